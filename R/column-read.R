@@ -1,0 +1,128 @@
+# Squares and products of larger numbers would overflow.
+largest_number <- 1e100
+
+#' Read a column by its spec. Fitting and predicting both come this way.
+#'
+#' @param x A column.
+#' @param spec A list, from `learn_column()`.
+#' @param rows Integer vector: the rows of the user's table that `x` holds, for errors.
+#' @returns Double vector, with `NA` where missing: levels count from 0, dates are days.
+#' @noRd
+read_column <- function(x, spec, rows) {
+  x <- as_plain_column(x, spec$name)
+  labels <- value_labels(x)
+  x <- without_labels(x, if (is.null(labels)) spec$missing else declared_missing(x))
+  if (spec$kind %in% category_kinds) {
+    return(read_categories(x, labels, spec, rows))
+  }
+  values <- read_quantities(x, spec, rows)
+  extreme <- which(abs(values) > largest_number)
+  if (length(extreme) > 0) {
+    stop_prognos(c(
+      "Column {.var {spec$name}} is {values[extreme[1]]} in row {rows[extreme[1]]}.",
+      i = "Correct it, or make it {.code NA} if it is not known."
+    ))
+  }
+  values
+}
+
+#' @inheritParams read_column
+#' @param labels Named vector: the value labels that `x` came with, or `NULL`.
+#' @returns Double vector of levels, from 0.
+#' @noRd
+read_categories <- function(x, labels, spec, rows) {
+  distinct <- unique(x)
+  text <- tidy_text(as_level_text(distinct), spec$name)
+  by_code <- if (is.null(spec$codes)) NA else unname(spec$codes[match(text, names(spec$codes))])
+  by_text <- match_levels(text, spec$levels)
+  level <- if (is.numeric(x)) first_known(by_code, by_text) else first_known(by_text, by_code)
+  if (!is.null(labels)) {
+    # Another file may give the same labels other codes, so a label outranks its code.
+    label <- tidy_text(names(labels)[match(distinct, labels, incomparables = NA)], spec$name)
+    if (!is.null(spec$codes)) level[!is.na(label)] <- NA
+    level <- first_known(match_levels(label, spec$levels), level)
+    text <- first_known(label, text)
+  }
+  position <- match(x, distinct)
+  unknown <- which(is.na(level) & !is.na(text))
+  if (length(unknown) > 0) {
+    stop_prognos(c(
+      "Column {.var {spec$name}} is {.val {text[unknown[1]]}} in row \\
+       {rows[match(unknown[1], position)]}, which is not one of its levels in training.",
+      i = "The levels are {.val {spec$levels}}. Use {.code NA} for a value that is not known."
+    ))
+  }
+  level[position] - 1
+}
+
+#' @param x,otherwise Vectors; `x` is recycled.
+#' @returns A vector: `x`, with `otherwise` in its gaps.
+#' @noRd
+first_known <- function(x, otherwise) {
+  ifelse(rep_len(is.na(x), max(length(x), length(otherwise))), otherwise, x)
+}
+
+#' @inheritParams read_column
+#' @returns Double vector.
+#' @noRd
+read_quantities <- function(x, spec, rows) {
+  if (is.character(x) || is.factor(x)) x <- parse_numbers(as.character(x), spec, rows)
+  if (all(is.na(x))) {
+    return(rep(NA_real_, length(x)))
+  }
+  kind <- quantity_kind(x, spec$name)
+  if (kind != spec$kind) {
+    stop_prognos("Column {.var {spec$name}} must hold {spec$kind}s, as in training, not {kind}s.")
+  }
+  switch(kind,
+    number = as.double(x),
+    date = as.double(as_days(x)),
+    duration = as.double(x, units = spec$units)
+  )
+}
+
+#' @param text Character vector given for a column that was not text in training.
+#' @inheritParams read_column
+#' @returns Double vector. Anything but a plain number or a blank is an error.
+#' @noRd
+parse_numbers <- function(text, spec, rows) {
+  text <- tidy_text(text, spec$name)
+  numbers <- suppressWarnings(as.double(text))
+  wrong <- which(is.na(numbers) & !is.na(text))
+  if (length(wrong) > 0) {
+    stop_prognos(c(
+      "Column {.var {spec$name}} must hold {spec$kind}s, as in training.",
+      x = "Row {rows[wrong[1]]} has the text {.val {text[wrong[1]]}}."
+    ))
+  }
+  numbers
+}
+
+#' @param x A `Date` or `POSIXct` vector.
+#' @returns A `Date` vector, with the time on the local clock as a fraction of the day.
+#' @noRd
+as_days <- function(x) {
+  if (inherits(x, "Date")) {
+    return(x)
+  }
+  clock <- as.POSIXlt(x)
+  days <- as.Date(clock) + (clock$hour * 3600 + clock$min * 60 + clock$sec) / 86400
+  days[is.infinite(x)] <- .Date(Inf)
+  days
+}
+
+#' The inverse of `read_column()`
+#'
+#' @param values Double vector.
+#' @param spec A list, from `learn_column()`.
+#' @returns A vector of the column's own kind; categories are a factor.
+#' @noRd
+restore_column <- function(values, spec) {
+  switch(spec$kind,
+    number = values,
+    date = .Date(values),
+    duration = .difftime(values, spec$units),
+    logical = values == 1,
+    factor(spec$levels[values + 1], spec$levels, ordered = spec$kind == "ordinal")
+  )
+}

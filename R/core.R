@@ -1,0 +1,67 @@
+#' Call the C core
+#'
+#' @param routine A registered routine, `pg_r_*`; src/bindings/entries.c gives its arguments.
+#' @param arguments Named list of plain vectors and such lists. Positions count from 0.
+#' @param progress `NULL`, or a function of the share of the work that is done.
+#' @returns A list.
+#' @noRd
+call_core <- function(routine, arguments, progress = NULL) {
+  result <- .Call(routine, arguments, progress)
+  if (is.list(result)) {
+    return(result)
+  }
+  switch(result,
+    no_memory = stop_prognos("There is not enough memory. Try fewer {.arg threads}."),
+    fit_failed = stop_prognos("Some values are too extreme to compute with."),
+    stop_prognos("This model, learner or step has been altered or damaged, and cannot be used.")
+  )
+}
+
+#' @param threads `NULL`, or the whole number that the user gave.
+#' @returns An integer: the threads to use.
+#' @noRd
+resolve_threads <- function(threads) {
+  arg <- if (is.null(threads)) "options(prognos.threads)" else "threads"
+  threads <- check_count(threads %||% getOption("prognos.threads", 2), 1, 1024, arg)
+  # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
+  if (identical(Sys.getpid(), the$threaded_process)) threads else 1L
+}
+
+#' @param seed `NULL`, or the whole number that the user gave.
+#' @returns An integer. R's generator is drawn on only for `NULL`.
+#' @noRd
+resolve_seed <- function(seed) {
+  if (is.null(seed)) {
+    return(sample.int(.Machine$integer.max, 1))
+  }
+  check_count(seed, 0, .Machine$integer.max)
+}
+
+#' A progress bar that appears if the work lasts, and ends with the calling function
+#'
+#' @param label String.
+#' @param frame Environment of that function.
+#' @returns A function for `call_core()`'s `progress`.
+#' @noRd
+progress_reporter <- function(label, frame = parent.frame()) {
+  force(frame)
+  bar <- NULL
+  function(share_done) {
+    # Making a bar takes longer than a small fit, so it waits for work to be done.
+    if (share_done == 0) {
+      return()
+    }
+    bar <<- bar %||% cli::cli_progress_bar(label, total = 1000, .envir = frame)
+    cli::cli_progress_update(id = bar, set = min(round(1000 * share_done), 999), .envir = frame)
+  }
+}
+
+#' Limit the vector instructions in use, so that tests and benchmarks can reach every variant
+#'
+#' @param limit String: `"baseline"`, `"avx2"` or `"avx512"`.
+#' @returns A string: the widest set up to `limit` that this machine has.
+#' @noRd
+use_instructions <- function(limit) {
+  sets <- c("baseline", "avx2", "avx512")
+  sets[[call_core(pg_r_use_isa, list(limit = match(limit, sets) - 1L))$isa + 1]]
+}

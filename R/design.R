@@ -1,0 +1,87 @@
+#' Validation designs
+#'
+#' A design divides the rows into outer splits. In each, everything is learned on the training part,
+#' whose own inner folds tune the learners and choose among them, and then the held-out part is
+#' scored. All learners see the same splits.
+#'
+#' Folds are stratified by outcome and keep a patient's rows together (see `group` in
+#' [run_study()]), in both loops. Every fold is checked before any fitting; if a class has too few
+#' patients, the error says what would work.
+#'
+#' * `design_nested()` is repeated nested cross-validation. Every row is held out once a repeat.
+#' * `design_holdout()` holds out one part. It wastes patients, so prefer `design_nested()` unless a
+#'   protocol requires it. Its defaults are a 70:30 split, tuned on 3 repeats of 10 folds.
+#' * `design_custom()` takes your outer splits, and makes the inner ones.
+#'
+#' Under every design the final model is then tuned and fitted on all the rows.
+#'
+#' @param outer Whole number: the outer folds.
+#' @param inner Whole number: the inner folds.
+#' @param repeats Whole number: how often the outer folds are drawn afresh. `NULL` is 10 for up to
+#'   1,000 rows, 5 for up to 2,500, 2 for up to 5,000, and otherwise 1.
+#' @param inner_repeats Whole number: how often the inner folds are drawn afresh.
+#' @param test Number between 0 and 1: the share of each class that is held out.
+#' @param folds The outer splits, by the rows of `data`. Either a vector with each row's fold; or a
+#'   matrix or data frame with such a column for each repeat; or a list of splits, each a list of
+#'   the row numbers `train` and `test`. Listed splits are one repeat if no row is tested twice, and
+#'   otherwise a repeat each.
+#' @returns A `prognos_design` object, for [run_study()].
+#' @examples
+#' pima <- MASS::Pima.tr
+#' run_study(type ~ ., pima, learner_glm(), design = design_nested(repeats = 3), seed = 1)
+#' run_study(type ~ ., pima, learner_glm(), design = design_holdout(), seed = 1)
+#' run_study(type ~ ., pima, learner_glm(), design = design_custom(rep(1:4, 50)), seed = 1)
+#' @name designs
+NULL
+
+#' @param kind String.
+#' @inheritParams designs
+#' @param ... Further checked fields.
+#' @returns A `prognos_design`: a list. Each kind has methods for the two generics below.
+#' @noRd
+new_design <- function(kind, inner, inner_repeats, ...) {
+  structure(
+    list(
+      inner = check_count(inner, 2, 100), inner_repeats = check_count(inner_repeats, 1, 100), ...
+    ),
+    class = c(paste0("prognos_", kind), "prognos_design")
+  )
+}
+
+#' @param design A `prognos_design`.
+#' @param cohort A list, from `read_cohort()`.
+#' @param seed Integer.
+#' @returns List of splits, each from `new_split()`.
+#' @noRd
+outer_splits <- function(design, cohort, seed) {
+  UseMethod("outer_splits")
+}
+
+#' @param design A `prognos_design`.
+#' @param splits List of the splits that it made, or `NULL`.
+#' @returns A string that describes its outer splits.
+#' @noRd
+describe_outer <- function(design, splits) {
+  UseMethod("describe_outer")
+}
+
+#' @inheritParams describe_outer
+#' @returns A string that describes both loops.
+#' @noRd
+describe_design <- function(design, splits = NULL) {
+  paste0(describe_outer(design, splits), "; tuned on ", describe_inner(design))
+}
+
+#' @param design A list with `inner` and `inner_repeats`.
+#' @returns A string.
+#' @noRd
+describe_inner <- function(design) {
+  repeats <- if (design$inner_repeats > 1) paste(design$inner_repeats, "repeats of ")
+  paste0(repeats, design$inner, " stratified inner folds")
+}
+
+#' @export
+print.prognos_design <- function(x, ...) {
+  print_fields(c(Design = describe_design(x)))
+  invisible(x)
+}

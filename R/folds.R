@@ -1,0 +1,86 @@
+#' @param repetition,fold Integers that name the split.
+#' @param train,test Integer vectors: positions among the cohort's rows.
+#' @returns A split: a list.
+#' @noRd
+new_split <- function(repetition, fold, train, test) {
+  list(repetition = repetition, fold = fold, train = train, test = test)
+}
+
+#' @param fold Integer vector: each row's fold, from 1.
+#' @param repetition Integer.
+#' @returns List of splits, one holding out each fold.
+#' @noRd
+splits_from_folds <- function(fold, repetition) {
+  lapply(sort(unique(fold)), function(k) new_split(repetition, k, which(fold != k), which(fold == k)))
+}
+
+#' Stratified folds that keep patients whole. They depend on the rows given and on no others.
+#'
+#' @param cohort A list, from `read_cohort()`.
+#' @param rows Integer vector: the positions to divide.
+#' @param shares Numeric vector: each fold's relative size.
+#' @param seed Integer.
+#' @param key Integer vector that names this draw.
+#' @returns Integer vector: each row's fold, from 1.
+#' @noRd
+draw_folds <- function(cohort, rows, shares, seed, key) {
+  patient <- match(cohort$patient[rows], unique(cohort$patient[rows]))
+  call_core(pg_r_assign_folds, list(
+    stratum = as.integer(cohort$values[rows]), n_strata = length(cohort$outcome$levels),
+    patient = patient - 1L, n_patients = max(patient), share = shares / sum(shares),
+    seed = seed, key = as.integer(key)
+  ))$fold + 1L
+}
+
+#' @inheritParams draw_folds
+#' @returns A list: the `label` of the class that the fewest of these patients have, and that `n`.
+#' @noRd
+scarcest_class <- function(cohort, rows) {
+  is_event <- cohort$values[rows] == 1
+  patient <- cohort$patient[rows]
+  counts <- c(length(unique(patient[is_event])), length(unique(patient[!is_event])))
+  label <- as_classes(cohort$outcome, which.min(counts) == 1)
+  list(label = as.character(label), n = min(counts))
+}
+
+#' @param cohort A list, from `read_cohort()`.
+#' @param need String: what there are too few patients for.
+#' @param advice String of cli markup, without users' text.
+#' @returns Never returns.
+#' @noRd
+stop_too_few <- function(cohort, need, advice) {
+  scarce <- scarcest_class(cohort, seq_along(cohort$rows))
+  stop_prognos(c(
+    "Only {scarce$n} patient{?s} {?has/have} {.var {cohort$outcome$name}} = \\
+     {.val {scarce$label}}: too few for {need}.",
+    i = advice
+  ))
+}
+
+#' Draw a split's inner folds, after checking that each will hold both classes
+#'
+#' @param split A list, from `new_split()`.
+#' @param key Integer that names the task.
+#' @param design A list with `inner` and `inner_repeats`.
+#' @inheritParams draw_folds
+#' @returns `split` with its `key`, and `inner`: a matrix of folds, by training row and repeat.
+#' @noRd
+with_inner_folds <- function(split, key, design, cohort, seed) {
+  available <- scarcest_class(cohort, split$train)$n
+  if (design$inner_repeats > 0 && available < design$inner) {
+    stop_too_few(
+      cohort, sprintf("%d inner folds, as a training part has only %d", design$inner, available),
+      if (available >= 2) {
+        sprintf("{.code inner = %d} would work.", available)
+      } else {
+        "Tuning needs at least 2 in every training part."
+      }
+    )
+  }
+  inner <- vapply(
+    seq_len(design$inner_repeats),
+    function(r) draw_folds(cohort, split$train, rep(1, design$inner), seed, c(key, r)),
+    integer(length(split$train))
+  )
+  c(split, list(key = key, inner = inner))
+}

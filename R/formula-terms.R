@@ -1,0 +1,147 @@
+# A term is computed before the rows are split, and again for new patients. That is sound only
+# if each row's value depends on that row alone, so only these base functions are allowed.
+rowwise_functions <- c(
+  "(", "I", "+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", ">", "<=", ">=", "!", "&", "|",
+  "xor", "%in%", "ifelse", "is.na", "pmin", "pmax", "abs", "sign", "sqrt", "exp", "expm1", "log",
+  "log2", "log10", "log1p", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh",
+  "asinh", "round", "signif", "floor", "ceiling", "trunc", "as.numeric", "as.double",
+  "as.integer", "as.logical", "as.character"
+)
+
+# Their codes depend on the other rows, so nothing may be computed from their result.
+category_functions <- c("factor", "as.factor", "ordered", "as.ordered", "cut")
+
+#' Check that a term is row-wise, and write its constants into it
+#'
+#' @param expr An expression: all or part of `term`.
+#' @param term String: the whole term, for errors.
+#' @param columns Character vector: the table's column names.
+#' @param env Environment of the formula.
+#' @param is_outermost Flag: is `expr` the whole term?
+#' @returns An expression that needs only columns and base R.
+#' @noRd
+freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
+  if (!any(all.vars(expr) %in% columns)) {
+    return(freeze_constant(expr, term, env, is_whole_term = is_outermost))
+  }
+  if (is.symbol(expr)) {
+    return(expr)
+  }
+  fun <- sub("^base::", "", deparse1(expr[[1]], backtick = FALSE))
+  makes_category <- fun %in% category_functions
+  if (!fun %in% rowwise_functions && !(makes_category && is_outermost)) {
+    stop_learning_term(term, fun)
+  }
+  if (fun == "cut") expr <- match.call(cut.default, expr)
+  arguments <- as.list(expr)[-1]
+  for (i in seq_along(arguments)) {
+    is_option <- i > 1 && (makes_category || fun == "%in%")
+    value <- freeze_term(arguments[[i]], term, columns, env, is_outermost && fun == "I")
+    if (if (is_option) is.language(value) else !is.language(value) && length(value) != 1) {
+      stop_learning_term(term, fun)
+    }
+    arguments[[i]] <- value
+  }
+  if (fun == "cut" && length(arguments$breaks) < 2) stop_learning_term(term, fun)
+  as.call(c(as.symbol(fun), arguments))
+}
+
+#' @inheritParams freeze_term
+#' @param is_whole_term Flag: is there nothing else in the term?
+#' @returns The value of `expr`, an atomic vector.
+#' @noRd
+freeze_constant <- function(expr, term, env, is_whole_term) {
+  value <- tryCatch(eval(expr, env), error = function(e) NULL)
+  if (is_whole_term || is.null(value) || !is.atomic(value)) {
+    stop_prognos(c(
+      "The term {.code {term}} must be made from columns of {.arg data} and constants.",
+      x = "{.code {deparse1(expr)}} is not a column."
+    ))
+  }
+  if (inherits(value, "POSIXct")) as_days(value) else value
+}
+
+#' @inheritParams freeze_term
+#' @param fun String: the function at fault.
+#' @returns Never returns.
+#' @noRd
+stop_learning_term <- function(term, fun) {
+  advice <- switch(sub(".*::", "", fun),
+    scale = , mean = , sd = , median = , min = , max = , range =
+      "Use {.fn prep_scale} to standardise, or {.fn prep_impute} to fill gaps, inside the folds.",
+    ns = , bs = , rcs = , s = , poly = , pol = , pspline =
+      "Use {.code learner_glm(splines = 4)}, which places its knots inside the folds.",
+    cut = , quantile =
+      "Give {.fn cut} fixed {.arg breaks}, or leave the variable continuous.",
+    "If each row's value depends on that row alone, add it to {.arg data} as a column."
+  )
+  stop_prognos(c(
+    "The term {.code {term}} is not allowed: here {.fn {fun}} may learn from other rows, \\
+     which would leak held-out patients into training.",
+    i = advice
+  ))
+}
+
+#' Respell the constants that a column is compared with, as the column's values were
+#'
+#' @param expr An expression.
+#' @param specs Named list: the specs of the columns in it.
+#' @returns An expression. A constant that the column could never equal is an error.
+#' @noRd
+align_comparisons <- function(expr, specs) {
+  if (!is.call(expr)) {
+    return(expr)
+  }
+  parts <- lapply(as.list(expr), align_comparisons, specs)
+  if (deparse1(parts[[1]], backtick = FALSE) %in% c("==", "!=", "%in%", "<", ">", "<=", ">=")) {
+    for (side in 2:3) {
+      spec <- if (is.symbol(parts[[side]])) specs[[as.character(parts[[side]])]]
+      if (!is.null(spec) && is.atomic(parts[[5 - side]])) {
+        parts[[5 - side]] <- align_constant(parts[[5 - side]], spec)
+      }
+    }
+  }
+  as.call(parts)
+}
+
+#' @param value Atomic vector that is compared with a column.
+#' @param spec The column's spec, a list.
+#' @returns An atomic vector.
+#' @noRd
+align_constant <- function(value, spec) {
+  if (spec$kind == "number" && is.character(value)) {
+    stop_prognos("{.var {spec$name}} holds numbers, so it cannot be compared with {.val {value}}.")
+  }
+  if (!spec$kind %in% c("nominal", "ordinal")) {
+    return(value)
+  }
+  level <- match_levels(tidy_text(as_level_text(value), spec$name), spec$levels)
+  if (all(is.na(level))) {
+    stop_prognos(c(
+      "{.arg formula} compares {.var {spec$name}} with {.val {value}}, which it never is.",
+      i = "Its levels are {.val {spec$levels}}."
+    ))
+  }
+  spec$levels[level[!is.na(level)]]
+}
+
+#' @param expr An expression.
+#' @param term String: its text, for errors.
+#' @param inputs Named list of its columns.
+#' @param env Environment in which its functions are found.
+#' @returns A vector. A warning, such as for the log of a negative number, is an error.
+#' @noRd
+evaluate_term <- function(expr, term, inputs, env = baseenv()) {
+  value <- tryCatch(eval(expr, inputs, env), warning = identity, error = identity)
+  if (!inherits(value, "condition")) {
+    return(value)
+  }
+  quiet <- tryCatch(suppressWarnings(eval(expr, inputs, env)), error = function(e) NULL)
+  spoiled <- which(is.na(quiet) & stats::complete.cases(inputs))
+  stop_prognos(c(
+    "The term {.code {term}} cannot be computed: {conditionMessage(value)}.",
+    x = if (length(spoiled) > 0) {
+      "It fails where {.var {names(inputs)[1]}} is {.val {format(inputs[[1]][spoiled[1]])}}."
+    }
+  ))
+}

@@ -1,0 +1,95 @@
+largest_term <- 16
+
+#' Take a formula apart
+#'
+#' @param formula A formula.
+#' @param data A data frame.
+#' @param group `NULL`, or the name of the patient-id column.
+#' @returns A list: `outcome`, an expression; `variables`, a list of expressions; and `terms`,
+#'   with for each term the positions of its `variables` and whether they need `every_level`.
+#' @noRd
+read_formula <- function(formula, data, group) {
+  if (length(formula) != 3) {
+    stop_prognos("{.arg formula} must have the outcome on its left, as in {.code died ~ .}")
+  }
+  check_column_names(names(data), all.vars(formula))
+  parsed <- tryCatch(
+    # R warns of its own internals when a name that is not in `data` is subtracted.
+    suppressWarnings(stats::terms(formula, data = data[!names(data) %in% group])),
+    error = function(e) stop_prognos(c("R cannot read {.arg formula}.", x = "{conditionMessage(e)}"))
+  )
+  expressions <- as.list(attr(parsed, "variables"))[-1]
+  is_name <- vapply(expressions, is.symbol, NA)
+  check_columns_exist(vapply(expressions[is_name], as.character, ""), data, "data")
+  if (!is.null(attr(parsed, "offset")) || attr(parsed, "intercept") == 0) {
+    stop_prognos("{.arg formula} cannot have an offset or remove the intercept.")
+  }
+  membership <- attr(parsed, "factors")
+  if (length(membership) == 0) stop_prognos("{.arg formula} has no predictors.")
+
+  cells <- which(membership > 0, arr.ind = TRUE, useNames = FALSE)
+  used <- sort(unique(cells[, 1]))
+  check_roles(formula[[2]], expressions[used], names(data), group)
+  terms <- unname(lapply(split(seq_len(nrow(cells)), cells[, 2]), function(i) {
+    list(variables = match(cells[i, 1], used), every_level = membership[cells[i, , drop = FALSE]] > 1)
+  }))
+  if (max(tabulate(cells[, 2])) > largest_term) {
+    stop_prognos("An interaction in {.arg formula} can have at most {largest_term} variables.")
+  }
+  list(outcome = formula[[2]], variables = expressions[used], terms = terms)
+}
+
+#' @param names Character vector: a table's column names.
+#' @param wanted Character vector: those that will be read; `"."` stands for all.
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_column_names <- function(names, wanted) {
+  if ("." %in% wanted) wanted <- names
+  blank <- which(is.na(wanted) | !nzchar(wanted))
+  if (length(blank) > 0) stop_prognos("Column {blank[1]} has no name. Name it or remove it.")
+  repeated <- intersect(names[duplicated(names)], wanted)
+  if (length(repeated) > 0) {
+    stop_prognos("More than one column is called {.var {repeated}}. Give each its own name.")
+  }
+}
+
+#' @param wanted Character vector of column names.
+#' @param data A data frame.
+#' @param arg String: the argument that `data` was given as.
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_columns_exist <- function(wanted, data, arg) {
+  absent <- setdiff(wanted, names(data))
+  if (length(absent) == 0) {
+    return(invisible())
+  }
+  distance <- utils::adist(absent[[1]], names(data), ignore.case = TRUE)
+  similar <- setdiff(names(data)[which(distance <= min(2, nchar(absent[[1]]) / 2))], wanted)
+  stop_prognos(c(
+    "{.arg {arg}} has no {cli::qty(absent)}column{?s} called {.var {absent}}.",
+    i = if (length(similar) > 0) "It does have {.var {similar}}."
+  ))
+}
+
+#' A baseline score may be both a predictor and part of a change outcome, but the predictors
+#' may not hold all that the outcome is made from.
+#'
+#' @param outcome An expression.
+#' @param variables List of the predictors' expressions.
+#' @param columns Character vector: the table's column names.
+#' @param group `NULL`, or the name of the patient-id column.
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_roles <- function(outcome, variables, columns, group) {
+  predictors <- unlist(lapply(variables, all.vars))
+  sources <- intersect(all.vars(outcome), columns)
+  if (length(sources) == 0) {
+    stop_prognos("The outcome {.code {deparse1(outcome)}} uses no column of {.arg data}.")
+  }
+  if (all(sources %in% predictors)) {
+    stop_prognos("The outcome is made from {.var {sources}}, which cannot also predict it.")
+  }
+  if (any(group %in% c(predictors, sources))) {
+    stop_prognos("{.var {group}} is the {.arg group}, so it cannot also be in {.arg formula}.")
+  }
+}

@@ -1,0 +1,29 @@
+#' Random forest
+#'
+#' A probability forest: each tree is grown on a bootstrap sample, and the risk is the mean share of
+#' events in the patient's leaves.
+#'
+#' Trees split between bins. A column has a bin for each value if it can; otherwise it is cut at
+#' quantiles into a bin for every four training rows, at least 32 and at most 256.
+#'
+#' @param trees Numeric vector of whole numbers.
+#' @param mtry Numeric vector of whole numbers: the encoded columns tried at each split. `NULL`
+#'   tunes `relative_mtry`, which is `mtry` over the square root of the columns, over 0.5, 1 and 2.
+#' @param min_node Numeric vector of whole numbers: a node with this many rows or fewer is not
+#'   split, as with ranger's `min.node.size`.
+#' @inheritParams learner_glm
+#' @inherit learner_glm return
+#' @family learners
+#' @examples
+#' fit_model(type ~ ., MASS::Pima.tr, learner_forest(trees = 100, mtry = 2), seed = 1)
+#' @export
+learner_forest <- function(trees = 300, mtry = NULL, min_node = c(5, 10, 20, 40, 80),
+                           prep = NULL, variables = NULL) {
+  settings <- list(
+    trees = check_numbers(trees, 1, 1e5, whole = TRUE),
+    mtry = if (!is.null(mtry)) check_numbers(mtry, 1, 1e6, whole = TRUE),
+    relative_mtry = if (is.null(mtry)) c(0.5, 1, 2),
+    min_node = check_numbers(min_node, 1, 1e6, whole = TRUE)
+  )
+  new_learner("forest", "random forest", settings, prep, variables)
+}

@@ -1,0 +1,29 @@
+#' Gradient-boosted trees
+#'
+#' Trees are added one at a time, each a shrunken Newton step on the log loss. Columns are binned as
+#' in [learner_forest()].
+#'
+#' @param trees Numeric vector of whole numbers.
+#' @param depth Numeric vector of whole numbers up to 30: the levels of splits in a tree.
+#' @param rate Numeric vector above 0 and at most 1: the share of each step that is taken.
+#' @param min_leaf Numeric vector of whole numbers: the fewest rows in a leaf.
+#' @param subsample Numeric vector above 0 and at most 1: the share of rows drawn for each tree.
+#' @param l2 Numeric vector above 0: the ridge penalty on a leaf's value, XGBoost's `lambda`.
+#' @inheritParams learner_glm
+#' @inherit learner_glm return
+#' @family learners
+#' @examples
+#' fit_model(type ~ ., MASS::Pima.tr, learner_gbdt(depth = 2), seed = 1)
+#' @export
+learner_gbdt <- function(trees = c(10, 25, 50, 100, 200, 400), depth = c(1, 2, 4), rate = 0.05,
+                         min_leaf = 10, subsample = 1, l2 = 1, prep = NULL, variables = NULL) {
+  settings <- list(
+    trees = check_numbers(trees, 1, 1e5, whole = TRUE),
+    depth = check_numbers(depth, 1, 30, whole = TRUE),
+    rate = check_numbers(rate, 0, 1, above = TRUE),
+    min_leaf = check_numbers(min_leaf, 1, 1e6, whole = TRUE),
+    subsample = check_numbers(subsample, 0, 1, above = TRUE),
+    l2 = check_numbers(l2, 1e-6, 1e6)
+  )
+  new_learner("gbdt", "gradient-boosted trees", settings, prep, variables)
+}

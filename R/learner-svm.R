@@ -1,0 +1,35 @@
+#' Support vector machine
+#'
+#' A C-SVM on standardised columns, solved to libsvm's tolerance. Its risks come from Platt scaling
+#' of inner held-out decision values, and always rise with the decision value.
+#'
+#' With the `"rbf"` kernel the model holds its support vectors, which are patients' rows. Time grows
+#' with the square of the rows; memory for the kernel is at most 32 MB a thread.
+#'
+#' @param kernel Character vector: `"rbf"`, `"linear"` or both.
+#' @param cost Numeric vector above 0: the price of a row on the wrong side of the margin.
+#' @param gamma Numeric vector above 0: the kernel is `exp(-gamma * distance^2)`, as in libsvm.
+#'   `NULL` tunes `relative_gamma`, which is `gamma` times the number of encoded columns, over 1/64,
+#'   1/16, 1/4 and 1.
+#' @inheritParams learner_glm
+#' @inherit learner_glm return
+#' @family learners
+#' @examples
+#' fit_model(type ~ ., MASS::Pima.tr, learner_svm("linear", cost = c(0.1, 1)), seed = 1)
+#' @export
+learner_svm <- function(kernel = "rbf", cost = 2^c(-3, -1, 1, 3), gamma = NULL,
+                        prep = NULL, variables = NULL) {
+  settings <- list(
+    kernel = check_choice(kernel, c("rbf", "linear"), several = TRUE),
+    cost = check_numbers(cost, 0, 1e6, above = TRUE),
+    gamma = if (!is.null(gamma)) check_numbers(gamma, 0, 1e6, above = TRUE),
+    relative_gamma = if (is.null(gamma)) 2^c(-6, -4, -2, 0)
+  )
+  is_linear <- quote(kernel == "linear")
+  new_learner(
+    "svm", "support vector machine", settings, prep, variables,
+    needs_scaling = TRUE, needs_calibration = TRUE,
+    unused = list(gamma = is_linear, relative_gamma = is_linear),
+    keeps_rows = quote(kernel != "linear")
+  )
+}

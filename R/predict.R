@@ -1,0 +1,103 @@
+#' Predict for new patients
+#'
+#' Gives one row for each row of `new_data`, and the same answer for a patient alone as in a batch.
+#' A study predicts with its [final_model()]. See [prognos-data] for how `new_data` is read.
+#'
+#' @param object A `prognos_model` or a `prognos_study`.
+#' @param new_data A data frame with the model's predictors.
+#' @param type String: `"prob"` or `"class"`. `NULL` is `"prob"`.
+#' @param threshold Number from 0 to 1: for `"class"`, the least risk that counts as the event.
+#' @inheritParams run_study
+#' @param ... Must be empty.
+#' @returns A data frame: `.pred_<level>` for each class, or the factor `.pred_class`.
+#' @examples
+#' model <- fit_model(type ~ glu + bmi, MASS::Pima.tr, learner_glm())
+#' patients <- data.frame(glu = c(90, 160), bmi = c(NA, 35))
+#' predict(model, patients)
+#' predict(model, patients, type = "class", threshold = 0.2)
+#' @export
+predict.prognos_model <- function(object, new_data, type = NULL, ..., threshold = 0.5,
+                                  threads = NULL) {
+  check_no_dots(...)
+  type <- check_choice(type %||% "prob", c("prob", "class"), arg = "type")
+  check_numbers(threshold, 0, 1, several = FALSE)
+  risk <- predict_risk(object, new_data, resolve_threads(threads))
+  new_frame(switch(type,
+    prob = probability_columns(object$outcome, risk),
+    class = list(.pred_class = as_classes(object$outcome, risk >= threshold))
+  ))
+}
+
+#' @rdname predict.prognos_model
+#' @export
+predict.prognos_study <- function(object, new_data, type = NULL, ..., threshold = 0.5,
+                                  threads = NULL) {
+  predict(final_model(object), new_data, type, ..., threshold = threshold, threads = threads)
+}
+
+#' @param model A `prognos_model`.
+#' @param new_data What the user gave as a table.
+#' @param threads Integer.
+#' @returns Double vector: each row's risk of the event.
+#' @noRd
+predict_risk <- function(model, new_data, threads) {
+  if (!identical(model$format, format_version)) {
+    stop_prognos("This model was saved by a newer version of prognos. Update the package.")
+  }
+  new_data <- as_plain_frame(new_data, "new_data")
+  needed <- unique(unlist(lapply(model$variables, source_columns)))
+  check_columns_exist(needed, new_data, "new_data")
+  check_column_names(names(new_data), needed)
+  rows <- seq_len(nrow(new_data))
+  columns <- lapply(model$variables, read_variable, new_data, rows)
+  warn_outside_range(model$variables, columns, new_data)
+  risk <- call_core(pg_r_predict, list(
+    model = model$fit, x = core_table(model$variables, columns), width = 1L, threads = threads
+  ))$predictions
+  if (anyNA(risk)) {
+    stop_prognos("Row {which(is.na(risk))[1]} of {.arg new_data} is too extreme to predict for.")
+  }
+  risk
+}
+
+#' @param variables List of a model's variables.
+#' @param columns List of double vectors: their values for the new patients.
+#' @param new_data A data frame.
+#' @returns `NULL`, invisibly.
+#' @noRd
+warn_outside_range <- function(variables, columns, new_data) {
+  rows <- seq_len(nrow(new_data))
+  findings <- unique(unlist(Map(variables, columns, f = function(variable, values) {
+    of_inputs <- lapply(variable$inputs, function(spec) {
+      describe_outliers(spec, read_column(new_data[[spec$name]], spec, rows))
+    })
+    unlist(of_inputs) %||% describe_outliers(variable, values)
+  })))
+  if (length(findings) > 0) {
+    shown <- sprintf("{findings[%d]}", seq_len(min(length(findings), 5)))
+    warn_prognos(c(
+      "Some values are outside the range seen in training, so their risks may be unreliable.",
+      rlang::set_names(shown, "!"),
+      i = if (length(findings) > 5) "There are {length(findings) - 5} more such variable{?s}."
+    ))
+  }
+}
+
+#' @param spec A column's spec, a list.
+#' @param values Double vector of new values.
+#' @returns A string that names the furthest value outside the training range, or `NULL`.
+#' @noRd
+describe_outliers <- function(spec, values) {
+  range <- spec$range
+  outside <- if (!is.null(range)) which(values < range[[1]] | values > range[[2]])
+  if (length(outside) == 0) {
+    return(NULL)
+  }
+  row <- outside[[which.max(abs(values[outside] - mean(range)))]]
+  shown <- vapply(c(values[[row]], range), function(x) format(restore_column(x, spec)), "")
+  sprintf(
+    "%s is %s in row %d%s; training had %s to %s.", as_plain_text(spec$name), shown[1], row,
+    if (length(outside) > 1) paste(", and outside in", length(outside) - 1, "more") else "",
+    shown[2], shown[3]
+  )
+}

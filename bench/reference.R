@@ -1,0 +1,58 @@
+# The reference study, and the cohorts that it is timed on. Each cohort is a data frame whose
+# outcome `y` is a factor with the event as its second level.
+
+reference_learners <- function(p) {
+  list(
+    enet = learner_enet(alpha = c(0, 0.5, 1), lambda = 10^seq(0, -4, length.out = 20)),
+    svm = learner_svm(kernel = "rbf", cost = 2^c(-3, -1, 1, 3, 5), gamma = 2^c(-4, -2, 0, 2) / p),
+    knn = learner_knn(k = c(3, 5, 7, 9, 15, 21, 31)),
+    forest = learner_forest(
+      trees = 300, min_node = c(1, 5, 10),
+      mtry = c(max(1, floor(sqrt(p) / 2)), floor(sqrt(p)), min(p, 2 * floor(sqrt(p))))
+    ),
+    gbdt = learner_gbdt(
+      trees = c(50, 100, 200, 400), depth = 2:4, rate = c(0.03, 0.1), min_leaf = 5, subsample = 1
+    )
+  )
+}
+
+encoded_columns <- function(data) {
+  n_levels <- vapply(data[names(data) != "y"], nlevels, 0L)
+  sum(ifelse(n_levels > 2, n_levels, 1))
+}
+
+reference_study <- function(data, repeats, seed = 1, learners = TRUE, threads = 2) {
+  run_study(
+    y ~ ., data, reference_learners(encoded_columns(data))[learners],
+    prep = list(prep_smote(k = 5)), metric = "auc", event = levels(data$y)[2], seed = seed,
+    design = design_nested(outer = 5, inner = 4, repeats = repeats), threads = threads
+  )
+}
+
+as_cohort <- function(data, outcome, predictors = setdiff(names(data), outcome)) {
+  droplevels(cbind(data[predictors], y = factor(data[[outcome]])))
+}
+
+package_data <- function(name, package) {
+  get(utils::data(list = name, package = package, envir = environment()))
+}
+
+cohorts <- list(
+  birthwt = function() {
+    data <- MASS::birthwt
+    data$race <- factor(data$race)
+    as_cohort(data[names(data) != "bwt"], "low")
+  },
+  colon = function() {
+    as_cohort(survival::colon[survival::colon$etype == 2, ], "status", c(
+      "rx", "sex", "age", "obstruct", "perfor", "adhere", "nodes", "differ", "extent", "surg", "node4"
+    ))
+  },
+  pima = function() as_cohort(rbind(MASS::Pima.tr2, MASS::Pima.te), "type"),
+  glaucoma = function() as_cohort(package_data("GlaucomaM", "TH.data"), "Class"),
+  flchain = function() {
+    as_cohort(survival::flchain, "death", c(
+      "age", "sex", "sample.yr", "kappa", "lambda", "flc.grp", "creatinine", "mgus"
+    ))
+  }
+)

@@ -1,0 +1,102 @@
+#include "bindings/entries.h"
+
+#include "bindings/unpack.h"
+#include "core/folds.h"
+#include "core/isa.h"
+#include "core/random.h"
+#include "pipeline/model.h"
+
+/* A plan, as pg_unpack_plan() reads it -> a list of the tasks' results. */
+pg_status pg_entry_run_plan(const pg_context *context, const pg_record *arguments,
+                            pg_record *result) {
+  pg_plan plan;
+  PG_TRY(pg_unpack_plan(context->arena, arguments, &plan));
+  pg_arena *arenas = PG_NEW(context->arena, pg_arena, plan.n_tasks);
+  pg_record *results = PG_NEW(context->arena, pg_record, plan.n_tasks);
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  for (int t = 0; t < plan.n_tasks; t++) results[t].arena = &arenas[t];
+
+  const pg_status status = pg_run_plan(context, &plan, results);
+  for (int t = 0; t < plan.n_tasks; t++) {
+    pg_arena_absorb(context->arena, &arenas[t]);
+    pg_put(result, (pg_field){"", PG_RECORD, 1, &results[t]});
+  }
+  return status;
+}
+
+/* `model`, `x`, `width` -> `predictions`. */
+pg_status pg_entry_predict(const pg_context *context, const pg_record *arguments,
+                           pg_record *result) {
+  pg_table x;
+  PG_TRY(pg_unpack_table(context->arena, pg_child(arguments, "x"), &x));
+  const int width = pg_count(arguments, "width");
+  if (width < 1) return PG_MALFORMED;
+  double *out = pg_put_doubles(result, "predictions", (size_t)x.n_rows * width);
+  if (out == NULL) return PG_NO_MEMORY;
+  return pg_model_predict(context, pg_child(arguments, "model"), &x, width, out);
+}
+
+/* The fields of pg_fold_request, and the ints `key` that name the stream -> `fold`. */
+pg_status pg_entry_assign_folds(const pg_context *context, const pg_record *arguments,
+                                pg_record *result) {
+  pg_fold_request request = {.n_rows = (int)pg_length(arguments, "stratum"),
+                             .n_strata = pg_count(arguments, "n_strata"),
+                             .n_patients = pg_count(arguments, "n_patients"),
+                             .n_folds = (int)pg_length(arguments, "share")};
+  request.stratum =
+      pg_unpack_indices(arguments, "stratum", request.n_rows, request.n_strata);
+  request.patient =
+      pg_unpack_indices(arguments, "patient", request.n_rows, request.n_patients);
+  request.share = pg_doubles(arguments, "share", request.n_folds);
+  const size_t key_length = pg_length(arguments, "key");
+  const int *key = pg_ints(arguments, "key", key_length);
+  if (!request.stratum || !request.patient || !request.share || !key ||
+      request.n_folds < 1) {
+    return PG_MALFORMED;
+  }
+  pg_context own = *context;
+  own.seed = pg_seed_for_name(own.seed, "folds");
+  for (size_t i = 0; i < key_length; i++) own.seed = pg_seed_for(own.seed, key[i]);
+  int *fold = pg_put_ints(result, "fold", request.n_rows);
+  return fold == NULL ? PG_NO_MEMORY : pg_assign_folds(&own, &request, fold);
+}
+
+/* `metric`, and the outcomes `y` and their `predictions`, cut into runs of the lengths
+ * `size` -> `value` and `variance` for each run. */
+pg_status pg_entry_evaluate(const pg_context *context, const pg_record *arguments,
+                            pg_record *result) {
+  pg_outcome y;
+  PG_TRY(pg_unpack_outcome(pg_child(arguments, "y"), &y));
+  const pg_metric *metric = pg_find_metric(pg_text(arguments, "metric"));
+  const size_t width = pg_prediction_width(&y), n_runs = pg_length(arguments, "size");
+  const double *predictions = pg_doubles(arguments, "predictions", y.n_rows * width);
+  const int *size = pg_unpack_indices(arguments, "size", n_runs, y.n_rows + 1);
+  if (metric == NULL || predictions == NULL || size == NULL) return PG_MALFORMED;
+  double *value = pg_put_doubles(result, "value", n_runs);
+  double *variance = pg_put_doubles(result, "variance", n_runs);
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+
+  int first = 0;
+  for (size_t run = 0; run < n_runs; first += size[run++]) {
+    PG_TRY(pg_check_in(context));
+    if (size[run] > y.n_rows - first) return PG_MALFORMED;
+    const pg_outcome truth = pg_outcome_slice(&y, first, size[run]);
+    pg_estimate estimate;
+    PG_TRY(pg_evaluate(context->arena, metric, &truth, predictions + first * width,
+                       &estimate));
+    value[run] = estimate.value;
+    variance[run] = estimate.variance;
+  }
+  return PG_OK;
+}
+
+/* `limit`, a pg_isa -> `isa`, the one now in use. */
+pg_status pg_entry_use_isa(const pg_context *context, const pg_record *arguments,
+                           pg_record *result) {
+  (void)context;
+  const int limit = pg_count(arguments, "limit");
+  if (limit < 0) return PG_MALFORMED;
+  pg_use_isa(limit);
+  pg_put_number(result, "isa", pg_isa_in_use);
+  return PG_OK;
+}

@@ -1,0 +1,19 @@
+/* What R can call, as `.Call(pg_r_<name>, arguments, progress)`. Each is a pg_r_body. */
+#ifndef PG_BINDINGS_ENTRIES_H
+#define PG_BINDINGS_ENTRIES_H
+#include "core/context.h"
+#include "core/record.h"
+
+#define PG_EACH_ENTRY(ENTRY) \
+  ENTRY(run_plan)            \
+  ENTRY(predict)             \
+  ENTRY(assign_folds)        \
+  ENTRY(evaluate)            \
+  ENTRY(use_isa)
+
+#define PG_DECLARE_ENTRY(name)                                                     \
+  pg_status pg_entry_##name(const pg_context *context, const pg_record *arguments, \
+                            pg_record *result);
+PG_EACH_ENTRY(PG_DECLARE_ENTRY)
+
+#endif

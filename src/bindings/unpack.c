@@ -1,0 +1,167 @@
+#include "bindings/unpack.h"
+
+#include <limits.h>
+#include <math.h>
+
+#include "core/numeric.h"
+#include "learners/learners.h"
+#include "prep/steps.h"
+
+const int *pg_unpack_indices(const pg_record *from, const char *name, size_t length,
+                             int limit) {
+  const int *indices = pg_ints(from, name, length);
+  for (size_t i = 0; indices != NULL && i < length; i++) {
+    if (indices[i] < 0 || indices[i] >= limit) return NULL;
+  }
+  return indices;
+}
+
+static bool all_below(const double *values, int n, int limit) {
+  bool valid = true;
+  for (int i = 0; i < n; i++) valid &= !(values[i] < 0 || values[i] >= limit);
+  return valid;
+}
+
+pg_status pg_unpack_table(pg_arena *arena, const pg_record *from, pg_table *out) {
+  const pg_record *columns = pg_child(from, "columns");
+  const int n = pg_count(from, "n_rows"), p = pg_n_items(columns);
+  const int *kind = pg_unpack_indices(from, "kind", p, PG_ORDINAL + 1);
+  const int *n_levels = pg_unpack_indices(from, "n_levels", p, INT_MAX);
+  const int *variable = pg_unpack_indices(from, "variable", p, INT_MAX);
+  if (n < 0 || p == 0 || !kind || !n_levels || !variable) return PG_MALFORMED;
+  *out = (pg_table){PG_NEW(arena, pg_column, p), n, p};
+  if (out->columns == NULL) return PG_NO_MEMORY;
+  for (int j = 0; j < p; j++) {
+    const pg_field *field = &columns->fields[j];
+    if (field->type != PG_DOUBLES || field->length != (size_t)n) return PG_MALFORMED;
+    if ((kind[j] == PG_NUMBER) != (n_levels[j] == 0)) return PG_MALFORMED;
+    if (kind[j] != PG_NUMBER && !all_below(field->data, n, n_levels[j]))
+      return PG_MALFORMED;
+    out->columns[j] = (pg_column){field->data, kind[j], n_levels[j], variable[j], false};
+  }
+  return PG_OK;
+}
+
+pg_status pg_unpack_outcome(const pg_record *from, pg_outcome *out) {
+  const int n = (int)pg_length(from, "values"), kind = pg_count(from, "kind");
+  *out =
+      (pg_outcome){pg_doubles(from, "values", n), n, kind, pg_count(from, "n_classes")};
+  if (out->values == NULL || kind < 0 || kind >= PG_N_OUTCOME_KINDS) return PG_MALFORMED;
+  if (kind == PG_BINARY && out->n_classes != 2) return PG_MALFORMED;
+  for (int i = 0; i < n; i++) {
+    if (!isfinite(out->values[i])) return PG_MALFORMED;
+  }
+  return kind == PG_NUMERIC || all_below(out->values, n, out->n_classes) ? PG_OK
+                                                                         : PG_MALFORMED;
+}
+
+static pg_status unpack_recipe(const pg_record *from, pg_recipe *out) {
+  out->n_stages = pg_n_items(from);
+  if (out->n_stages == 0 || out->n_stages > PG_MAX_STAGES) return PG_MALFORMED;
+  for (int i = 0; i < out->n_stages; i++) {
+    const pg_record *settings = pg_item(from, i);
+    out->stages[i] = (pg_stage){pg_find_step(pg_text(settings, "step")), settings,
+                                pg_max(1, pg_count(settings, "copies"))};
+    if (out->stages[i].step == NULL) return PG_MALFORMED;
+  }
+  return PG_OK;
+}
+
+static pg_status unpack_pipeline(pg_arena *arena, const pg_record *from,
+                                 pg_outcome_kind outcome, pg_pipeline *out) {
+  const pg_record *recipe_list = pg_child(from, "recipes");
+  const pg_record *settings_list = pg_child(from, "settings");
+  const int n_recipes = pg_n_items(recipe_list), n_settings = pg_n_items(settings_list);
+  pg_recipe *recipes = PG_NEW(arena, pg_recipe, n_recipes);
+  const pg_record **settings = PG_NEW(arena, const pg_record *, n_settings);
+  if (arena->exhausted) return PG_NO_MEMORY;
+  *out = (pg_pipeline){pg_find_learner(pg_text(from, "learner")),
+                       recipes,
+                       n_recipes,
+                       {settings, n_settings}};
+  if (out->learner == NULL || !out->learner->predicts[outcome]) return PG_MALFORMED;
+  if (n_recipes == 0 || n_settings == 0 || n_recipes > INT_MAX / n_settings)
+    return PG_MALFORMED;
+  for (int i = 0; i < n_settings; i++) settings[i] = pg_item(settings_list, i);
+  for (int i = 0; i < n_recipes; i++)
+    PG_TRY(unpack_recipe(pg_item(recipe_list, i), &recipes[i]));
+  return PG_OK;
+}
+
+static pg_status unpack_combination(const pg_record *from, int n_pipelines,
+                                    pg_combination *out) {
+  const int n = (int)pg_length(from, "members");
+  *out = (pg_combination){pg_find_combiner(pg_text(from, "combiner")), from,
+                          pg_unpack_indices(from, "members", n, n_pipelines), n};
+  return out->combiner != NULL && out->members != NULL ? PG_OK : PG_MALFORMED;
+}
+
+static pg_rows unpack_rows(const pg_record *from, const char *name, int n_rows) {
+  const int n = (int)pg_length(from, name);
+  return (pg_rows){pg_unpack_indices(from, name, n, n_rows), n};
+}
+
+/* Each repeat must leave rows to train on, whichever fold is held out. */
+static bool folds_divide(const pg_task *task) {
+  for (size_t r = 0; r < (size_t)task->n_repeats; r++) {
+    const int *fold = task->inner_fold + r * task->train.n;
+    int i = 1;
+    while (i < task->train.n && fold[i] == fold[0]) i++;
+    if (i == task->train.n) return false;
+  }
+  return true;
+}
+
+static pg_status unpack_task(const pg_record *from, int n_rows, pg_task *out) {
+  *out = (pg_task){.key = pg_count(from, "key"),
+                   .train = unpack_rows(from, "train", n_rows),
+                   .test = unpack_rows(from, "test", n_rows),
+                   .n_folds = pg_count(from, "n_folds"),
+                   .keeps_models = pg_count(from, "keeps_models") == 1};
+  const int n = out->train.n;
+  if (!out->train.index || !out->test.index || n == 0) return PG_MALFORMED;
+  if (out->n_folds < 0 || out->n_folds > n) return PG_MALFORMED;
+  if (out->keeps_models && out->test.n > 0) return PG_MALFORMED;
+  const size_t length = pg_length(from, "inner_fold");
+  if (length > INT_MAX) return PG_MALFORMED;
+  out->n_repeats = (int)length / n;
+  out->inner_fold =
+      pg_unpack_indices(from, "inner_fold", (size_t)n * out->n_repeats, out->n_folds);
+  return out->inner_fold != NULL && folds_divide(out) ? PG_OK : PG_MALFORMED;
+}
+
+pg_status pg_unpack_plan(pg_arena *arena, const pg_record *from, pg_plan *out) {
+  const pg_record *pipeline_list = pg_child(from, "pipelines");
+  const pg_record *combination_list = pg_child(from, "combinations");
+  const pg_record *task_list = pg_child(from, "tasks");
+  pg_pipeline *pipelines = PG_NEW(arena, pg_pipeline, pg_n_items(pipeline_list));
+  pg_combination *combinations =
+      PG_NEW(arena, pg_combination, pg_n_items(combination_list));
+  pg_task *tasks = PG_NEW(arena, pg_task, pg_n_items(task_list));
+  if (arena->exhausted) return PG_NO_MEMORY;
+  *out = (pg_plan){.metric = pg_find_metric(pg_text(from, "metric")),
+                   .pipelines = pipelines,
+                   .combinations = combinations,
+                   .tasks = tasks,
+                   .n_pipelines = pg_n_items(pipeline_list),
+                   .n_combinations = pg_n_items(combination_list),
+                   .n_tasks = pg_n_items(task_list)};
+  pg_data *data = &out->data;
+  PG_TRY(pg_unpack_table(arena, pg_child(from, "x"), &data->x));
+  PG_TRY(pg_unpack_outcome(pg_child(from, "y"), &data->y));
+  data->n_real = data->x.n_rows;
+  if (out->metric == NULL || data->y.n_rows != data->x.n_rows) return PG_MALFORMED;
+
+  for (int i = 0; i < out->n_pipelines; i++) {
+    PG_TRY(
+        unpack_pipeline(arena, pg_item(pipeline_list, i), data->y.kind, &pipelines[i]));
+  }
+  for (int i = 0; i < out->n_combinations; i++) {
+    PG_TRY(unpack_combination(pg_item(combination_list, i), out->n_pipelines,
+                              &combinations[i]));
+  }
+  for (int i = 0; i < out->n_tasks; i++) {
+    PG_TRY(unpack_task(pg_item(task_list, i), data->x.n_rows, &tasks[i]));
+  }
+  return PG_OK;
+}

@@ -1,0 +1,21 @@
+/* Typed views of what R passes. Whatever the core will index with is checked here, so a
+ * wrong call is PG_MALFORMED and never a crash. Positions count from 0. */
+#ifndef PG_BINDINGS_UNPACK_H
+#define PG_BINDINGS_UNPACK_H
+#include "engine/engine.h"
+
+/* The ints `name`, if there are `length` of them and each is from 0 to limit - 1. */
+const int *pg_unpack_indices(const pg_record *from, const char *name, size_t length,
+                             int limit);
+
+/* `columns`, a list of doubles; `n_rows`; and by column `kind`, `n_levels`, `variable`.
+ */
+pg_status pg_unpack_table(pg_arena *arena, const pg_record *from, pg_table *out);
+
+/* `values`, `kind` and `n_classes`. */
+pg_status pg_unpack_outcome(const pg_record *from, pg_outcome *out);
+
+/* `x`, `y`, `metric`, and the lists `pipelines`, `combinations` and `tasks`. */
+pg_status pg_unpack_plan(pg_arena *arena, const pg_record *from, pg_plan *out);
+
+#endif

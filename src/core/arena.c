@@ -1,0 +1,44 @@
+#include "core/arena.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+enum { ALIGNMENT = 64 };
+
+/* Each allocation is a block of its own, so memory checkers see its bounds. */
+struct pg_block {
+  pg_block *older;
+};
+
+void *pg_allocate(pg_arena *arena, size_t count, size_t size) {
+  const size_t overhead = sizeof(pg_block) + ALIGNMENT - 1;
+  const bool fits = count <= (PTRDIFF_MAX - overhead) / size;
+  pg_block *block = fits ? calloc(1, count * size + overhead) : NULL;
+  if (block == NULL) {
+    arena->exhausted = true;
+    return NULL;
+  }
+  block->older = arena->newest;
+  arena->newest = block;
+  char *start = (char *)(block + 1);
+  return start + (-(uintptr_t)start % ALIGNMENT);
+}
+
+void pg_arena_rewind(pg_arena *arena, pg_arena mark) {
+  while (arena->newest != mark.newest) {
+    pg_block *block = arena->newest;
+    arena->newest = block->older;
+    free(block);
+  }
+}
+
+void pg_arena_free(pg_arena *arena) { pg_arena_rewind(arena, (pg_arena){0}); }
+
+void pg_arena_absorb(pg_arena *arena, pg_arena *other) {
+  while (other->newest != NULL) {
+    pg_block *block = other->newest;
+    other->newest = block->older;
+    block->older = arena->newest;
+    arena->newest = block;
+  }
+}

@@ -1,0 +1,31 @@
+/* The learner interface. Its functions may run concurrently, take scratch memory from
+ * the context's arena, and draw only on the context's seed. Each row gets
+ * pg_prediction_width() scores. A learner checks the settings and models that it reads,
+ * and returns PG_MALFORMED if it could not have been given or written them. */
+#ifndef PG_CORE_LEARNER_H
+#define PG_CORE_LEARNER_H
+#include "core/part.h"
+#include "core/record.h"
+
+typedef struct {
+  const pg_record *const *settings;
+  int n;
+} pg_candidates;
+
+typedef struct {
+  const char *name;
+  bool predicts[PG_N_OUTCOME_KINDS];
+  bool gives_margins; /* scores only rank the rows; a calibrator makes them risks */
+
+  /* Writes scores[candidate][row of part->test], sharing what work it can. Each is what
+   * fit() and then predict() would give, to the tolerance of the solver. NULL in a
+   * learner whose candidates have nothing to share. */
+  pg_status (*score)(const pg_context *context, pg_part *part, pg_candidates candidates,
+                     double *scores);
+  pg_status (*fit)(const pg_context *context, pg_part *part, const pg_record *settings,
+                   pg_record *model);
+  pg_status (*predict)(const pg_context *context, const pg_record *model,
+                       const pg_table *x, double *scores);
+} pg_learner;
+
+#endif

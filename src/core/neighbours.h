@@ -1,0 +1,22 @@
+/* Exact nearest neighbours by Euclidean distance, in memory linear in the points. */
+#ifndef PG_CORE_NEIGHBOURS_H
+#define PG_CORE_NEIGHBOURS_H
+#include "core/context.h"
+#include "core/points.h"
+#include "core/sort.h"
+
+/* Squared distances within this factor are tied: scaling rounds equal gaps unequally. */
+#define PG_TIED_DISTANCE (1 + 2e-5)
+
+/* Gets a query's k nearest points and all that tie with the last, nearest first, keyed
+ * by squared distance. May be called for several queries at once. */
+typedef void (*pg_neighbour_visitor)(void *shared, int query, const pg_keyed *nearest,
+                                     int n_nearest);
+
+/* 1 <= k <= reference->n. */
+PG_DECLARE_KERNEL(pg_status, pg_visit_neighbours, const pg_context *context,
+                  const pg_points *reference, const pg_points *queries, int k,
+                  pg_neighbour_visitor visit, void *shared);
+#define pg_visit_neighbours PG_DISPATCH(pg_visit_neighbours)
+
+#endif

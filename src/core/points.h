@@ -1,0 +1,46 @@
+/* Rows as single-precision points, laid out for distances between many pairs. */
+#ifndef PG_CORE_POINTS_H
+#define PG_CORE_POINTS_H
+#include "core/isa.h"
+#include "core/record.h"
+#include "core/table.h"
+
+enum { PG_PANEL = 32 };
+
+typedef struct {
+  float *values; /* [panel][dimension][PG_PANEL], the last panel padded */
+  int n, dimensions;
+} pg_points;
+
+static inline float *pg_coordinate(const pg_points *points, int point, int dimension) {
+  const size_t panel = point / PG_PANEL;
+  return points->values + (panel * points->dimensions + dimension) * PG_PANEL +
+         point % PG_PANEL;
+}
+
+pg_status pg_points_new(pg_arena *arena, int n, int dimensions, pg_points *out);
+/* `x` is complete and holds only numbers. */
+pg_status pg_points_from_table(pg_arena *arena, const pg_table *x, pg_points *out);
+/* Copies the rows into `out`, which must have been made with room for them. */
+void pg_points_gather(const pg_points *points, pg_rows rows, pg_points *out);
+
+/* A model's "rows" field: the n points in no layout but their own, row after row. */
+pg_status pg_points_save(const pg_points *points, pg_record *model);
+pg_status pg_points_load(pg_arena *arena, const pg_record *model, int n, int dimensions,
+                         pg_points *out);
+
+typedef enum { PG_SQUARED_DISTANCE, PG_INNER_PRODUCT } pg_pair_measure;
+
+typedef struct {
+  const pg_points *points;
+  int first, n; /* `first` is a multiple of PG_PANEL */
+} pg_span;
+
+/* out[i * stride + j] measures point i of `a` against point j of `b`. Padding is
+ * measured too: `out` has a.n rounded up to 4 rows, of b.n rounded up to PG_PANEL.
+ * Distances sum squared differences, so equal points are at exactly 0. */
+PG_DECLARE_KERNEL(void, pg_measure_pairs, pg_pair_measure measure, pg_span a, pg_span b,
+                  float *out, size_t stride);
+#define pg_measure_pairs PG_DISPATCH(pg_measure_pairs)
+
+#endif

@@ -1,0 +1,223 @@
+/* Vectors as wide as the instruction set being compiled for; only *_simd.c files include
+ * this. Arithmetic is the compiler's vector extension. Intrinsics appear here alone,
+ * where the extension has no good spelling. */
+#ifndef PG_CORE_SIMD_H
+#define PG_CORE_SIMD_H
+#include <stdint.h>
+#include <string.h>
+
+#include "core/isa.h"
+
+#if defined(PG_BUILD_AVX512)
+#define PG_KERNEL(name) PG_TARGET name##_avx512
+#elif defined(PG_BUILD_AVX2)
+#define PG_KERNEL(name) PG_TARGET name##_avx2
+#else
+#define PG_KERNEL(name) PG_TARGET name##_baseline
+#endif
+
+/* PG_LANES counts 32-bit lanes. PG_EACH_LANE(f, a) lists f(lane, a) for all of them. */
+#define PG_FOUR_LANES(f, a, i) f((i), a), f((i) + 1, a), f((i) + 2, a), f((i) + 3, a)
+#define PG_EIGHT_LANES(f, a, i) PG_FOUR_LANES(f, a, i), PG_FOUR_LANES(f, a, (i) + 4)
+#if PG_CAN_DISPATCH && defined(PG_BUILD_AVX512)
+#define PG_LANES 16
+#define PG_EACH_LANE(f, a) PG_EIGHT_LANES(f, a, 0), PG_EIGHT_LANES(f, a, 8)
+#define PG_TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2")))
+#elif PG_CAN_DISPATCH && defined(PG_BUILD_AVX2)
+#define PG_LANES 8
+#define PG_EACH_LANE(f, a) PG_EIGHT_LANES(f, a, 0)
+#define PG_TARGET __attribute__((target("avx2,fma,bmi2")))
+#else
+#define PG_LANES 4
+#define PG_EACH_LANE(f, a) PG_FOUR_LANES(f, a, 0)
+#define PG_TARGET
+#endif
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#define PG_DOUBLE_LANES (PG_LANES / 2)
+#define PG_BYTE_LANES (PG_LANES * 4)
+#define PG_INLINE static inline __attribute__((always_inline)) PG_TARGET
+#define PG_UNROLL _Pragma("GCC unroll 16")
+
+typedef float pg_vf __attribute__((vector_size(PG_BYTE_LANES)));
+typedef double pg_vd __attribute__((vector_size(PG_BYTE_LANES)));
+typedef int32_t pg_vi __attribute__((vector_size(PG_BYTE_LANES)));
+typedef uint32_t pg_vu __attribute__((vector_size(PG_BYTE_LANES)));
+typedef int64_t pg_vl __attribute__((vector_size(PG_BYTE_LANES)));
+typedef uint8_t pg_vb __attribute__((vector_size(PG_BYTE_LANES)));
+
+/* pg_load_f(), pg_store_f(), pg_all_f() and so on for each type; none needs alignment. */
+#define PG_DEFINE_ACCESS(suffix, scalar)                       \
+  PG_INLINE pg_v##suffix pg_load_##suffix(const void *from) {  \
+    pg_v##suffix v;                                            \
+    memcpy(&v, from, sizeof v);                                \
+    return v;                                                  \
+  }                                                            \
+  PG_INLINE void pg_store_##suffix(void *to, pg_v##suffix v) { \
+    memcpy(to, &v, sizeof v);                                  \
+  }                                                            \
+  PG_INLINE pg_v##suffix pg_all_##suffix(scalar value) {       \
+    return value - (pg_v##suffix){0};                          \
+  }
+PG_DEFINE_ACCESS(f, float)
+PG_DEFINE_ACCESS(d, double)
+PG_DEFINE_ACCESS(i, int32_t)
+PG_DEFINE_ACCESS(b, uint8_t)
+
+PG_INLINE pg_vf pg_to_float(pg_vi v) { return __builtin_convertvector(v, pg_vf); }
+PG_INLINE pg_vi pg_truncate(pg_vf v) { return __builtin_convertvector(v, pg_vi); }
+
+/* Lane i of the result is lane f(i, a) of the integer vectors x and y laid end to end. */
+#ifdef __clang__
+#define PG_SHUFFLE(x, y, f, a) __builtin_shufflevector(x, y, PG_EACH_LANE(f, a))
+#else
+#define PG_SHUFFLE(x, y, f, a) __builtin_shuffle(x, y, (pg_vi){PG_EACH_LANE(f, a)})
+#endif
+#define PG_LANE_PLUS(i, by) ((i) + (by))
+#define PG_LANE_FIXED(i, lane) (lane)
+#define PG_LANE_SWAPPED(i, by) (((i) ^ (by)) % PG_LANES)
+#define PG_LANE_DELAYED(i, by) ((i) < (by) ? PG_LANES : (i) - (by))
+#define PG_LANE_UNZIPPED(i, odd) (2 * (i) + (odd))
+#define PG_LANE_ZIPPED(i, high) (((i) >> 1) + ((i)&1) * PG_LANES + (high)*PG_DOUBLE_LANES)
+
+PG_INLINE pg_vi pg_lane_numbers(void) { return (pg_vi){PG_EACH_LANE(PG_LANE_PLUS, 0)}; }
+
+/* v[lane]. Indexing by a variable would force the vector to live in memory. */
+PG_INLINE int32_t pg_lane(pg_vi v, int lane) {
+  int32_t lanes[PG_LANES];
+  pg_store_i(lanes, v);
+  return lanes[lane];
+}
+
+/* A mask holds a truth for each 32-bit lane; masks combine with &. */
+#if PG_LANES == 16
+typedef __mmask16 pg_mask;
+PG_INLINE pg_mask pg_above_f(pg_vf a, pg_vf b) {
+  return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ);
+}
+PG_INLINE pg_mask pg_above_i(pg_vi a, pg_vi b) {
+  return _mm512_cmpgt_epi32_mask((__m512i)a, (__m512i)b);
+}
+PG_INLINE pg_mask pg_mask_from_bits(unsigned bits) { return (pg_mask)bits; }
+PG_INLINE unsigned pg_mask_bits(pg_mask mask) { return mask; }
+PG_INLINE pg_vi pg_choose_i(pg_mask mask, pg_vi yes, pg_vi no) {
+  return (pg_vi)_mm512_mask_mov_epi32((__m512i)no, mask, (__m512i)yes);
+}
+PG_INLINE pg_vi pg_add_if(pg_mask mask, pg_vi total, pg_vi extra) {
+  return (pg_vi)_mm512_mask_add_epi32((__m512i)total, mask, (__m512i)total,
+                                      (__m512i)extra);
+}
+#else
+typedef pg_vi pg_mask;
+PG_INLINE pg_mask pg_above_f(pg_vf a, pg_vf b) { return a > b; }
+PG_INLINE pg_mask pg_above_i(pg_vi a, pg_vi b) { return a > b; }
+PG_INLINE pg_mask pg_mask_from_bits(unsigned bits) {
+  const pg_vi lane_bit = 1 << pg_lane_numbers();
+  return ((int32_t)bits & lane_bit) == lane_bit;
+}
+PG_INLINE unsigned pg_mask_bits(pg_mask mask) {
+#if PG_LANES == 8
+  return (unsigned)_mm256_movemask_ps((__m256)mask);
+#elif defined(__SSE2__)
+  return (unsigned)_mm_movemask_ps((__m128)mask);
+#else
+  return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#endif
+}
+PG_INLINE pg_vi pg_choose_i(pg_mask mask, pg_vi yes, pg_vi no) {
+  return (mask & yes) | (~mask & no);
+}
+PG_INLINE pg_vi pg_add_if(pg_mask mask, pg_vi total, pg_vi extra) {
+  return total + (mask & extra);
+}
+#endif
+
+PG_INLINE pg_vf pg_choose_f(pg_mask mask, pg_vf yes, pg_vf no) {
+  return (pg_vf)pg_choose_i(mask, (pg_vi)yes, (pg_vi)no);
+}
+
+/* `labels`, with `from` changed to `to` in the bytes whose value is above `limit`. */
+PG_INLINE pg_vb pg_move_if_above(pg_vb labels, uint8_t from, uint8_t to, pg_vb values,
+                                 uint8_t limit) {
+#if PG_LANES == 16
+  const __mmask64 above =
+      _mm512_cmpgt_epu8_mask((__m512i)values, (__m512i)pg_all_b(limit));
+  const __mmask64 moving =
+      _mm512_mask_cmpeq_epu8_mask(above, (__m512i)labels, (__m512i)pg_all_b(from));
+  return (pg_vb)_mm512_mask_mov_epi8((__m512i)labels, moving, (__m512i)pg_all_b(to));
+#else
+  return labels ^ ((pg_vb)((values > limit) & (labels == from)) & (uint8_t)(from ^ to));
+#endif
+}
+
+/* Where either is NaN, the result is b. */
+PG_INLINE pg_vf pg_max_f(pg_vf a, pg_vf b) {
+#if PG_LANES == 16
+  return _mm512_max_ps(a, b);
+#elif PG_LANES == 8
+  return _mm256_max_ps(a, b);
+#elif defined(__SSE2__)
+  return _mm_max_ps(a, b);
+#else
+  return pg_choose_f(pg_above_f(a, b), a, b);
+#endif
+}
+
+PG_INLINE pg_vf pg_min_f(pg_vf a, pg_vf b) { return -pg_max_f(-a, -b); }
+
+/* The largest lane, in every lane. */
+PG_INLINE pg_vf pg_spread_max(pg_vf v) {
+#define PG_FOLD(by) \
+  v = pg_max_f(v, (pg_vf)PG_SHUFFLE((pg_vi)v, (pg_vi)v, PG_LANE_SWAPPED, by))
+  if (PG_LANES > 8) PG_FOLD(8);
+  if (PG_LANES > 4) PG_FOLD(4);
+  PG_FOLD(2);
+  PG_FOLD(1);
+#undef PG_FOLD
+  return v;
+}
+
+/* The first lane that holds the largest value. */
+PG_INLINE int pg_largest_lane(pg_vf v) {
+  return __builtin_ctz(~pg_mask_bits(pg_above_f(pg_spread_max(v), v)));
+}
+
+/* Lane i becomes the sum of lanes 0..i and of the last lane of `before`. */
+PG_INLINE pg_vi pg_running_sum(pg_vi v, pg_vi before) {
+  const pg_vi zero = {0};
+  v += PG_SHUFFLE(v, zero, PG_LANE_DELAYED, 1);
+  v += PG_SHUFFLE(v, zero, PG_LANE_DELAYED, 2);
+  if (PG_LANES > 4) v += PG_SHUFFLE(v, zero, PG_LANE_DELAYED, 4);
+  if (PG_LANES > 8) v += PG_SHUFFLE(v, zero, PG_LANE_DELAYED, 8);
+  return v + PG_SHUFFLE(before, before, PG_LANE_FIXED, PG_LANES - 1);
+}
+
+PG_INLINE double pg_lane_sum_d(pg_vd v) {
+  typedef double pair __attribute__((vector_size(16)));
+  pair sum = {v[0], v[1]};
+  PG_UNROLL
+  for (int lane = 2; lane < PG_DOUBLE_LANES; lane += 2)
+    sum += (pair){v[lane], v[lane + 1]};
+  return sum[0] + sum[1];
+}
+
+/* exp(x) for x <= 80, to about 2e-7 for small |x|; exactly 1 at 0. It stops falling at
+ * exp(-60), which keeps products of its results clear of slow subnormal numbers. */
+PG_INLINE pg_vf pg_exp_f(pg_vf x) {
+  const float round_to_whole = 0x1.8p23F;
+  const pg_vf twos = pg_max_f(pg_all_f(-60), x) * 1.44269504F;
+  const pg_vf shifted = twos + round_to_whole;
+  const pg_vf r = twos - (shifted - round_to_whole);
+  /* The Taylor series of 2^r, for |r| <= 1/2. */
+  pg_vf power = r * 1.5403530e-4F + 1.3333558e-3F;
+  power = power * r + 9.6181291e-3F;
+  power = power * r + 5.5504109e-2F;
+  power = power * r + 0.24022651F;
+  power = power * r + 0.69314718F;
+  power = power * r + 1.0F;
+  return (pg_vf)((pg_vu)power + ((pg_vu)shifted << 23));
+}
+
+#endif

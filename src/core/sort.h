@@ -1,0 +1,31 @@
+/* Sorting and order statistics. No input may hold NaN. */
+#ifndef PG_CORE_SORT_H
+#define PG_CORE_SORT_H
+#include "core/arena.h"
+
+typedef struct {
+  double key;
+  int index;
+} pg_keyed;
+
+/* Stable, by rising key. scratch[n] is overwritten. */
+void pg_sort_keyed(pg_keyed *items, int n, pg_keyed *scratch);
+
+/* values[n] with their positions, in rising order; NULL if the arena is exhausted. */
+pg_keyed *pg_sorted(pg_arena *arena, const double *values, int n);
+
+/* The value of rank k (from 0). Reorders values[n] so that none before k is larger. */
+double pg_select(double *values, int n, int k);
+
+/* R's default (type 7) quantile of n > 0 sorted items. */
+double pg_quantile(const pg_keyed *sorted, int n, double probability);
+
+/* How many of the rising sorted[n] are below `value`. */
+static inline int pg_count_below(const double *sorted, int n, double value) {
+  if (n == 0) return 0;
+  int first = 0;
+  for (; n > 1; n -= n / 2) first += sorted[first + n / 2 - 1] < value ? n / 2 : 0;
+  return first + (sorted[first] < value);
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* The step interface: learn on training rows, apply to any rows. Results live in the
+ * context's arena. A step whose settings ask for several `copies` (multiple imputation)
+ * is run that many times, each with its own seed and its own fit of the learner. */
+#ifndef PG_CORE_STEP_H
+#define PG_CORE_STEP_H
+#include "core/context.h"
+#include "core/record.h"
+#include "core/table.h"
+
+typedef struct {
+  const char *name;
+
+  /* Both are NULL in a step that leaves the columns alone. apply() treats each row by
+   * itself, and checks `state` as it may come from a saved model. */
+  pg_status (*learn)(const pg_context *context, const pg_data *train,
+                     const pg_record *settings, pg_record *state);
+  pg_status (*apply)(const pg_context *context, const pg_record *state, const pg_table *x,
+                     pg_table *out);
+
+  /* Adds or removes training rows before learn(); NULL in most steps. */
+  pg_status (*resample)(const pg_context *context, const pg_data *train,
+                        const pg_record *settings, pg_data *out);
+  bool shifts_prevalence; /* so risks must be recalibrated on real rows */
+} pg_step;
+
+#endif

@@ -1,0 +1,75 @@
+#include "core/table.h"
+
+#include <math.h>
+
+static double *take(pg_arena *arena, const double *values, pg_rows rows) {
+  double *taken = PG_NEW(arena, double, rows.n);
+  if (taken == NULL) return NULL;
+  for (int i = 0; i < rows.n; i++) taken[i] = values[rows.index[i]];
+  return taken;
+}
+
+pg_outcome pg_outcome_slice(const pg_outcome *y, int first, int n_rows) {
+  pg_outcome slice = *y;
+  slice.values += first;
+  slice.n_rows = n_rows;
+  return slice;
+}
+
+pg_status pg_outcome_take(pg_arena *arena, const pg_outcome *y, pg_rows rows,
+                          pg_outcome *out) {
+  *out = *y;
+  out->n_rows = rows.n;
+  out->values = take(arena, y->values, rows);
+  return out->values == NULL ? PG_NO_MEMORY : PG_OK;
+}
+
+pg_status pg_table_share(pg_arena *arena, const pg_table *x, pg_table *out) {
+  *out = *x;
+  out->columns = PG_NEW(arena, pg_column, x->n_columns);
+  if (out->columns == NULL) return PG_NO_MEMORY;
+  for (int j = 0; j < x->n_columns; j++) out->columns[j] = x->columns[j];
+  return PG_OK;
+}
+
+double *pg_table_renew(pg_arena *arena, pg_table *x, int column) {
+  double *values = PG_NEW(arena, double, x->n_rows);
+  x->columns[column].values = values;
+  return values;
+}
+
+pg_status pg_table_take(pg_arena *arena, const pg_table *x, pg_rows rows, pg_table *out) {
+  PG_TRY(pg_table_share(arena, x, out));
+  out->n_rows = rows.n;
+  for (int j = 0; j < x->n_columns; j++) {
+    out->columns[j].values = take(arena, x->columns[j].values, rows);
+  }
+  return arena->exhausted ? PG_NO_MEMORY : PG_OK;
+}
+
+pg_status pg_data_take(pg_arena *arena, const pg_data *data, pg_rows rows, pg_data *out) {
+  out->n_real = rows.n;
+  PG_TRY(pg_table_take(arena, &data->x, rows, &out->x));
+  return pg_outcome_take(arena, &data->y, rows, &out->y);
+}
+
+pg_moments pg_moments_of(const double *values, int n) {
+  int first = 0;
+  while (first < n && isnan(values[first])) first++;
+  if (first == n) return (pg_moments){0};
+
+  /* Measuring from the first value makes the mean of a constant exact. */
+  pg_moments moments = {0};
+  double sum = 0;
+  for (int i = first; i < n; i++) {
+    if (isnan(values[i])) continue;
+    sum += values[i] - values[first];
+    moments.n++;
+  }
+  moments.mean = values[first] + sum / moments.n;
+  for (int i = first; i < n; i++) {
+    const double deviation = values[i] - moments.mean;
+    if (!isnan(values[i])) moments.squares += deviation * deviation;
+  }
+  return moments;
+}

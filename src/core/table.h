@@ -1,0 +1,68 @@
+/* Predictors and outcomes. Tables share the columns that a step leaves alone, so their
+ * values are never written to once they are made. */
+#ifndef PG_CORE_TABLE_H
+#define PG_CORE_TABLE_H
+#include "core/arena.h"
+#include "core/status.h"
+
+typedef enum { PG_NUMBER, PG_NOMINAL, PG_ORDINAL } pg_column_kind;
+
+typedef struct {
+  const double *values; /* NaN is missing; categories are 0..n_levels-1 */
+  pg_column_kind kind;
+  int n_levels; /* 0 for numbers */
+  int variable; /* the formula's variable that it stems from; -1 if not just one */
+  bool scaled;
+} pg_column;
+
+typedef struct {
+  pg_column *columns;
+  int n_rows, n_columns;
+} pg_table;
+
+typedef enum { PG_BINARY, PG_MULTICLASS, PG_NUMERIC, PG_N_OUTCOME_KINDS } pg_outcome_kind;
+
+typedef struct {
+  const double *values; /* 1 for the event and 0 otherwise, a class from 0, or a number */
+  int n_rows;
+  pg_outcome_kind kind;
+  int n_classes; /* 0 for numbers */
+} pg_outcome;
+
+typedef struct {
+  pg_table x;
+  pg_outcome y;
+  int n_real; /* the rows from here on were made up by a step */
+} pg_data;
+
+typedef struct {
+  const int *index;
+  int n;
+} pg_rows;
+
+/* How many numbers a prediction has. Predictions are stored row after row. */
+static inline int pg_prediction_width(const pg_outcome *y) {
+  return y->kind == PG_MULTICLASS ? y->n_classes : 1;
+}
+
+pg_outcome pg_outcome_slice(const pg_outcome *y, int first, int n_rows);
+pg_status pg_outcome_take(pg_arena *arena, const pg_outcome *y, pg_rows rows,
+                          pg_outcome *out);
+pg_status pg_table_take(pg_arena *arena, const pg_table *x, pg_rows rows, pg_table *out);
+pg_status pg_data_take(pg_arena *arena, const pg_data *data, pg_rows rows, pg_data *out);
+
+/* A table with its own column descriptions and x's values. */
+pg_status pg_table_share(pg_arena *arena, const pg_table *x, pg_table *out);
+/* Gives a column new, zeroed values for the caller to fill; NULL on failure. */
+double *pg_table_renew(pg_arena *arena, pg_table *x, int column);
+
+typedef struct {
+  double mean;
+  double squares; /* sum of squared deviations; exactly 0 for a constant */
+  int n;
+} pg_moments;
+
+/* Of the values that are not missing. */
+pg_moments pg_moments_of(const double *values, int n);
+
+#endif

@@ -1,0 +1,135 @@
+#include "core/vector.h"
+
+#include <math.h>
+
+#include "core/simd.h"
+
+enum { STEP = PG_DOUBLE_LANES };
+
+double PG_KERNEL(pg_dot)(const double *a, const double *b, int n) {
+  pg_vd sums[4] = {{0}};
+  int i = 0;
+  for (; i + 4 * STEP <= n; i += 4 * STEP) {
+    PG_UNROLL
+    for (int k = 0; k < 4; k++) {
+      sums[k] += pg_load_d(&a[i + k * STEP]) * pg_load_d(&b[i + k * STEP]);
+    }
+  }
+  for (; i + STEP <= n; i += STEP) sums[0] += pg_load_d(a + i) * pg_load_d(b + i);
+  double tail = 0;
+  for (; i < n; i++) tail += a[i] * b[i];
+  return tail + pg_lane_sum_d((sums[0] + sums[1]) + (sums[2] + sums[3]));
+}
+
+void PG_KERNEL(pg_add_dots)(const double *a, const double *const *columns, int n_columns,
+                            int first, int n, double *out) {
+  enum { AT_ONCE = 4 };
+  const int whole = n - n % STEP;
+  int column = 0;
+  for (; column + AT_ONCE <= n_columns; column += AT_ONCE) {
+    pg_vd sums[AT_ONCE] = {{0}};
+    for (int i = 0; i < whole; i += STEP) {
+      const pg_vd shared = pg_load_d(a + i);
+      PG_UNROLL
+      for (int k = 0; k < AT_ONCE; k++) {
+        sums[k] += shared * pg_load_d(columns[column + k] + first + i);
+      }
+    }
+    PG_UNROLL
+    for (int k = 0; k < AT_ONCE; k++) {
+      double tail = 0;
+      for (int i = whole; i < n; i++) tail += a[i] * columns[column + k][first + i];
+      out[column + k] += tail + pg_lane_sum_d(sums[k]);
+    }
+  }
+  for (; column < n_columns; column++)
+    out[column] += pg_dot(a, columns[column] + first, n);
+}
+
+void PG_KERNEL(pg_add_scaled)(double factor, const double *x, int n, double *y) {
+  int i = 0;
+  for (; i + STEP <= n; i += STEP) {
+    pg_store_d(y + i, pg_load_d(y + i) + factor * pg_load_d(x + i));
+  }
+  for (; i < n; i++) y[i] += factor * x[i];
+}
+
+void PG_KERNEL(pg_multiply)(const double *a, const double *b, int n, double *out) {
+  int i = 0;
+  for (; i + STEP <= n; i += STEP)
+    pg_store_d(out + i, pg_load_d(a + i) * pg_load_d(b + i));
+  for (; i < n; i++) out[i] = a[i] * b[i];
+}
+
+PG_INLINE pg_vd choose(pg_vl mask, pg_vd yes, pg_vd no) {
+  return (pg_vd)((mask & (pg_vl)yes) | (~mask & (pg_vl)no));
+}
+
+/* exp(x) for x <= 0, to a few units in the last place; it stops falling at exp(-200). */
+PG_INLINE pg_vd exp_of_negative(pg_vd x) {
+  const double round_to_whole = 0x1.8p52;
+  x = choose(x < -200.0, pg_all_d(-200), x);
+  const pg_vd shifted = x * 1.4426950408889634 + round_to_whole;
+  const pg_vd twos = shifted - round_to_whole;
+  const pg_vd r = (x - twos * 0x1.62e42feep-1) - twos * 0x1.a39ef35793c76p-33;
+  double coefficient = 1.0 / 479001600; /* 1 / 12! */
+  pg_vd series = pg_all_d(coefficient);
+  PG_UNROLL
+  for (int power = 12; power > 0; power--) {
+    coefficient *= power;
+    series = series * r + coefficient;
+  }
+  return series * (pg_vd)((((pg_vl)shifted + 1023) & 0x7FF) << 52);
+}
+
+/* A row's loss is its hinge part plus log(1 + exp(-|log odds|)). The arguments of those
+ * logarithms are in (1, 2], so hundreds can be multiplied before one log is taken. */
+typedef struct {
+  pg_vd hinge, product;
+} running_loss;
+
+PG_INLINE void add_terms(const double *log_odds, const double *target, double *residual,
+                         double *weight, running_loss *loss) {
+  const pg_vd eta = pg_load_d(log_odds), y = pg_load_d(target);
+  const pg_vl positive = eta > 0.0;
+  const pg_vd odds = exp_of_negative(choose(positive, -eta, eta));
+  const pg_vd larger = 1.0 / (1.0 + odds), smaller = odds * larger;
+  const pg_vd to_corner = choose(positive, y - 1.0, y);
+  pg_store_d(residual, to_corner + choose(positive, smaller, -smaller));
+  pg_store_d(weight, smaller * larger);
+  loss->hinge -= to_corner * eta;
+  loss->product *= 1.0 + odds;
+}
+
+PG_INLINE double settle(running_loss loss) {
+  double product = 1;
+  for (int lane = 0; lane < STEP; lane++) product *= loss.product[lane];
+  return pg_lane_sum_d(loss.hinge) + log(product);
+}
+
+double PG_KERNEL(pg_logistic_terms)(const double *log_odds, const double *target, int n,
+                                    double *residual, double *weight) {
+  enum { ROWS_PER_LOG = 512 };
+  const running_loss none = {pg_all_d(0), pg_all_d(1)};
+  running_loss loss = none;
+  double total = 0;
+  int i = 0;
+  for (; i + STEP <= n; i += STEP) {
+    add_terms(log_odds + i, target + i, residual + i, weight + i, &loss);
+    if ((i + STEP) % ROWS_PER_LOG != 0) continue;
+    total += settle(loss);
+    loss = none;
+  }
+  /* The last rows are padded with ones that are predicted perfectly, at no loss. */
+  double eta[STEP], y[STEP], last_residual[STEP], last_weight[STEP];
+  for (int k = 0; k < STEP; k++) {
+    eta[k] = i + k < n ? log_odds[i + k] : -200;
+    y[k] = i + k < n ? target[i + k] : 0;
+  }
+  add_terms(eta, y, last_residual, last_weight, &loss);
+  for (int k = 0; i + k < n; k++) {
+    residual[i + k] = last_residual[k];
+    weight[i + k] = last_weight[k];
+  }
+  return total + settle(loss);
+}

@@ -1,0 +1,20 @@
+/* The learners, each defined in the file or folder of its name. */
+#ifndef PG_LEARNERS_LEARNERS_H
+#define PG_LEARNERS_LEARNERS_H
+#include "core/learner.h"
+
+#define PG_EACH_LEARNER(LEARNER) \
+  LEARNER(glm)                   \
+  LEARNER(enet)                  \
+  LEARNER(svm)                   \
+  LEARNER(knn)                   \
+  LEARNER(forest)                \
+  LEARNER(gbdt)
+
+#define PG_DECLARE_LEARNER(name) extern const pg_learner pg_learner_##name;
+PG_EACH_LEARNER(PG_DECLARE_LEARNER)
+
+/* NULL if there is none of that name. */
+const pg_learner *pg_find_learner(const char *name);
+
+#endif

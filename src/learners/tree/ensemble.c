@@ -1,0 +1,139 @@
+#include "learners/tree/ensemble.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "core/numeric.h"
+
+enum { ROWS_A_JOB = 16 * PG_CODE_PADDING };
+
+pg_status pg_keep_tree(pg_arena *arena, pg_valued_tree grown, pg_valued_tree *out) {
+  const size_t n = grown.tree.n_nodes;
+  int32_t *rule = PG_NEW(arena, int32_t, n), *left = PG_NEW(arena, int32_t, n);
+  float *value = PG_NEW(arena, float, n);
+  if (arena->exhausted) return PG_NO_MEMORY;
+  memcpy(rule, grown.tree.rule, n * sizeof *rule);
+  memcpy(left, grown.tree.left, n * sizeof *left);
+  memcpy(value, grown.value, n * sizeof *value);
+  *out = (pg_valued_tree){{rule, left, (int)n}, value};
+  return PG_OK;
+}
+
+pg_status pg_ensemble_save(const pg_edges *edges, const pg_valued_tree *trees,
+                           int n_trees, pg_record *model) {
+  size_t n_nodes = 0;
+  for (int t = 0; t < n_trees; t++) n_nodes += trees[t].tree.n_nodes;
+  if (n_nodes > INT_MAX) return PG_NO_MEMORY;
+  const size_t n_edges = edges->start[edges->n_columns];
+  double *edge_values = pg_put_doubles(model, "edges", n_edges);
+  int *edge_start = pg_put_ints(model, "edge_start", edges->n_columns + 1);
+  int *start = pg_put_ints(model, "tree_start", n_trees + 1);
+  int *rule = pg_put_ints(model, "rule", n_nodes),
+      *left = pg_put_ints(model, "left", n_nodes);
+  double *value = pg_put_doubles(model, "value", n_nodes);
+  if (model->arena->exhausted) return PG_NO_MEMORY;
+
+  memcpy(edge_values, edges->values, n_edges * sizeof *edge_values);
+  memcpy(edge_start, edges->start, (edges->n_columns + 1) * sizeof *edge_start);
+  for (int t = 0; t < n_trees; t++) {
+    const pg_tree *tree = &trees[t].tree;
+    start[t + 1] = start[t] + tree->n_nodes;
+    for (int node = 0; node < tree->n_nodes; node++) {
+      *rule++ = tree->rule[node];
+      *left++ = tree->left[node];
+      *value++ = trees[t].value[node];
+    }
+  }
+  return PG_OK;
+}
+
+typedef struct {
+  const int *start, *rule, *left;
+  const double *value;
+  int n_trees;
+  pg_codes codes;
+  double *sums;
+} ensemble;
+
+static pg_tree tree_at(const ensemble *e, int t) {
+  return (pg_tree){e->rule + e->start[t], e->left + e->start[t],
+                   e->start[t + 1] - e->start[t]};
+}
+
+static bool starts_rise(const int *start, int n, int least_step, int largest_step) {
+  bool valid = start != NULL && start[0] == 0;
+  for (int i = 0; valid && i < n; i++) {
+    const double step = (double)start[i + 1] - start[i];
+    valid = step >= least_step && step <= largest_step;
+  }
+  return valid;
+}
+
+/* Routing is safe if children follow their parent and every node but the root has one. */
+static bool is_tree(pg_tree tree, int n_columns, bool *has_parent) {
+  memset(has_parent, 0, tree.n_nodes);
+  int n_splits = 0;
+  for (int node = 0; node < tree.n_nodes; node++) {
+    const int left = tree.left[node], rule = tree.rule[node];
+    const int is_split = left != 0;
+    const int fits = (left > node) & (left < tree.n_nodes - 1) & (left & 1) &
+                     (rule >= 0) & (pg_rule_column(rule) < n_columns);
+    if (is_split > fits) return false;
+    has_parent[left] = true;
+    n_splits += is_split;
+  }
+  bool all_reached = 2 * n_splits + 1 == tree.n_nodes;
+  for (int node = 1; node < tree.n_nodes; node += 2) all_reached &= has_parent[node];
+  return all_reached;
+}
+
+static pg_status load(pg_arena *arena, const pg_record *model, int n_columns,
+                      pg_edges *edges, ensemble *e) {
+  e->n_trees = (int)pg_length(model, "tree_start") - 1;
+  e->start = pg_ints(model, "tree_start", e->n_trees + 1);
+  *edges = (pg_edges){NULL, pg_ints(model, "edge_start", n_columns + 1), n_columns};
+  if (e->n_trees < 1 || !starts_rise(e->start, e->n_trees, 1, INT_MAX) ||
+      !starts_rise(edges->start, n_columns, 0, PG_MAX_BINS - 1)) {
+    return PG_MALFORMED;
+  }
+  edges->values = pg_doubles(model, "edges", edges->start[n_columns]);
+  const int n_nodes = e->start[e->n_trees];
+  e->rule = pg_ints(model, "rule", n_nodes);
+  e->left = pg_ints(model, "left", n_nodes);
+  e->value = pg_doubles(model, "value", n_nodes);
+  if (!edges->values || !e->rule || !e->left || !e->value) return PG_MALFORMED;
+
+  bool *has_parent = PG_NEW(arena, bool, n_nodes);
+  if (has_parent == NULL) return PG_NO_MEMORY;
+  for (int t = 0; t < e->n_trees; t++) {
+    if (!is_tree(tree_at(e, t), n_columns, has_parent)) return PG_MALFORMED;
+  }
+  return PG_OK;
+}
+
+static pg_status sum_rows(const pg_context *context, void *shared, int job, int worker) {
+  (void)worker;
+  const ensemble *e = shared;
+  const int first = job * ROWS_A_JOB, n = pg_min(ROWS_A_JOB, e->codes.n_rows - first);
+  double *sums = e->sums + first;
+  int32_t leaf[ROWS_A_JOB];
+  memset(sums, 0, n * sizeof *sums);
+  for (int t = 0; t < e->n_trees; t++) {
+    if (t % 256 == 255) PG_TRY(pg_check_in(context));
+    const pg_tree tree = tree_at(e, t);
+    const double *value = e->value + e->start[t];
+    pg_find_leaves(&tree, &e->codes, first, n, leaf);
+    for (int i = 0; i < n; i++) sums[i] += value[leaf[i]];
+  }
+  return PG_OK;
+}
+
+pg_status pg_ensemble_sum(const pg_context *context, const pg_record *model,
+                          const pg_table *x, double *sums, int *n_trees) {
+  ensemble e = {.sums = sums};
+  pg_edges edges;
+  PG_TRY(load(context->arena, model, x->n_columns, &edges, &e));
+  PG_TRY(pg_apply_edges(context, &edges, x, &e.codes));
+  *n_trees = e.n_trees;
+  return pg_parallel_for(context, pg_divide_up(x->n_rows, ROWS_A_JOB), sum_rows, &e);
+}

@@ -1,0 +1,80 @@
+#include "learners/tree/grower.h"
+
+#include "core/numeric.h"
+
+static bool is_narrow(int n_cuts) { return n_cuts >= 1 && n_cuts <= PG_PACK; }
+
+/* Puts each narrow column in the first pack with room, and counts the lanes. */
+static void assign_lanes(const pg_edges *edges, int *filled, pg_cuts *cuts) {
+  for (int j = 0, first_open = 0; j < edges->n_columns; j++) {
+    const int n_cuts = pg_n_edges(edges, j);
+    if (!is_narrow(n_cuts)) continue;
+    while (filled[first_open] == PG_PACK) first_open++;
+    int pack = first_open;
+    while (filled[pack] + n_cuts > PG_PACK) pack++;
+    cuts->pack[j] = pack;
+    cuts->lanes[j] = (uint16_t)(((1U << n_cuts) - 1) << filled[pack]);
+    cuts->first_lane[j] = pack * PG_PACK + filled[pack];
+    filled[pack] += n_cuts;
+    cuts->n_packs = pg_max(cuts->n_packs, pack + 1);
+  }
+  cuts->n_lanes = cuts->n_packs * PG_PACK;
+  for (int j = 0; j < edges->n_columns; j++) {
+    if (pg_n_edges(edges, j) <= PG_PACK) continue;
+    cuts->wide[cuts->n_wide++] = j;
+    cuts->first_lane[j] = cuts->n_lanes;
+    cuts->width[j] = pg_round_up(pg_n_edges(edges, j) + 1, PG_PACK);
+    cuts->n_lanes += cuts->width[j];
+  }
+}
+
+/* A lane that stands for no cut has every row on one side, so it is never chosen. */
+pg_status pg_lay_out_cuts(pg_arena *arena, const pg_edges *edges, const pg_codes *codes,
+                          pg_cuts *out) {
+  const int p = codes->n_columns;
+  int *filled = PG_NEW(arena, int, p + 1);
+  *out = (pg_cuts){.codes = codes,
+                   .pack = PG_NEW(arena, int, p),
+                   .lanes = PG_NEW(arena, uint16_t, p),
+                   .wide = PG_NEW(arena, int, p),
+                   .first_lane = PG_NEW(arena, int, p),
+                   .width = PG_NEW(arena, int, p)};
+  if (arena->exhausted) return PG_NO_MEMORY;
+  assign_lanes(edges, filled, out);
+  out->rule = PG_NEW(arena, int32_t, out->n_lanes);
+  out->goes_left = PG_NEW(arena, uint16_t, out->n_packs * codes->stride);
+  if (arena->exhausted) return PG_NO_MEMORY;
+
+  for (int j = 0; j < p; j++) {
+    const int first = out->first_lane[j], n_cuts = pg_n_edges(edges, j);
+    for (int cut = 0; cut < n_cuts; cut++) out->rule[first + cut] = pg_rule(j, cut);
+    if (!is_narrow(n_cuts)) continue;
+    uint16_t *bits = out->goes_left + out->pack[j] * codes->stride;
+    const uint8_t *column = codes->values + j * codes->stride;
+    for (int i = 0; i < codes->n_rows; i++) {
+      bits[i] |= (uint16_t)(((unsigned)out->lanes[j] << column[i]) & out->lanes[j]);
+    }
+  }
+  return PG_OK;
+}
+
+pg_status pg_grower_new(pg_arena *arena, const pg_cuts *cuts, int greedy_depth,
+                        pg_grower *out) {
+  const size_t n = cuts->codes->stride, p = cuts->codes->n_columns;
+  *out = (pg_grower){
+      .cuts = cuts,
+      .cells = PG_NEW(arena, pg_cell, n),
+      .rows = PG_NEW(arena, int, n + 1),
+      .rule = PG_NEW(arena, int32_t, 2 * n),
+      .left = PG_NEW(arena, int32_t, 2 * n),
+      .totals = PG_NEW(arena, pg_cell, 2 * n),
+      .spare_rows = PG_NEW(arena, int, n + 1),
+      .histogram = PG_NEW(arena, pg_cell, cuts->n_lanes),
+      .left_totals = PG_NEW(arena, int32_t, (size_t)3 * cuts->n_lanes * greedy_depth),
+      .drawn_lanes = PG_NEW(arena, uint16_t, cuts->n_packs + 1),
+      .drawn = PG_NEW(arena, int, p),
+      .drawn_packs = PG_NEW(arena, int, p + 1),
+      .drawn_wide = PG_NEW(arena, int, p + 1),
+      .is_drawn = PG_NEW(arena, bool, p)};
+  return arena->exhausted ? PG_NO_MEMORY : PG_OK;
+}

@@ -1,0 +1,92 @@
+/* The tree grower, under forests and boosting alike.
+ *
+ * Each row carries a `sum` and a `weight`. A node's value is sum / (weight + l2), and a
+ * split maximises the rise in sum^2 / (weight + l2). With bootstrap counts as weights
+ * that is variance reduction, which on 0/1 is Gini's; with gradients and curvatures it is
+ * a Newton step. They are whole numbers, so totals are exact in any order.
+ *
+ * A node's candidate cuts are lanes of vectors, and each needs the totals to its left.
+ * Those come in one of three ways (totals.h):
+ * - A narrow column, of up to 16 cuts, shares a pack of 16 lanes with others. Each row
+ * has a bit for each lane, and one masked addition serves the whole pack.
+ * - A wide column has a histogram, whose running sum gives the lanes.
+ * - In a small node, a wide column's lanes are the codes of the node's own rows. */
+#ifndef PG_LEARNERS_TREE_GROWER_H
+#define PG_LEARNERS_TREE_GROWER_H
+#include "learners/tree/tree.h"
+
+enum { PG_PACK = 16 };
+
+/* Of a row, or summed over rows. Each total must stay below 2^31. */
+typedef struct {
+  _Alignas(16) int32_t sum;
+  int32_t weight, count, unused;
+} pg_cell;
+
+/* Which cut each lane stands for. Read-only, so threads share it. */
+typedef struct {
+  const pg_codes *codes;
+  int n_packs, n_wide;
+  int n_lanes;         /* the packs' lanes, then the wide columns' */
+  int32_t *rule;       /* [lane] */
+  uint16_t *goes_left; /* [pack][row] */
+  int *pack;           /* [column] */
+  uint16_t *lanes;     /* [column]: its bits in that pack; none unless it is narrow */
+  int *wide;           /* [n_wide]: the wide columns */
+  int *first_lane;     /* [column], if it is wide */
+  int *width;          /* [column]: its lanes if it is wide, else 0 */
+} pg_cuts;
+
+pg_status pg_lay_out_cuts(pg_arena *arena, const pg_edges *edges, const pg_codes *codes,
+                          pg_cuts *out);
+
+/* One thread's memory for growing any number of trees. */
+typedef struct {
+  const pg_cuts *cuts;
+  pg_cell *cells; /* in, [row], padded as the codes are */
+  int *rows;      /* in: the rows to grow on; overwritten */
+  int n_rows;
+
+  int32_t *rule, *left; /* out, [node] */
+  pg_cell *totals;
+  int n_nodes;
+
+  int *spare_rows;
+  pg_cell *histogram;    /* [lane], all zero between uses */
+  void *left_totals;     /* for boosting: three ints a lane for each open node */
+  uint16_t *drawn_lanes; /* for forests, [pack], all zero between uses */
+  int *drawn, *drawn_packs, *drawn_wide;
+  bool *is_drawn;
+} pg_grower;
+
+/* A tree never has more open nodes than this, as the smaller child is taken first. */
+enum { PG_MAX_OPEN = 32 };
+
+/* `greedy_depth` is the most that pg_grow_greedy_tree() will be asked for; 0 if never. */
+pg_status pg_grower_new(pg_arena *arena, const pg_cuts *cuts, int greedy_depth,
+                        pg_grower *out);
+
+static inline pg_tree pg_grown_tree(const pg_grower *grower) {
+  return (pg_tree){grower->rule, grower->left, grower->n_nodes};
+}
+
+/* Tries `mtry` columns drawn for each node, and reads only `sum` and `weight`. As in
+ * ranger, a node stays whole if it weighs at most `min_node`, is all 0 or all 1, or has
+ * no cut in those columns. A node's draws depend only on the seed and its path from the
+ * root, so a larger `min_node` gives the top of the same tree. */
+PG_DECLARE_KERNEL(void, pg_grow_random_tree, pg_grower *grower, int mtry, int min_node,
+                  uint64_t seed);
+#define pg_grow_random_tree PG_DISPATCH(pg_grow_random_tree)
+
+typedef struct {
+  int depth;    /* levels of splits, from 1 to PG_MAX_OPEN - 2 */
+  int min_leaf; /* the least `count` in a leaf, at least 1 */
+  float l2;     /* in the units of `weight`, > 0 */
+} pg_greedy_limits;
+
+/* Tries every column at each node, on the context's threads if the node is large. */
+PG_DECLARE_KERNEL(pg_status, pg_grow_greedy_tree, const pg_context *context,
+                  pg_grower *grower, pg_greedy_limits limits);
+#define pg_grow_greedy_tree PG_DISPATCH(pg_grow_greedy_tree)
+
+#endif

@@ -1,0 +1,103 @@
+/* Choosing the best of a node's cuts, and dividing its rows. For *_simd.c files. */
+#ifndef PG_LEARNERS_TREE_SPLIT_H
+#define PG_LEARNERS_TREE_SPLIT_H
+#include "learners/tree/totals.h"
+
+/* With a and b the sides' weights plus l2, a + b is the same for every cut, and the rise
+ * in the objective grows with (left sum * b - right sum * a)^2 / (a b). Unlike the
+ * objective itself, that loses no precision in a large node. */
+PG_INLINE pg_vf pg_gain(pg_lane_totals left, pg_cell node, float l2) {
+  const pg_vf a = pg_to_float(left.weight) + l2;
+  const pg_vf b = pg_to_float(node.weight - left.weight) + l2;
+  const pg_vf contrast = pg_to_float(left.sum) * b - pg_to_float(node.sum - left.sum) * a;
+  return contrast / (a * b) * contrast;
+}
+
+/* The best cut that each lane has met. */
+typedef struct {
+  pg_vf gain;
+  pg_vi rule;
+  pg_lane_totals left;
+} pg_best_cuts;
+
+PG_INLINE pg_best_cuts pg_no_cuts(void) { return (pg_best_cuts){.gain = pg_all_f(-1)}; }
+
+PG_INLINE void pg_offer_cuts(pg_best_cuts *best, pg_mask allowed, pg_vf gain, pg_vi rule,
+                             pg_lane_totals left) {
+  gain = pg_choose_f(allowed, gain, pg_all_f(-1));
+  const pg_mask better = pg_above_f(gain, best->gain);
+  best->gain = pg_max_f(gain, best->gain);
+  best->rule = pg_choose_i(better, rule, best->rule);
+  best->left.sum = pg_choose_i(better, left.sum, best->left.sum);
+  best->left.weight = pg_choose_i(better, left.weight, best->left.weight);
+  best->left.count = pg_choose_i(better, left.count, best->left.count);
+}
+
+typedef struct {
+  float gain; /* negative if no cut was allowed */
+  int32_t rule;
+  pg_cell left, right;
+} pg_split;
+
+PG_INLINE pg_split pg_best_split(const pg_best_cuts *best, pg_cell node) {
+  const int lane = pg_largest_lane(best->gain);
+  const pg_cell left = {pg_lane(best->left.sum, lane), pg_lane(best->left.weight, lane),
+                        pg_lane(best->left.count, lane), 0};
+  const pg_cell right = {node.sum - left.sum, node.weight - left.weight,
+                         node.count - left.count, 0};
+  return (pg_split){pg_spread_max(best->gain)[0], pg_lane(best->rule, lane), left, right};
+}
+
+/* A node that may yet be split. Its children's rows go to the same place in `spare`. */
+typedef struct {
+  int *rows, *spare;
+  int n_rows, node;
+} pg_open_node;
+
+PG_INLINE pg_open_node pg_plant_root(pg_grower *grower) {
+  grower->n_nodes = 1;
+  grower->rule[0] = grower->left[0] = 0;
+  grower->totals[0] = pg_total_of(grower->cells, (pg_rows){grower->rows, grower->n_rows});
+  return (pg_open_node){grower->rows, grower->spare_rows, grower->n_rows, 0};
+}
+
+PG_INLINE void pg_add_children(pg_grower *grower, int node, const pg_split *split) {
+  const int left = grower->n_nodes;
+  grower->n_nodes += 2;
+  grower->rule[node] = split->rule;
+  grower->left[node] = left;
+  grower->rule[left] = grower->rule[left + 1] = 0;
+  grower->left[left] = grower->left[left + 1] = 0;
+  grower->totals[left] = split->left;
+  grower->totals[left + 1] = split->right;
+}
+
+typedef struct {
+  pg_open_node side[2];
+  unsigned empty_codes; /* how many codes just above the cut no row has */
+} pg_children;
+
+/* Every row is written to both ends of the space that is left, so nothing branches. */
+PG_INLINE pg_children pg_divide_rows(const pg_grower *grower, pg_open_node parent) {
+  const int32_t rule = grower->rule[parent.node], left = grower->left[parent.node];
+  const pg_codes *codes = grower->cuts->codes;
+  const uint8_t *column = codes->values + pg_rule_column(rule) * codes->stride;
+  const unsigned first_right = pg_rule_cut(rule) + 1;
+  unsigned nearest = UINT32_MAX;
+  size_t n_left = 0;
+  int *last = parent.spare + parent.n_rows - 1;
+  for (const int *row = parent.rows; row < parent.rows + parent.n_rows; row++, last--) {
+    const int index = *row;
+    const unsigned past = column[index] - first_right; /* wraps, for a row on the left */
+    parent.spare[n_left] = index;
+    last[n_left] = index;
+    n_left += past >> 31;
+    nearest = past < nearest ? past : nearest;
+  }
+  const int n = (int)n_left;
+  return (pg_children){{{parent.spare, parent.rows, n, left},
+                        {parent.spare + n, parent.rows + n, parent.n_rows - n, left + 1}},
+                       nearest};
+}
+
+#endif

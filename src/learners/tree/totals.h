@@ -1,0 +1,115 @@
+/* The totals to the left of candidate cuts; see grower.h. For *_simd.c files. Whatever a
+ * caller does not read, as a forest does not read `count`, is compiled away. */
+#ifndef PG_LEARNERS_TREE_TOTALS_H
+#define PG_LEARNERS_TREE_TOTALS_H
+#include "core/simd.h"
+#include "learners/tree/grower.h"
+
+enum { PG_PACK_VECTORS = PG_PACK / PG_LANES, PG_CELLS_A_VECTOR = PG_LANES / 4 };
+
+typedef int32_t pg_vcell __attribute__((vector_size(16), may_alias));
+
+typedef struct {
+  pg_vi sum, weight, count;
+} pg_lane_totals;
+
+PG_INLINE void pg_add_cell_if(pg_mask mask, const pg_cell *cell, pg_lane_totals *totals) {
+  totals->sum = pg_add_if(mask, totals->sum, pg_all_i(cell->sum));
+  totals->weight = pg_add_if(mask, totals->weight, pg_all_i(cell->weight));
+  totals->count = pg_add_if(mask, totals->count, pg_all_i(cell->count));
+}
+
+PG_INLINE pg_cell pg_total_of(const pg_cell *cells, pg_rows rows) {
+  pg_vcell even = {0}, odd = {0};
+  for (int k = 0; k + 1 < rows.n; k += 2) {
+    even += *(const pg_vcell *)&cells[rows.index[k]];
+    odd += *(const pg_vcell *)&cells[rows.index[k + 1]];
+  }
+  if (rows.n % 2 == 1) even += *(const pg_vcell *)&cells[rows.index[rows.n - 1]];
+  even += odd;
+  return (pg_cell){even[0], even[1], even[2], 0};
+}
+
+PG_INLINE void pg_pack_totals(const pg_grower *grower, int pack, pg_rows rows,
+                              pg_lane_totals out[PG_PACK_VECTORS]) {
+  const uint16_t *goes_left =
+      grower->cuts->goes_left + pack * grower->cuts->codes->stride;
+  const pg_cell *cells = grower->cells;
+  PG_UNROLL
+  for (int v = 0; v < PG_PACK_VECTORS; v++) out[v] = (pg_lane_totals){{0}, {0}, {0}};
+  for (int k = 0; k < rows.n; k++) {
+    const int row = rows.index[k];
+    PG_UNROLL
+    for (int v = 0; v < PG_PACK_VECTORS; v++) {
+      pg_add_cell_if(pg_mask_from_bits(goes_left[row] >> (v * PG_LANES)), &cells[row],
+                     &out[v]);
+    }
+  }
+}
+
+PG_INLINE void pg_fill_together(const pg_grower *grower, const int *columns,
+                                int n_columns, pg_rows rows) {
+  const pg_cuts *cuts = grower->cuts;
+  const pg_vcell *cells = (const pg_vcell *)grower->cells;
+  const uint8_t *codes[4];
+  pg_vcell *bins[4];
+  PG_UNROLL
+  for (int j = 0; j < n_columns; j++) {
+    codes[j] = cuts->codes->values + columns[j] * cuts->codes->stride;
+    bins[j] = (pg_vcell *)grower->histogram + cuts->first_lane[columns[j]];
+  }
+  for (int k = 0; k < rows.n; k++) {
+    const int row = rows.index[k];
+    const pg_vcell cell = cells[row];
+    PG_UNROLL
+    for (int j = 0; j < n_columns; j++) bins[j][codes[j][row]] += cell;
+  }
+}
+
+/* Adds the rows to the histograms of wide columns, several in a pass. */
+PG_INLINE void pg_fill_histograms(const pg_grower *grower, const int *columns,
+                                  int n_columns, pg_rows rows) {
+  for (; n_columns >= 4; columns += 4, n_columns -= 4) {
+    pg_fill_together(grower, columns, 4, rows);
+  }
+  if (n_columns >= 2) pg_fill_together(grower, columns, 2, rows);
+  if (n_columns % 2 == 1) pg_fill_together(grower, columns + n_columns - 1, 1, rows);
+}
+
+#define PG_UNZIP(x, y, odd) PG_SHUFFLE(x, y, PG_LANE_UNZIPPED, odd)
+#define PG_ZIP(x, y, high) PG_SHUFFLE(x, y, PG_LANE_ZIPPED, high)
+
+/* Reads PG_LANES bins of a histogram and leaves them zero. */
+PG_INLINE pg_lane_totals pg_drain_bins(pg_cell *bins) {
+  pg_vi v[4];
+  PG_UNROLL
+  for (size_t k = 0; k < 4; k++) {
+    v[k] = pg_load_i(bins + k * PG_CELLS_A_VECTOR);
+    pg_store_i(bins + k * PG_CELLS_A_VECTOR, pg_all_i(0));
+  }
+  const pg_vi even_a = PG_UNZIP(v[0], v[1], 0), even_b = PG_UNZIP(v[2], v[3], 0);
+  const pg_vi odd_a = PG_UNZIP(v[0], v[1], 1), odd_b = PG_UNZIP(v[2], v[3], 1);
+  return (pg_lane_totals){PG_UNZIP(even_a, even_b, 0), PG_UNZIP(odd_a, odd_b, 0),
+                          PG_UNZIP(even_a, even_b, 1)};
+}
+
+/* Writes each lane as a cell. */
+PG_INLINE void pg_store_cells(pg_cell *cells, pg_lane_totals lanes) {
+  const pg_vi zero = {0};
+  const pg_vi even_a = PG_ZIP(lanes.sum, lanes.count, 0),
+              odd_a = PG_ZIP(lanes.weight, zero, 0);
+  const pg_vi even_b = PG_ZIP(lanes.sum, lanes.count, 1),
+              odd_b = PG_ZIP(lanes.weight, zero, 1);
+  const pg_vi v[4] = {PG_ZIP(even_a, odd_a, 0), PG_ZIP(even_a, odd_a, 1),
+                      PG_ZIP(even_b, odd_b, 0), PG_ZIP(even_b, odd_b, 1)};
+  PG_UNROLL
+  for (size_t k = 0; k < 4; k++) pg_store_i(cells + k * PG_CELLS_A_VECTOR, v[k]);
+}
+
+PG_INLINE pg_lane_totals pg_accumulate(pg_lane_totals bins, pg_lane_totals before) {
+  return (pg_lane_totals){pg_running_sum(bins.sum, before.sum),
+                          pg_running_sum(bins.weight, before.weight),
+                          pg_running_sum(bins.count, before.count)};
+}
+
+#endif

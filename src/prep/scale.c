@@ -1,0 +1,45 @@
+/* Centres each number and divides it by its standard deviation, both taken from the real
+ * training rows. A column that an earlier step scaled is left alone. */
+#include <math.h>
+
+#include "prep/steps.h"
+
+static bool needs_scaling(const pg_column *column) {
+  return column->kind == PG_NUMBER && !column->scaled;
+}
+
+static pg_status learn(const pg_context *context, const pg_data *train,
+                       const pg_record *settings, pg_record *state) {
+  (void)settings;
+  double *centre = pg_put_doubles(state, "centre", train->x.n_columns);
+  double *spread = pg_put_doubles(state, "spread", train->x.n_columns);
+  if (state->arena->exhausted) return PG_NO_MEMORY;
+  for (int j = 0; j < train->x.n_columns; j++) {
+    PG_TRY(pg_check_in(context));
+    if (!needs_scaling(&train->x.columns[j])) continue;
+    const pg_moments moments = pg_moments_of(train->x.columns[j].values, train->n_real);
+    if (!isfinite(moments.squares)) return PG_FIT_FAILED;
+    centre[j] = moments.mean;
+    spread[j] = moments.squares > 0 ? sqrt(moments.squares / (moments.n - 1)) : 1;
+  }
+  return PG_OK;
+}
+
+static pg_status apply(const pg_context *context, const pg_record *state,
+                       const pg_table *x, pg_table *out) {
+  const double *centre = pg_doubles(state, "centre", x->n_columns);
+  const double *spread = pg_doubles(state, "spread", x->n_columns);
+  if (centre == NULL || spread == NULL) return PG_MALFORMED;
+  PG_TRY(pg_table_share(context->arena, x, out));
+  for (int j = 0; j < x->n_columns; j++) {
+    if (!needs_scaling(&x->columns[j])) continue;
+    double *values = pg_table_renew(context->arena, out, j);
+    if (values == NULL) return PG_NO_MEMORY;
+    const double *raw = x->columns[j].values, factor = 1 / spread[j];
+    for (int i = 0; i < x->n_rows; i++) values[i] = (raw[i] - centre[j]) * factor;
+    out->columns[j].scaled = true;
+  }
+  return PG_OK;
+}
+
+const pg_step pg_step_scale = {.name = "scale", .learn = learn, .apply = apply};

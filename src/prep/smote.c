@@ -1,0 +1,174 @@
+/* SMOTE (Chawla et al., 2002): adds rows of each smaller class until it is as large as
+ * the largest. A new row lies between a real one and one of its k nearest of that class,
+ * on encoded and scaled columns. It holds only values that can occur: a category comes
+ * from the nearer parent, and a number is moved to the nearest one in training. */
+#include <string.h>
+
+#include "core/neighbours.h"
+#include "core/numeric.h"
+#include "core/random.h"
+#include "prep/steps.h"
+
+typedef struct {
+  int from, to;
+  double along; /* in [0, 1) */
+} blend;
+
+typedef struct {
+  int k;
+  int *neighbours; /* [row][k] */
+  uint64_t seed;
+} neighbour_lists;
+
+/* Those tied for the last places get them by lot, or early rows would always win. */
+static void list_neighbours(void *shared, int query, const pg_keyed *nearest, int n) {
+  const neighbour_lists *lists = shared;
+  int *own = lists->neighbours + (size_t)query * lists->k;
+  pg_random random = {pg_seed_for(lists->seed, query)};
+  int n_certain = 0, n_seen = 0;
+  for (int i = 0; i < n; i++) {
+    if (nearest[i].index == query) continue;
+    n_certain += nearest[i].key < nearest[n - 1].key;
+    const int place = n_seen < lists->k
+                          ? n_seen
+                          : n_certain + pg_random_below(&random, n_seen - n_certain + 1);
+    if (place < lists->k) own[place] = nearest[i].index;
+    n_seen++;
+  }
+}
+
+static pg_status learn_and_apply(const pg_context *context, const pg_step *step,
+                                 pg_data *data) {
+  pg_record *state = pg_record_new(context->arena);
+  if (state == NULL) return PG_NO_MEMORY;
+  const pg_table before = data->x;
+  PG_TRY(step->learn(context, data, NULL, state));
+  return step->apply(context, state, &before, &data->x);
+}
+
+static pg_status place_rows(const pg_context *context, pg_data data, pg_points *out) {
+  PG_TRY(learn_and_apply(context, &pg_step_encode, &data));
+  PG_TRY(learn_and_apply(context, &pg_step_scale, &data));
+  return pg_points_from_table(context->arena, &data.x, out);
+}
+
+/* Each member is the first parent equally often, give or take one. */
+static pg_status plan_blends(const pg_context *context, const pg_points *all,
+                             int *members, int n_members, int k, pg_random *random,
+                             blend *out, int n) {
+  for (int i = n_members - 1; i > 0; i--) {
+    const int other = pg_random_below(random, i + 1), member = members[i];
+    members[i] = members[other];
+    members[other] = member;
+  }
+  k = pg_min(k, n_members - 1);
+  neighbour_lists lists = {k, PG_NEW(context->arena, int, (size_t)n_members *k),
+                           pg_random_bits(random)};
+  if (lists.neighbours == NULL) return PG_NO_MEMORY;
+  pg_points points;
+  PG_TRY(pg_points_new(context->arena, n_members, all->dimensions, &points));
+  pg_points_gather(all, (pg_rows){members, n_members}, &points);
+  PG_TRY(pg_visit_neighbours(context, &points, &points, k + 1, list_neighbours, &lists));
+
+  for (int i = 0; i < n; i++) {
+    const int from = i % n_members;
+    const int to =
+        k == 0 ? from : lists.neighbours[(size_t)from * k + pg_random_below(random, k)];
+    out[i] = (blend){members[from], members[to], pg_random_unit(random)};
+  }
+  return PG_OK;
+}
+
+static double nearest_of(const double *sorted, int n, double value) {
+  const int above = pg_min(pg_count_below(sorted, n, value), n - 1);
+  const int below = pg_max(above - 1, 0);
+  return value - sorted[below] < sorted[above] - value ? sorted[below] : sorted[above];
+}
+
+/* values[n_rows + n_blends] holds the column's real rows, and gets the new ones. */
+static pg_status blend_column(pg_arena *arena, pg_column_kind kind, double *values,
+                              int n_rows, const blend *blends, int n_blends) {
+  const pg_arena mark = *arena;
+  const pg_keyed *order = pg_sorted(arena, values, n_rows);
+  double *distinct = PG_NEW(arena, double, n_rows);
+  if (arena->exhausted) return PG_NO_MEMORY;
+  int n_distinct = 0;
+  for (int i = 0; i < n_rows; i++) {
+    if (i == 0 || order[i].key != order[i - 1].key) distinct[n_distinct++] = order[i].key;
+  }
+  for (int i = 0; i < n_blends; i++) {
+    const double from = values[blends[i].from], to = values[blends[i].to];
+    const double nearer_parent = blends[i].along < 0.5 ? from : to;
+    values[n_rows + i] =
+        kind == PG_NOMINAL
+            ? nearer_parent
+            : nearest_of(distinct, n_distinct, from + blends[i].along * (to - from));
+  }
+  pg_arena_rewind(arena, mark);
+  return PG_OK;
+}
+
+static pg_status append_blends(const pg_context *context, const pg_data *train,
+                               const blend *blends, int n_blends, pg_data *out) {
+  const int n = train->x.n_rows;
+  *out = *train;
+  PG_TRY(pg_table_share(context->arena, &train->x, &out->x));
+  out->x.n_rows = out->y.n_rows = n + n_blends;
+  double *classes = PG_NEW(context->arena, double, n + n_blends);
+  if (classes == NULL) return PG_NO_MEMORY;
+  memcpy(classes, train->y.values, n * sizeof(double));
+  for (int i = 0; i < n_blends; i++) classes[n + i] = classes[blends[i].from];
+  out->y.values = classes;
+
+  for (int j = 0; j < train->x.n_columns; j++) {
+    PG_TRY(pg_check_in(context));
+    const pg_column *column = &train->x.columns[j];
+    double *values = pg_table_renew(context->arena, &out->x, j);
+    if (values == NULL) return PG_NO_MEMORY;
+    memcpy(values, column->values, n * sizeof(double));
+    PG_TRY(blend_column(context->arena, column->kind, values, n, blends, n_blends));
+  }
+  return PG_OK;
+}
+
+static int list_class(const pg_outcome *y, int label, int *members) {
+  int n = 0;
+  for (int i = 0; i < y->n_rows; i++) {
+    if (y->values[i] == label) members[n++] = i;
+  }
+  return n;
+}
+
+static pg_status resample(const pg_context *context, const pg_data *train,
+                          const pg_record *settings, pg_data *out) {
+  const pg_outcome *y = &train->y;
+  const int k = pg_count(settings, "k");
+  if (k < 1 || y->n_classes < 2) return PG_MALFORMED;
+  int *members = PG_NEW(context->arena, int, y->n_rows);
+  if (members == NULL) return PG_NO_MEMORY;
+  int largest = 0;
+  for (int label = 0; label < y->n_classes; label++) {
+    largest = pg_max(largest, list_class(y, label, members));
+  }
+  blend *blends =
+      PG_NEW(context->arena, blend, (size_t)largest * y->n_classes - y->n_rows);
+  if (blends == NULL) return PG_NO_MEMORY;
+
+  const pg_arena mark = *context->arena;
+  pg_points points;
+  PG_TRY(place_rows(context, *train, &points));
+  pg_random random = {context->seed};
+  int n_blends = 0;
+  for (int label = 0; label < y->n_classes; label++) {
+    const int n = list_class(y, label, members);
+    if (n == 0 || n == largest) continue;
+    PG_TRY(plan_blends(context, &points, members, n, k, &random, blends + n_blends,
+                       largest - n));
+    n_blends += largest - n;
+  }
+  pg_arena_rewind(context->arena, mark);
+  return append_blends(context, train, blends, n_blends, out);
+}
+
+const pg_step pg_step_smote = {
+    .name = "smote", .resample = resample, .shifts_prevalence = true};
