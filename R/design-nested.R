@@ -1,5 +1,5 @@
 # The default number of repeats, for cohorts of up to so many rows.
-repeat_rule <- list(rows = c(1000, 2500, 5000, Inf), repeats = c(10L, 5L, 2L, 1L))
+repeat_rule <- list(rows = c(300, 1000, 3000, Inf), repeats = c(10L, 5L, 2L, 1L))
 
 #' @rdname designs
 #' @export

@@ -18,7 +18,7 @@
 #' @param outer Whole number: the outer folds.
 #' @param inner Whole number: the inner folds.
 #' @param repeats Whole number: how often the outer folds are drawn afresh. `NULL` is 10 for up to
-#'   1,000 rows, 5 for up to 2,500, 2 for up to 5,000, and otherwise 1.
+#'   300 rows, 5 for up to 1,000, 2 for up to 3,000, and otherwise 1.
 #' @param inner_repeats Whole number: how often the inner folds are drawn afresh.
 #' @param test Number between 0 and 1: the share of each class that is held out.
 #' @param folds The outer splits, by the rows of `data`. Either a vector with each row's fold; or a

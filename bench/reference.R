@@ -21,11 +21,11 @@ encoded_columns <- function(data) {
   sum(ifelse(n_levels > 2, n_levels, 1))
 }
 
-reference_study <- function(data, repeats, seed = 1, learners = TRUE, threads = 2) {
+reference_study <- function(data, design, learners = TRUE) {
   run_study(
     y ~ ., data, reference_learners(encoded_columns(data))[learners],
-    prep = list(prep_smote(k = 5)), metric = "auc", event = levels(data$y)[2], seed = seed,
-    design = design_nested(outer = 5, inner = 4, repeats = repeats), threads = threads
+    prep = list(prep_smote(k = 5)), metric = "auc", event = levels(data$y)[2], seed = 1,
+    design = design, threads = 2
   )
 }
 

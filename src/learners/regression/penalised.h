@@ -1,6 +1,6 @@
 /* Logistic regression with an elastic-net penalty. It minimises glmnet's objective,
  *   mean log loss + lambda (alpha |beta|_1 + (1 - alpha) |beta|^2 / 2),
- * by coordinate descent on successive quadratic approximations (Friedman, Hastie and
+ * through successive quadratic approximations (Friedman, Hastie and
  * Tibshirani, 2010, J Stat Softw 33). The intercept is not penalised. */
 #ifndef PG_LEARNERS_REGRESSION_PENALISED_H
 #define PG_LEARNERS_REGRESSION_PENALISED_H

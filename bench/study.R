@@ -1,0 +1,44 @@
+# The reference study, whole call, against the expert loop, in turn in one run.
+#   Rscript bench/study.R [cohort ...]
+# Accuracy is compared on the same outer splits: the loop's, which are replayed from its seed.
+
+library(prognos)
+source("bench/expert_loop.R")
+source("bench/reference.R")
+options(cli.progress_show_after = Inf, width = 120)
+
+# Draws what expert_study() draws, in its order, and keeps the outer folds.
+expert_folds <- function(y, repeats, seed) {
+  set.seed(seed)
+  sample.int(1e9, 2 * 25 * repeats)
+  replicate(repeats, {
+    fold <- stratified_folds(y, 5)
+    for (outer in 1:5) stratified_folds(y[fold != outer], 4)
+    fold
+  })
+}
+
+peak_megabytes <- function() {
+  line <- grep("^VmHWM", readLines("/proc/self/status"), value = TRUE)
+  as.numeric(gsub("\\D", "", line)) / 1024
+}
+
+compare <- function(name) {
+  data <- cohorts[[name]]()
+  repeats <- if (nrow(data) > 5000) 1 else 10
+  seconds <- system.time(reference_study(data, design_nested(5, 4, repeats)))[["elapsed"]]
+  peak <- peak_megabytes()
+  expert <- expert_study(data[names(data) != "y"], data$y, repeats)
+  same_splits <- design_custom(expert_folds(as.integer(data$y) - 1L, repeats, seed = 1))
+  own <- tidy(reference_study(data, same_splits))
+  own <- own[own$metric == "auc" & own$learner != "selected", ]
+  cat(sprintf(
+    "\n%s: %d rows, %d columns, %d repeats\nloop %.2f s, prognos %.2f s: %.1f times; peak %.0f MB\n",
+    name, nrow(data), encoded_columns(data), repeats, attr(expert, "total_seconds"), seconds,
+    attr(expert, "total_seconds") / seconds, peak
+  ))
+  print(round(rbind(loop = setNames(expert$auc, expert$learner), prognos = own$estimate), 3))
+}
+
+wanted <- commandArgs(trailingOnly = TRUE)
+for (name in if (length(wanted) > 0) wanted else rev(names(cohorts))) compare(name)

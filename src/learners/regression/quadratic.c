@@ -1,0 +1,195 @@
+/* A sweep of coordinate descent settles which coefficients are zero and the signs of the
+ * others. Given those the problem is smooth, and conjugate gradients solve it far faster
+ * than more sweeps would when columns are correlated. The two alternate until a sweep
+ * changes nothing.
+ *
+ * Moving coefficient j by one subtracts its `effect` from a `state` vector that gives
+ * every slope. With few columns the state is the slopes and the effects are the Hessian's
+ * rows. With many it is the residuals, and the effects are the weighted columns. */
+#include "learners/regression/quadratic.h"
+
+#include <string.h>
+
+#include "core/numeric.h"
+#include "core/vector.h"
+
+enum { MAX_HESSIAN_COLUMNS = 128, MAX_ROUNDS = 1000 };
+enum { AT_MINIMUM = -1, FLAT = -2 };
+
+/* A change is curvature * move^2 for each row. A long step is only an approximation, so
+ * it is settled sooner, at a share of its first sweep's change. */
+static const double SETTLED = 1e-11, SETTLED_SHARE = 1e-5;
+
+struct pg_quadratic {
+  const pg_regression *problem;
+  bool by_hessian;
+  int length; /* of the state and of an effect */
+  double *state, *effects, *direction_effect;
+  double *curvature; /* NaN until the column's effect is known */
+  const double *weight;
+  double *beta, *start;
+  pg_penalty penalty;
+  int *active;
+  double *direction, *pull, *bend; /* by active coefficient */
+};
+
+pg_quadratic *pg_quadratic_new(pg_arena *arena, const pg_regression *problem) {
+  const size_t p = problem->n_columns;
+  const bool by_hessian = p <= MAX_HESSIAN_COLUMNS && problem->n_columns <= problem->n_rows;
+  const int length = by_hessian ? problem->n_columns : problem->n_rows;
+  pg_quadratic *q = PG_NEW(arena, pg_quadratic, 1);
+  if (q == NULL) return NULL;
+  *q = (pg_quadratic){.problem = problem,
+                      .by_hessian = by_hessian,
+                      .length = length,
+                      .state = PG_NEW(arena, double, length),
+                      .effects = PG_NEW(arena, double, (p * length)),
+                      .direction_effect = PG_NEW(arena, double, length),
+                      .curvature = PG_NEW(arena, double, p),
+                      .start = PG_NEW(arena, double, p),
+                      .active = PG_NEW(arena, int, p),
+                      .direction = PG_NEW(arena, double, p),
+                      .pull = PG_NEW(arena, double, p), .bend = PG_NEW(arena, double, p)};
+  return arena->exhausted ? NULL : q;
+}
+
+static double *effect(const pg_quadratic *q, int j) { return q->effects + (size_t)j * q->length; }
+
+static double slope_in(const pg_quadratic *q, const double *state, int j) {
+  return q->by_hessian ? state[j] : pg_dot(q->problem->columns[j], state, q->length);
+}
+
+static pg_penalty penalty_on(const pg_quadratic *q, int j) {
+  return j == 0 ? (pg_penalty){0, 0} : q->penalty;
+}
+
+static pg_status approximate(const pg_context *context, pg_quadratic *q, const double *residual) {
+  const pg_regression *problem = q->problem;
+  for (int j = 0; j < problem->n_columns; j++) q->curvature[j] = NAN;
+  if (!q->by_hessian) {
+    memcpy(q->state, residual, q->length * sizeof(double));
+    return PG_OK;
+  }
+  memset(q->state, 0, q->length * sizeof(double));
+  pg_add_dots(residual, problem->columns, problem->n_columns, 0, problem->n_rows, q->state);
+  return pg_weighted_gram(context, problem, q->weight, q->effects);
+}
+
+/* Minimises over one coefficient, and returns curvature * move^2. */
+static double update(pg_quadratic *q, int j) {
+  const pg_penalty penalty = penalty_on(q, j);
+  const double slope = slope_in(q, q->state, j);
+  if (q->beta[j] == 0 && fabs(slope) <= penalty.lasso && j > 0) return 0;
+  /* Under a lasso most columns never get this far. */
+  if (isnan(q->curvature[j])) {
+    if (!q->by_hessian) pg_multiply(q->problem->columns[j], q->weight, q->length, effect(q, j));
+    q->curvature[j] = slope_in(q, effect(q, j), j);
+  }
+  const double curvature = q->curvature[j];
+  if (curvature + penalty.ridge <= 0) return 0;
+  const double pull = slope + curvature * q->beta[j];
+  const double target =
+      (pull - pg_clamp(pull, -penalty.lasso, penalty.lasso)) / (curvature + penalty.ridge);
+  const double move = target - q->beta[j];
+  q->beta[j] = target;
+  pg_add_scaled(-move, effect(q, j), q->length, q->state);
+  return curvature * move * move;
+}
+
+static double stiffness(const pg_quadratic *q, int j) {
+  return q->curvature[j] + penalty_on(q, j).ridge;
+}
+
+/* Lists the coefficients that are not zero, each with its penalised slope. */
+static int list_active(pg_quadratic *q) {
+  int n = 0;
+  for (int j = 0; j < q->problem->n_columns; j++) {
+    if ((q->beta[j] == 0 && j > 0) || !(stiffness(q, j) > 0)) continue;
+    const pg_penalty penalty = penalty_on(q, j);
+    q->pull[n] = slope_in(q, q->state, j) - penalty.ridge * q->beta[j] -
+                 copysign(penalty.lasso, q->beta[j]);
+    q->direction[n] = 0;
+    q->active[n++] = j;
+  }
+  return n;
+}
+
+/* Steps along the direction, to its minimum or until a lasso's coefficient reaches zero.
+ * Returns the position of that coefficient, AT_MINIMUM or FLAT. */
+static int step_along(pg_quadratic *q, int n, double descent) {
+  memset(q->direction_effect, 0, q->length * sizeof(double));
+  for (int k = 0; k < n; k++) {
+    pg_add_scaled(q->direction[k], effect(q, q->active[k]), q->length, q->direction_effect);
+  }
+  double *bend = q->bend, total_bend = 0;
+  for (int k = 0; k < n; k++) {
+    const int j = q->active[k];
+    bend[k] = slope_in(q, q->direction_effect, j) + penalty_on(q, j).ridge * q->direction[k];
+    total_bend += bend[k] * q->direction[k];
+  }
+  if (!(total_bend > 0)) return FLAT;
+  double step = descent / total_bend;
+  int stopped_by = AT_MINIMUM;
+  for (int k = 0; k < n && q->penalty.lasso > 0; k++) {
+    const double beta = q->beta[q->active[k]];
+    if (q->active[k] == 0 || beta * (beta + step * q->direction[k]) > 0) continue;
+    step = -beta / q->direction[k];
+    stopped_by = k;
+  }
+  for (int k = 0; k < n; k++) {
+    q->beta[q->active[k]] += step * q->direction[k];
+    q->pull[k] -= step * bend[k];
+  }
+  pg_add_scaled(-step, q->direction_effect, q->length, q->state);
+  return stopped_by;
+}
+
+/* Conjugate gradients, preconditioned by the diagonal. */
+static pg_status refine(const pg_context *context, pg_quadratic *q, double settled) {
+  int n = list_active(q);
+  double previous = INFINITY;
+  for (int steps_left = 2 * n + 8; steps_left > 0; steps_left--) {
+    if ((double)n * q->length > 1e5) PG_TRY(pg_check_in(context));
+    double descent = 0;
+    for (int k = 0; k < n; k++) descent += q->pull[k] * q->pull[k] / stiffness(q, q->active[k]);
+    if (!(descent > settled)) break;
+    for (int k = 0; k < n; k++) {
+      q->direction[k] = q->pull[k] / stiffness(q, q->active[k]) + descent / previous * q->direction[k];
+    }
+    previous = descent;
+    const int stopped_by = step_along(q, n, descent);
+    if (stopped_by == FLAT) break;
+    if (stopped_by == AT_MINIMUM) continue;
+    q->beta[q->active[stopped_by]] = 0;
+    q->active[stopped_by] = q->active[--n];
+    q->pull[stopped_by] = q->pull[n];
+    previous = INFINITY;
+  }
+  return PG_OK;
+}
+
+pg_status pg_quadratic_minimise(const pg_context *context, pg_quadratic *q,
+                                const double *residual, const double *weight,
+                                pg_penalty penalty, double *beta, double *change) {
+  const int n = q->problem->n_rows, p = q->problem->n_columns;
+  q->weight = weight;
+  q->penalty = penalty;
+  q->beta = beta;
+  memcpy(q->start, beta, p * sizeof *beta);
+  PG_TRY(approximate(context, q, residual));
+  double settled = SETTLED * n;
+  for (int round = 0; round < MAX_ROUNDS; round++) {
+    PG_TRY(pg_check_in(context));
+    double largest = 0;
+    for (int j = 0; j < p; j++) largest = fmax(largest, update(q, j));
+    if (!(largest > settled)) break;
+    if (round == 0) settled = fmax(settled, SETTLED_SHARE * largest);
+    PG_TRY(refine(context, q, settled));
+  }
+  *change = 0;
+  for (int j = 0; j < p; j++) {
+    const double move = beta[j] - q->start[j];
+    if (move != 0) *change = fmax(*change, q->curvature[j] * move * move / n);
+  }
+  return PG_OK;
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(prognos)
+
+test_check("prognos")

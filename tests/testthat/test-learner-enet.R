@@ -1,0 +1,31 @@
+expect_glmnet <- function(name, formula, train, test, within) {
+  expected <- oracle(name)
+  for (column in names(expected)) {
+    settings <- as.numeric(strsplit(column, " ")[[1]])
+    learner <- learner_enet(settings[1], settings[2])
+    expect_near(fitted_risks(formula, train, learner, test), expected[[column]], within)
+  }
+}
+
+test_that("risks equal glmnet's", {
+  for_each_instruction_set(
+    expect_glmnet("glmnet-pima", type ~ ., MASS::Pima.tr, MASS::Pima.te[1:30, ], 2e-5)
+  )
+})
+
+test_that("risks equal glmnet's with more columns than rows", {
+  expect_glmnet("glmnet-wide", y ~ ., wide_noise(), simulated(30, 150, seed = 6), 5e-4)
+})
+
+test_that("a lasso on nearly identical columns meets its optimality conditions", {
+  data <- simulated(120, 40)
+  data[4:40] <- data$x1 + 0.02 * data[4:40]
+  x <- scale(as.matrix(data[1:40])) * sqrt(120 / 119)
+  slopes <- crossprod(x, data$y - fitted_risks(y ~ ., data, learner_enet(1, 1e-3))) / 120
+  expect_near(max(abs(slopes)), 1e-3, 1e-5)
+})
+
+test_that("a huge penalty leaves the prevalence", {
+  data <- simulated(50)
+  expect_equal(fitted_risks(y ~ ., data, learner_enet(1, 100)), rep(mean(data$y), 50))
+})

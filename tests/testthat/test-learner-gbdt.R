@@ -1,0 +1,53 @@
+# Exhaustive Newton boosting in plain R, on the training rows.
+boost_by_hand <- function(data, trees, depth, rate, min_leaf, l2) {
+  x <- data[names(data) != "y"]
+  score <- function(g, h) sum(g)^2 / (sum(h) + l2)
+  grow <- function(rows, g, h, levels) {
+    best <- list(gain = 1e-9)
+    for (values in if (levels > 0) x[rows, ]) {
+      for (cut in sort(unique(values))) {
+        left <- values <= cut
+        gain <- score(g[left], h[left]) + score(g[!left], h[!left]) - score(g, h)
+        if (min(sum(left), sum(!left)) >= min_leaf && gain > best$gain) best <- list(gain = gain, left = left)
+      }
+    }
+    step <- rep(sum(g) / (sum(h) + l2), length(rows))
+    for (side in if (!is.null(best$left)) list(best$left, !best$left)) {
+      step[side] <- grow(rows[side], g[side], h[side], levels - 1)
+    }
+    step
+  }
+  log_odds <- rep(qlogis(mean(data$y)), nrow(data))
+  for (tree in seq_len(trees)) {
+    risk <- plogis(log_odds)
+    log_odds <- log_odds + rate * grow(seq_len(nrow(data)), data$y - risk, risk * (1 - risk), depth)
+  }
+  plogis(log_odds)
+}
+
+test_that("risks equal exhaustive boosting by hand", {
+  data <- simulated_counts(250, seed = 3)
+  expected <- boost_by_hand(data, 8, 3, 0.3, 12, 2)
+  for_each_instruction_set(
+    expect_near(fitted_risks(y ~ ., data, learner_gbdt(8, 3, 0.3, 12, l2 = 2)), expected, 1e-5)
+  )
+})
+
+test_that("risks equal LightGBM's when the cuts are the same", {
+  data <- simulated_counts(400, seed = 1)
+  risk <- fitted_risks(y ~ ., data, learner_gbdt(40, 2, 0.1, 1), data[1:100, ])
+  expect_near(risk, oracle("lightgbm-counts")$risk, 1e-5)
+})
+
+test_that("held-out risks are as good as LightGBM's, with and without subsampling", {
+  test <- simulated(1000, seed = 2)
+  lightgbm <- oracle("trees-held-out")$lightgbm
+  both <- lapply(c(1, 0.6), function(share) {
+    fitted_risks(y ~ ., simulated(1500), learner_gbdt(40, 4, 0.1, 10, share), test)
+  })
+  for (risk in both) {
+    expect_gt(pair_auc(test$y, risk), pair_auc(test$y, lightgbm) - 0.005)
+    expect_lt(mean_log_loss(test$y, risk), mean_log_loss(test$y, lightgbm) + 0.01)
+  }
+  expect_gt(mean(abs(both[[1]] - both[[2]])), 0.01)
+})

@@ -1,0 +1,98 @@
+colon <- survival::colon[survival::colon$etype == 2, c("status", "rx", "age", "nodes", "sex")]
+study <- quick_study(colon, formula = status ~ .)
+model <- final_model(study, "glm")
+patient <- data.frame(rx = "Lev+5FU", age = 60, nodes = 3, sex = 1)
+
+test_that("columns are matched by name", {
+  expect_identical(predict(model, cbind(extra = "x", rev(patient))), predict(model, patient))
+  expect_refused(predict(model, patient[-2]), "`new_data` has no column called `age`")
+  expect_refused(predict(model, cbind(patient[-2], Age = 1)), "does have `Age`")
+  expect_refused(predict(model, cbind(patient, age = 1)), "More than one column")
+})
+
+test_that("a level may differ in case, but must be known", {
+  expect_identical(predict(model, transform(patient, rx = " lev+5fu")), predict(model, patient))
+  expect_refused(predict(model, transform(patient, rx = "5FU")), '"5FU" in row 1.*"Obs", "Lev", and "Lev\\+5FU"')
+  genes <- data.frame(gene = factor(rep(c("AA", "Aa"), 10)), y = rep(c(0, 1, 1, 0, 1), 4))
+  expect_refused(fitted_risks(y ~ gene, genes, new_data = data.frame(gene = "aa")), '"aa"')
+})
+
+test_that("a number outside the training range is predicted, with a warning", {
+  expect_warning(
+    predicted <- predict(model, transform(patient, nodes = 999)),
+    "nodes is 999 in row 1; training had 0 to 33",
+    class = "prognos_warning"
+  )
+  expect_gt(predicted$.pred_1, 0.99)
+  expect_silent(predict(model, patient))
+})
+
+test_that("every row gets the answer that it would get alone, gaps and all", {
+  patients <- colon[1:300, ]
+  patients$age[2] <- NA
+  patients[3, ] <- NA
+  for (model in study$models) {
+    together <- risks(model, patients)
+    expect_false(anyNA(together))
+    alone <- vapply(c(1:5, 299), function(i) risks(model, patients[i, ]), 0)
+    expect_identical(alone, together[c(1:5, 299)])
+    expect_identical(risks(model, data.frame(rx = NA, age = NA, nodes = NA, sex = NA)), together[3])
+    expect_identical(dim(predict(model, patients[0, ])), c(0L, 2L))
+  }
+})
+
+test_that("numbers typed as text are read, and other text is refused", {
+  expect_identical(predict(model, transform(patient, age = " 60")), predict(model, patient))
+  expect_refused(predict(model, transform(patient, age = "60,5")), '`age` must hold numbers.*"60,5"')
+})
+
+test_that("classes follow the threshold, which counts as the event", {
+  risk <- risks(model, colon)
+  classes <- predict(model, colon, type = "class", threshold = risk[1])
+  expect_identical(classes, data.frame(.pred_class = factor(as.integer(risk >= risk[1]))))
+  expect_equal(rowSums(predict(model, colon)), rep(1, nrow(colon)))
+})
+
+test_that("wrong arguments are refused", {
+  expect_refused(predict(model), "`new_data` is missing")
+  expect_refused(predict(study, newdata = patient), "no argument called `newdata`")
+  expect_refused(predict(model, as.list(patient)), "data frame")
+  expect_refused(predict(model, patient, type = "response"), "`type`")
+  expect_refused(predict(model, patient, "class", threshold = 50), "`threshold`")
+})
+
+test_that("a model is plain data, and holds rows only if it says so", {
+  is_plain <- function(x) {
+    parts <- c(if (is.list(x) || is.call(x)) as.list(x), attributes(x)[names(attributes(x)) != "names"])
+    !is.function(x) && !typeof(x) %in% c("environment", "externalptr") && all(vapply(parts, is_plain, NA))
+  }
+  data <- simulated(333)
+  learners <- c(quick_learners(), list(linear = learner_svm("linear", 1)))
+  models <- quick_study(data, learners, y ~ . + abs(x1))$models
+  expect_true(is_plain(models))
+  says_so <- grepl("holds patients' rows", vapply(models, printed, ""))
+  expect_equal(names(models)[says_so], c("svm", "knn"))
+  for (model in models[!says_so]) {
+    expect_lte(length(model$fit$members[[1]]$fit$rows), 7)
+    expect_lte(sum(rapply(model, identity, "numeric") %in% data$x2), 3)
+  }
+})
+
+test_that("a damaged model is refused, and never crashes R", {
+  withr::local_seed(1)
+  damage <- function(x) {
+    if (is.list(x) && length(x) > 0) {
+      i <- sample(length(x), 1)
+      x[[i]] <- if (runif(1) > 0.1) damage(x[[i]])
+      return(x)
+    }
+    odd <- sample(c(-1L, 0L, 1L, 2L, 300L, .Machine$integer.max, NA), 1)
+    switch(sample(3, 1), x[-1], replace(x, sample(max(length(x), 1), 1), odd), as.character(x))
+  }
+  outcomes <- replicate(600, {
+    model <- study$models[[sample(6, 1)]]
+    model$fit <- damage(model$fit)
+    tryCatch(nrow(predict(model, colon[1:40, ])), prognos_error = function(e) 0L)
+  })
+  expect_setequal(outcomes, c(0, 40))
+})

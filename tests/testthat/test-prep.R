@@ -1,0 +1,88 @@
+# A nearest-neighbour model keeps its prepared training rows, on the scale that it learned.
+prepared_rows <- function(formula, data, prep) {
+  member <- fit_model(formula, data, learner_knn(1), prep, seed = 1)$fit$members[[1]]
+  scaling <- member$steps[[length(member$steps)]]
+  rows <- matrix(member$fit$rows, length(scaling$centre)) * scaling$spread + scaling$centre
+  list(x = round(t(rows), 3), y = member$fit$outcome)
+}
+
+test_that("gaps get the training median or mean, median level or commonest level", {
+  data <- simulated_mixed(200)
+  data$grade[1:15] <- NA
+  for (method in c("median", "mean")) {
+    filled <- data
+    filled$x2[is.na(data$x2)] <- match.fun(method)(data$x2, na.rm = TRUE)
+    filled$site[is.na(data$site)] <- names(which.max(table(data$site)))
+    filled$grade[1:15] <- quantile(as.integer(data$grade), 0.5, type = 1, na.rm = TRUE)
+    expect_equal(fitted_risks(y ~ . + x2:site, data, prep = prep_impute(method)), glm_risks(y ~ . + x2:site, filled))
+  }
+})
+
+test_that("an evenly split 0/1 column is not filled with a half", {
+  data <- data.frame(x = c(NA, rep(0:1, 10)), y = rep(0:1, length.out = 21))
+  expect_setequal(prepared_rows(y ~ x, data, list())$x, 0:1)
+})
+
+test_that("prep_scale() standardises before interactions, in either order with imputation", {
+  data <- transform(simulated(100), x1 = x1 + 5)
+  scaled <- transform(data, x1 = c(scale(x1)), x2 = c(scale(x2)))
+  for (prep in list(prep_scale(), list(prep_scale(), prep_impute()), list(prep_impute(), prep_scale()))) {
+    expect_equal(fitted_risks(y ~ x1:x2, data, prep = prep), glm_risks(y ~ x1:x2, scaled))
+  }
+})
+
+test_that("SMOTE balances the classes with values that can occur", {
+  data <- simulated(200, 3, intercept = -2.5)
+  data$sex <- rep(0:1, 100)
+  data$thal <- rep(c(3, 6, 7, 3), 50)
+  data$site <- rep(c("a", "b", "c"), length.out = 200)
+  prepared <- prepared_rows(y ~ x1 + sex + thal + site + sex:x1, data, prep_smote())
+  made <- prepared$x[-(1:200), ]
+  expect_equal(sum(prepared$y == 1), sum(data$y == 0))
+  expect_true(all(made[, 1] %in% round(data$x1, 3)))
+  expect_false(all(made[, 1] %in% round(data$x1[data$y == 1], 3)))
+  expect_setequal(made[, 2], 0:1)
+  expect_setequal(made[, 3], c(3, 6, 7))
+  expect_true(all(made[, 4:6] %in% 0:1) && all(rowSums(made[, 4:6]) == 1))
+  expect_equal(made[, 7], made[, 1] * made[, 2])
+})
+
+test_that("SMOTE joins a row only to its nearest of the same class", {
+  data <- data.frame(x = 1:100, y = as.numeric(1:100 %in% c(1, 5, 9, 90, 95, 100)))
+  made <- prepared_rows(y ~ x, data, prep_smote(k = 2))$x[-(1:100)]
+  expect_true(all(made <= 9 | made >= 90))
+  expect_gt(length(unique(made)), 12)
+  expect_true(any(prepared_rows(y ~ x, data, prep_smote(k = 50))$x[-(1:100)] %in% 20:80))
+})
+
+test_that("after SMOTE, held-out risks average the prevalence", {
+  for (n in c(250, 1500)) {
+    data <- simulated(n, intercept = -3)
+    held_out <- augment(quick_study(data, prep = prep_smote()))
+    expect_near(tapply(held_out$.pred_1, held_out$.learner, mean), rep(mean(data$y), 7), 0.025)
+  }
+})
+
+test_that("SMOTE runs with a single event in an inner training part", {
+  data <- transform(simulated(40), y = rep(1:0, c(3, 37)))
+  study <- quick_study(data, prep = prep_smote(), design = design_nested(3, 2, 1))
+  expect_false(anyNA(augment(study)))
+})
+
+test_that("copies of a training part are fitted apart and averaged", {
+  data <- simulated(150, intercept = -2)
+  model <- fit_model(y ~ ., data, learner_glm(), prep_smote(copies = 3), seed = 1)
+  by_hand <- sapply(model$fit$members, function(member) {
+    plogis(member$fit$intercept + as.matrix(data[1:6]) %*% member$fit$coefficients)
+  })
+  expect_gt(min(dist(t(by_hand))), 0)
+  model$fit$calibrator <- NULL
+  expect_equal(risks(model, data), rowMeans(by_hand))
+})
+
+test_that("a step's settings are tuned with the learner's", {
+  model <- fit_model(y ~ ., simulated_mixed(100), learner_knn(c(3, 9)), prep_impute(c("median", "mean")), seed = 1)
+  alone <- fit_model(y ~ ., simulated_mixed(100), learner_knn(c(3, 9)), prep_impute("mean"), seed = 1)
+  expect_equal(tidy(model)$impute_method, rep(c("median", "mean"), each = 2))
+  expect_equal(tidy(model)$score[3:4], tidy(alone)$score)
+})
