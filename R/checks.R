@@ -81,6 +81,18 @@ check_list_of <- function(x, class, expected, arg = rlang::caller_arg(x)) {
   x
 }
 
+#' @inheritParams stop_argument
+#' @returns `x`, a string.
+#' @noRd
+check_column_name <- function(x, arg = rlang::caller_arg(x)) {
+  if (missing(x)) stop_prognos("{.arg {arg}} is missing. It must be the name of a column.")
+  # A name without its quotes is the usual slip, and R's own error for it says little.
+  force(arg)
+  x <- tryCatch(x, error = function(e) stop_prognos("{.arg {arg}} must be a column's name, in quotes."))
+  if (!rlang::is_string(x)) stop_argument(x, "the name of one column", arg)
+  x
+}
+
 #' Refuse the arguments that a method would otherwise swallow
 #'
 #' @param ... The method's dots.

@@ -27,9 +27,10 @@
 #' identifier is not detected: give it as `group`, or subtract it in the formula.
 #'
 #' @section Outcome:
-#' It must have two values. The event is known for logicals, 0/1, yes/no, y/n and true/false (T/F),
-#' in any case or level order; otherwise give `event`. The left side of the formula may compute it,
-#' as in `I(stay > 7) ~ .`.
+#' Two values are a binary outcome. Its event is known for logicals, 0/1, yes/no, y/n and true/false
+#' (T/F), in any case or level order; otherwise give `event`. A factor or text with more values, up
+#' to 20, is multiclass. Other numbers are numeric, so make coded classes a factor. A time to event
+#' is refused. The left side of the formula may compute the outcome, as in `I(stay > 7) ~ .`.
 #'
 #' @section Formulas:
 #' `.`, `-`, `:`, `*` and `^` work as in [lm()]. Interactions are formed after imputation. A term
@@ -52,21 +53,21 @@ most_encoded_columns <- 10000
 #' The one way in for a training table
 #'
 #' @inheritParams run_study
+#' @param design_column `NULL`, or a string: a column that the design reads.
 #' @returns A list. `outcome`, `variables` and `terms` describe the problem. `rows` are the rows of
 #'   `data` that have an outcome, and for those there are the outcome's `values`, the variables'
 #'   `columns` and the `patient`, counted from 1. `flow` has the counts to report.
 #' @noRd
-read_cohort <- function(formula, data, event, group) {
+read_cohort <- function(formula, data, event, group, design_column = NULL) {
   check_class(formula, "formula", "a formula such as `died ~ .`")
   data <- as_plain_frame(data, "data")
   if (nrow(data) == 0) stop_prognos("{.arg data} has no rows.")
-  if (!is.null(group)) {
-    if (!rlang::is_string(group)) stop_argument(group, "the name of one column", "group")
-    check_columns_exist(group, data, "data")
-    check_column_names(names(data), group)
-  }
+  if (!is.null(tryCatch(group, error = identity))) suppressWarnings(check_column_name(group))
+  reserved <- c(group = group, design = design_column)
+  check_columns_exist(reserved, data, "data")
+  check_column_names(names(data), reserved)
   env <- environment(formula) %||% baseenv()
-  parts <- read_formula(formula, data, group)
+  parts <- read_formula(formula, data, reserved)
   outcome <- learn_outcome(parts$outcome, data, event, env)
 
   rows <- which(!is.na(outcome$values))
@@ -82,7 +83,10 @@ read_cohort <- function(formula, data, event, group) {
     columns = lapply(predictors, `[[`, "values"),
     patient = if (is.null(group)) seq_along(rows) else read_patients(kept[[group]], group, rows)
   )
-  c(cohort, list(flow = count_flow(cohort)))
+  c(cohort, list(flow = c(
+    count_flow(cohort$outcome, outcome$values, cohort$patient),
+    list(incomplete = count_incomplete(cohort$columns))
+  )))
 }
 
 #' @param data What the user gave as a table.
@@ -132,12 +136,20 @@ read_patients <- function(ids, name, rows) {
 
 #' @param variables List of variables.
 #' @param terms List of terms, from `read_formula()`.
+#' @param less Integer: 1 to count a category's free parameters, or 0 for its indicators.
+#' @returns A number: the columns that the terms come to.
+#' @noRd
+count_columns <- function(variables, terms, less) {
+  n_levels <- lengths(lapply(variables, `[[`, "levels"))
+  width <- ifelse(n_levels > 2, n_levels - less, 1)
+  sum(vapply(terms, function(term) prod(width[term$variables]), 0))
+}
+
+#' @inheritParams count_columns
 #' @returns `NULL`, invisibly.
 #' @noRd
 check_encoded_size <- function(variables, terms) {
-  n_levels <- lengths(lapply(variables, `[[`, "levels"))
-  width <- ifelse(n_levels > 2, n_levels, 1)
-  total <- sum(vapply(terms, function(term) prod(width[term$variables]), 0))
+  total <- count_columns(variables, terms, less = 0)
   if (total > most_encoded_columns) {
     stop_prognos(c(
       "{.arg formula} comes to {format_count(total)} columns, and the limit is \\
@@ -147,16 +159,19 @@ check_encoded_size <- function(variables, terms) {
   }
 }
 
-#' @param cohort A list, from `read_cohort()`.
-#' @returns Named list of counts.
+#' @param outcome An outcome, a list.
+#' @param values Double vector: its values, with `NA` for the rows that are left out.
+#' @param patient Integer vector: the patient of each other row, from 1.
+#' @returns Named list of counts, and of the `classes` or the outcome's `mean` and `sd`.
 #' @noRd
-count_flow <- function(cohort) {
-  list(
-    rows = length(cohort$rows),
-    left_out = nrow(cohort$data) - length(cohort$rows),
-    patients = max(cohort$patient),
-    events = sum(cohort$values),
-    incomplete = count_incomplete(cohort$columns)
+count_flow <- function(outcome, values, patient) {
+  c(
+    list(rows = length(patient), left_out = length(values) - length(patient), patients = max(patient)),
+    if (outcome$type == "numeric") {
+      list(mean = mean(values, na.rm = TRUE), sd = stats::sd(values, na.rm = TRUE))
+    } else {
+      list(classes = tabulate(code_outcome(outcome, values) + 1, length(outcome$levels)))
+    }
   )
 }
 

@@ -16,10 +16,10 @@ read_column <- function(x, spec, rows) {
     return(read_categories(x, labels, spec, rows))
   }
   values <- read_quantities(x, spec, rows)
-  extreme <- which(abs(values) > largest_number)
-  if (length(extreme) > 0) {
+  if (max(values, 0, na.rm = TRUE) - min(values, 0, na.rm = TRUE) > largest_number) {
+    extreme <- which.max(abs(values))
     stop_prognos(c(
-      "Column {.var {spec$name}} is {values[extreme[1]]} in row {rows[extreme[1]]}.",
+      "Column {.var {spec$name}} is {values[extreme]} in row {rows[extreme]}.",
       i = "Correct it, or make it {.code NA} if it is not known."
     ))
   }
@@ -125,4 +125,13 @@ restore_column <- function(values, spec) {
     logical = values == 1,
     factor(spec$levels[values + 1], spec$levels, ordered = spec$kind == "ordinal")
   )
+}
+
+#' @inheritParams read_column
+#' @param name String.
+#' @returns The column as prognos understands it: trimmed, with labels as levels, and so on.
+#' @noRd
+clean_column <- function(x, name, rows) {
+  spec <- learn_column(x, name)
+  restore_column(read_column(x, spec, rows), spec)
 }

@@ -3,10 +3,11 @@
 #' @param routine A registered routine, `pg_r_*`; src/bindings/entries.c gives its arguments.
 #' @param arguments Named list of plain vectors and such lists. Positions count from 0.
 #' @param progress `NULL`, or a function of the share of the work that is done.
+#' @param answerer `NULL`, or a function that answers for learners written in R.
 #' @returns A list.
 #' @noRd
-call_core <- function(routine, arguments, progress = NULL) {
-  result <- .Call(routine, arguments, progress)
+call_core <- function(routine, arguments, progress = NULL, answerer = NULL) {
+  result <- .Call(routine, arguments, progress, answerer)
   if (is.list(result)) {
     return(result)
   }

@@ -1,13 +1,13 @@
 #' @rdname designs
 #' @export
 design_holdout <- function(test = 0.3, inner = 10, inner_repeats = 3) {
-  new_design("holdout", inner, inner_repeats, test = check_numbers(test, 0.01, 0.99, several = FALSE))
+  new_design("holdout", inner, inner_repeats, is_paired = TRUE, test = check_numbers(test, 0.01, 0.99, several = FALSE))
 }
 
 #' @export
 outer_splits.prognos_holdout <- function(design, cohort, seed) {
   rows <- seq_along(cohort$rows)
-  if (scarcest_class(cohort, rows)$n < 3) {
+  if (scarcest_class(cohort)$n < 3) {
     stop_too_few(cohort, "a holdout", "It needs at least 3 patients in each class.")
   }
   fold <- draw_folds(cohort, rows, c(design$test, 1 - design$test), seed, -1L)

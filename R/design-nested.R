@@ -14,7 +14,7 @@ design_nested <- function(outer = 5, inner = 4, repeats = NULL, inner_repeats = 
 #' @export
 outer_splits.prognos_nested <- function(design, cohort, seed) {
   rows <- seq_along(cohort$rows)
-  check_nested_fits(design, cohort, scarcest_class(cohort, rows)$n)
+  check_nested_fits(design, cohort, scarcest_class(cohort)$n)
   repeats <- design$repeats %||% repeat_rule$repeats[length(rows) <= repeat_rule$rows][[1]]
   unlist(recursive = FALSE, lapply(seq_len(repeats), function(r) {
     splits_from_folds(draw_folds(cohort, rows, rep(1, design$outer), seed, -r), r)

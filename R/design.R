@@ -4,7 +4,7 @@
 #' whose own inner folds tune the learners and choose among them, and then the held-out part is
 #' scored. All learners see the same splits.
 #'
-#' Folds are stratified by outcome and keep a patient's rows together (see `group` in
+#' Folds are stratified by class, or by quantile of a numeric outcome, and keep a patient's rows together (see `group` in
 #' [run_study()]), in both loops. Every fold is checked before any fitting; if a class has too few
 #' patients, the error says what would work.
 #'
@@ -13,7 +13,7 @@
 #'   protocol requires it. Its defaults are a 70:30 split, tuned on 3 repeats of 10 folds.
 #' * `design_custom()` takes your outer splits, and makes the inner ones.
 #'
-#' Under every design the final model is then tuned and fitted on all the rows.
+#' See also [design_by_site()], [design_temporal()] and [design_bootstrap()]. Under every design the final model is then tuned and fitted on all the rows.
 #'
 #' @param outer Whole number: the outer folds.
 #' @param inner Whole number: the inner folds.
@@ -36,7 +36,8 @@ NULL
 
 #' @param kind String.
 #' @inheritParams designs
-#' @param ... Further checked fields.
+#' @param ... Further checked fields. A `column` is read by the design and is no predictor. With
+#'   `is_paired`, learners are compared patient by patient rather than split by split.
 #' @returns A `prognos_design`: a list. Each kind has methods for the two generics below.
 #' @noRd
 new_design <- function(kind, inner, inner_repeats, ...) {

@@ -3,21 +3,37 @@ format_version <- 1L
 
 #' Check what `run_study()` and `fit_model()` have in common
 #'
+#' @param cohort A list, from `read_cohort()`.
 #' @inheritParams run_study
-#' @returns A plan: a list of the `cohort`, the named `pipelines`, `metric`, `seed` and `threads`.
+#' @returns A plan: a list of those, checked, with the `pipelines` and each learner's `index` among
+#'   them.
 #' @noRd
-new_plan <- function(formula, data, learners, prep, event, group, metric, search, seed, threads) {
-  cohort <- read_cohort(formula, data, event, group)
+new_plan <- function(cohort, learners, prep, metric, search, seed, threads) {
   learners <- name_learners(learners)
   prep <- check_prep(prep)
   check_class(search, "prognos_search", "a search such as `search_grid()`")
+  pipelines <- list_pipelines(learners, prep, cohort, search)
+  for (pipeline in pipelines$all) check_steps_suit(pipeline$steps, cohort$outcome)
   list(
-    cohort = cohort,
-    pipelines = Map(new_pipeline, learners, names(learners), list(prep), list(cohort)),
-    metric = check_choice(metric %||% "log_loss", names(metric_titles), arg = "metric"),
-    threads = resolve_threads(threads),
-    seed = resolve_seed(seed)
+    cohort = cohort, learners = learners, prep = prep, search = search,
+    pipelines = pipelines$all, index = pipelines$index,
+    metric = check_tuning_metric(metric, cohort$outcome),
+    threads = resolve_threads(threads), seed = resolve_seed(seed)
   )
+}
+
+#' A study's plan again, to run more tasks
+#'
+#' @param study A `prognos_study`.
+#' @param learners Named list of learners.
+#' @inheritParams run_study
+#' @returns A plan.
+#' @noRd
+replan <- function(study, learners, threads, prep = study$prep, metric = study$metric) {
+  cohort <- study$cohort
+  kept <- lapply(cohort$data, take_rows, cohort$rows, nrow(cohort$data))
+  cohort$columns <- lapply(cohort$variables, read_variable, kept, cohort$rows)
+  new_plan(cohort, learners, prep, metric, study$search, study$seed, threads)
 }
 
 #' The task that fits the final models, on every row
@@ -36,24 +52,50 @@ final_split <- function(plan, design) {
 #' @param plan A list, from `new_plan()`.
 #' @param splits List of splits with their inner folds. One without test rows keeps its models.
 #' @param selects Flag: is the choice of the best learner validated too?
-#' @returns List with, for each split, a list by learner, as src/engine/engine.h describes.
+#' @returns List with, for each split, a list by learner, as src/engine/engine.h describes. A result
+#'   also has the first `error` of a learner written in R, and a model such learners' `fits`.
 #' @noRd
 run_tasks <- function(plan, splits, selects) {
   cohort <- plan$cohort
   tasks <- lapply(splits, function(split) {
     list(
-      key = split$key, train = split$train - 1L, test = split$test - 1L,
-      inner_fold = split$inner - 1L, n_folds = max(split$inner, 0L),
-      keeps_models = length(split$test) == 0
+      key = split$key, train = split$train - 1L, test = c(split$test, split$also) - 1L,
+      inner_fold = split$inner - 1L, n_folds = max(split$inner, 0L), keeps_models = split$key == 0
     )
   })
-  best <- list(combiner = "best", members = seq_along(plan$pipelines) - 1L)
+  cores <- lapply(seq_along(plan$pipelines), function(i) {
+    core <- plan$pipelines[[i]]$core
+    if (core$kind == "custom") core$settings <- lapply(core$settings, c, .pipeline = i)
+    core
+  })
+  best <- list(kind = "best", members = unname(plan$index) - 1L, recipes = list(list()), settings = list(list()))
+  host <- new_host(lapply(plan$pipelines, `[[`, "learner"), cohort$variables, cohort$outcome)
   progress <- progress_reporter("Fitting")
-  results <- call_core(pg_r_run_plan, progress = progress, list(
-    x = core_table(cohort$variables, cohort$columns), y = core_outcome(cohort$values),
-    pipelines = lapply(unname(plan$pipelines), `[[`, "core"),
-    combinations = if (selects) list(best), tasks = tasks,
-    metric = plan$metric, seed = plan$seed, threads = plan$threads
+  results <- call_core(pg_r_run_plan, progress = progress, answerer = host$answer, list(
+    x = core_table(cohort$variables, cohort$columns), y = core_outcome(cohort$outcome, cohort$values),
+    pipelines = c(cores, if (selects) list(best)), tasks = tasks, metric = plan$metric,
+    higher_is_better = metric_row(plan$metric)$better == "higher", seed = plan$seed, threads = plan$threads
   ))
-  lapply(results, rlang::set_names, c(names(plan$pipelines), if (selects) "selected"))
+  index <- c(plan$index, if (selects) c(selected = length(cores) + 1L))
+  Map(results, splits, f = function(result, split) {
+    result <- with_host_results(result, split$key, plan$pipelines, host)
+    rlang::set_names(result[index], names(index))
+  })
+}
+
+#' @param result List: one task's, by pipeline.
+#' @param key Integer: the task.
+#' @param pipelines List of pipelines.
+#' @param host An environment, from `new_host()`.
+#' @returns `result`, with each pipeline's or its members' first `error`, and its model's `fits`.
+#' @noRd
+with_host_results <- function(result, key, pipelines, host) {
+  for (failure in rev(Filter(function(f) f$key == key, host$failures))) {
+    result[[failure$pipeline]]$error <- failure$message
+  }
+  for (i in seq_along(pipelines)[host$handles + length(host$failures) > 0]) {
+    result[[i]]$error <- result[[i]]$error %||% unlist(lapply(result[pipelines[[i]]$members], `[[`, "error"))[1]
+    if (key == 0) result[[i]]$fits <- host$fits[intersect(custom_handles(result[[i]]$model), names(host$fits))]
+  }
+  result
 }

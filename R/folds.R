@@ -1,9 +1,10 @@
 #' @param repetition,fold Integers that name the split.
 #' @param train,test Integer vectors: positions among the cohort's rows.
+#' @param also `NULL`, or an integer vector: rows that are predicted too, but are not held out.
 #' @returns A split: a list.
 #' @noRd
-new_split <- function(repetition, fold, train, test) {
-  list(repetition = repetition, fold = fold, train = train, test = test)
+new_split <- function(repetition, fold, train, test, also = NULL) {
+  list(repetition = repetition, fold = fold, train = train, test = test, also = also)
 }
 
 #' @param fold Integer vector: each row's fold, from 1.
@@ -25,22 +26,29 @@ splits_from_folds <- function(fold, repetition) {
 #' @noRd
 draw_folds <- function(cohort, rows, shares, seed, key) {
   patient <- match(cohort$patient[rows], unique(cohort$patient[rows]))
+  stratum <- cohort$values[rows]
+  if (cohort$outcome$type == "numeric") {
+    n_strata <- max(1, min(5, max(patient) %/% (4 * length(shares))))
+    stratum <- ((rank(stratum, ties.method = "min") - 1) * n_strata) %/% length(rows)
+  }
   call_core(pg_r_assign_folds, list(
-    stratum = as.integer(cohort$values[rows]), n_strata = length(cohort$outcome$levels),
-    patient = patient - 1L, n_patients = max(patient), share = shares / sum(shares),
-    seed = seed, key = as.integer(key)
+    stratum = as.integer(stratum), n_strata = max(stratum) + 1, patient = patient - 1L,
+    n_patients = max(patient), share = shares / sum(shares), seed = seed, key = as.integer(key)
   ))$fold + 1L
 }
 
 #' @inheritParams draw_folds
 #' @returns A list: the `label` of the class that the fewest of these patients have, and that `n`.
+#'   A numeric outcome has no label, and counts them all.
 #' @noRd
-scarcest_class <- function(cohort, rows) {
-  is_event <- cohort$values[rows] == 1
+scarcest_class <- function(cohort, rows = seq_along(cohort$rows)) {
   patient <- cohort$patient[rows]
-  counts <- c(length(unique(patient[is_event])), length(unique(patient[!is_event])))
-  label <- as_classes(cohort$outcome, which.min(counts) == 1)
-  list(label = as.character(label), n = min(counts))
+  if (cohort$outcome$type == "numeric") {
+    return(list(n = length(unique(patient))))
+  }
+  classes <- restore_outcome(cohort$outcome, cohort$values[rows])
+  counts <- lengths(lapply(split(patient, classes), unique))
+  list(label = names(which.min(counts)), n = min(counts))
 }
 
 #' @param cohort A list, from `read_cohort()`.
@@ -49,15 +57,19 @@ scarcest_class <- function(cohort, rows) {
 #' @returns Never returns.
 #' @noRd
 stop_too_few <- function(cohort, need, advice) {
-  scarce <- scarcest_class(cohort, seq_along(cohort$rows))
+  scarce <- scarcest_class(cohort)
   stop_prognos(c(
-    "Only {scarce$n} patient{?s} {?has/have} {.var {cohort$outcome$name}} = \\
-     {.val {scarce$label}}: too few for {need}.",
+    if (is.null(scarce$label)) {
+      "There {?is/are} only {scarce$n} patient{?s}: too few for {need}."
+    } else {
+      "Only {scarce$n} patient{?s} {?has/have} {.var {cohort$outcome$name}} = \\
+       {.val {scarce$label}}: too few for {need}."
+    },
     i = advice
   ))
 }
 
-#' Draw a split's inner folds, after checking that each will hold both classes
+#' Draw a split's inner folds, after checking that each will hold every class
 #'
 #' @param split A list, from `new_split()`.
 #' @param key Integer that names the task.
@@ -83,4 +95,19 @@ with_inner_folds <- function(split, key, design, cohort, seed) {
     integer(length(split$train))
   )
   c(split, list(key = key, inner = inner))
+}
+
+#' @param splits List of splits.
+#' @inheritParams with_inner_folds
+#' @returns The list, each split with its inner folds.
+#' @noRd
+with_all_inner_folds <- function(splits, design, cohort, seed) {
+  lapply(seq_along(splits), function(key) with_inner_folds(splits[[key]], key, design, cohort, seed))
+}
+
+#' @param split A split with its inner folds.
+#' @returns Integer vector: its inner held-out rows, in the order of the core's predictions.
+#' @noRd
+inner_rows <- function(split) {
+  split$train[apply(split$inner, 2, order)]
 }

@@ -36,23 +36,28 @@ print_fields <- function(fields) {
   }
 }
 
+#' Print a table, in several blocks that repeat its first column if it is too wide
+#'
 #' @param columns Named list of character vectors of one length.
 #' @returns `NULL`, invisibly.
 #' @noRd
 print_table <- function(columns) {
-  padded <- Map(function(title, cells) format(c(title, cells)), names(columns), columns)
-  writeLines(trimws(do.call(paste, c(unname(padded), sep = "  ")), "right"))
+  padded <- unname(Map(function(title, cells) format(c(title, cells)), names(columns), columns))
+  widths <- vapply(padded, function(cells) nchar(cells[[1]], "width"), 0) + 2
+  left <- seq_along(padded)[-1]
+  while (length(left) > 0) {
+    fitting <- seq_len(max(1, sum(widths[[1]] + cumsum(widths[left]) <= getOption("width") + 2)))
+    writeLines(trimws(do.call(paste, c(padded[c(1, left[fitting])], sep = "  ")), "right"))
+    left <- left[-fitting]
+    if (length(left) > 0) writeLines("")
+  }
 }
 
-#' @param settings Named list of vectors: a learner's or a step's.
-#' @returns A string such as "cost = 1, 4; kernel = rbf".
+#' @param text Character vector.
+#' @returns Character vector.
 #' @noRd
-format_settings <- function(settings) {
-  values <- vapply(settings, function(x) {
-    if (is.numeric(x)) x <- as.character(signif(x, 3))
-    if (length(x) <= 7) toString(x) else sprintf("%s to %s (%d values)", x[1], rev(x)[1], length(x))
-  }, "")
-  paste(names(settings), "=", values, collapse = "; ")
+upper_first <- function(text) {
+  paste0(toupper(substr(text, 1, 1)), substring(text, 2))
 }
 
 #' A data frame, without the checks and the name mangling of `data.frame()`

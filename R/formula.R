@@ -4,18 +4,18 @@ largest_term <- 16
 #'
 #' @param formula A formula.
 #' @param data A data frame.
-#' @param group `NULL`, or the name of the patient-id column.
+#' @param reserved Character vector: the columns of the `group` and of the `design`, by those names.
 #' @returns A list: `outcome`, an expression; `variables`, a list of expressions; and `terms`,
 #'   with for each term the positions of its `variables` and whether they need `every_level`.
 #' @noRd
-read_formula <- function(formula, data, group) {
+read_formula <- function(formula, data, reserved) {
   if (length(formula) != 3) {
     stop_prognos("{.arg formula} must have the outcome on its left, as in {.code died ~ .}")
   }
   check_column_names(names(data), all.vars(formula))
   parsed <- tryCatch(
     # R warns of its own internals when a name that is not in `data` is subtracted.
-    suppressWarnings(stats::terms(formula, data = data[!names(data) %in% group])),
+    suppressWarnings(stats::terms(formula, data = data[!names(data) %in% reserved])),
     error = function(e) stop_prognos(c("R cannot read {.arg formula}.", x = "{conditionMessage(e)}"))
   )
   expressions <- as.list(attr(parsed, "variables"))[-1]
@@ -29,7 +29,7 @@ read_formula <- function(formula, data, group) {
 
   cells <- which(membership > 0, arr.ind = TRUE, useNames = FALSE)
   used <- sort(unique(cells[, 1]))
-  check_roles(formula[[2]], expressions[used], names(data), group)
+  check_roles(formula[[2]], expressions[used], names(data), reserved)
   terms <- unname(lapply(split(seq_len(nrow(cells)), cells[, 2]), function(i) {
     list(variables = match(cells[i, 1], used), every_level = membership[cells[i, , drop = FALSE]] > 1)
   }))
@@ -77,10 +77,10 @@ check_columns_exist <- function(wanted, data, arg) {
 #' @param outcome An expression.
 #' @param variables List of the predictors' expressions.
 #' @param columns Character vector: the table's column names.
-#' @param group `NULL`, or the name of the patient-id column.
+#' @param reserved Character vector: the columns of the `group` and of the `design`, by those names.
 #' @returns `NULL`, invisibly.
 #' @noRd
-check_roles <- function(outcome, variables, columns, group) {
+check_roles <- function(outcome, variables, columns, reserved) {
   predictors <- unlist(lapply(variables, all.vars))
   sources <- intersect(all.vars(outcome), columns)
   if (length(sources) == 0) {
@@ -89,7 +89,7 @@ check_roles <- function(outcome, variables, columns, group) {
   if (all(sources %in% predictors)) {
     stop_prognos("The outcome is made from {.var {sources}}, which cannot also predict it.")
   }
-  if (any(group %in% c(predictors, sources))) {
-    stop_prognos("{.var {group}} is the {.arg group}, so it cannot also be in {.arg formula}.")
+  for (role in names(reserved)[reserved %in% c(predictors, sources)]) {
+    stop_prognos("{.var {reserved[[role]]}} belongs to {.arg {role}}, so it cannot also be in {.arg formula}.")
   }
 }

@@ -1,7 +1,8 @@
 #' Random forest
 #'
-#' A probability forest: each tree is grown on a bootstrap sample, and the risk is the mean share of
-#' events in the patient's leaves.
+#' Each tree is grown on a bootstrap sample. The prediction is the mean over the trees of each class's
+#' share, or of the mean, in the patient's leaf. Splits minimise the variance or Gini's impurity;
+#' with over four classes, each tree uses a random projection of it.
 #'
 #' Trees split between bins. A column has a bin for each value if it can; otherwise it is cut at
 #' quantiles into a bin for every four training rows, at least 32 and at most 256.
@@ -20,10 +21,10 @@
 learner_forest <- function(trees = 300, mtry = NULL, min_node = c(5, 10, 20, 40, 80),
                            prep = NULL, variables = NULL) {
   settings <- list(
-    trees = check_numbers(trees, 1, 1e5, whole = TRUE),
-    mtry = if (!is.null(mtry)) check_numbers(mtry, 1, 1e6, whole = TRUE),
+    trees = check_setting(trees, 1, 1e5, whole = TRUE),
+    mtry = if (!is.null(mtry)) check_setting(mtry, 1, 1e6, whole = TRUE),
     relative_mtry = if (is.null(mtry)) c(0.5, 1, 2),
-    min_node = check_numbers(min_node, 1, 1e6, whole = TRUE)
+    min_node = check_setting(min_node, 1, 1e6, whole = TRUE)
   )
   new_learner("forest", "random forest", settings, prep, variables)
 }

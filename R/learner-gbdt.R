@@ -1,6 +1,8 @@
 #' Gradient-boosted trees
 #'
-#' Trees are added one at a time, each a shrunken Newton step on the log loss. Columns are binned as
+#' Trees are added one at a time, each a shrunken Newton step on the log loss or the squared
+#' error; with over two classes, `trees` counts rounds of one for each. A `subsample` below 1 makes
+#' it stochastic gradient boosting. Columns are binned as
 #' in [learner_forest()].
 #'
 #' @param trees Numeric vector of whole numbers.
@@ -8,7 +10,7 @@
 #' @param rate Numeric vector above 0 and at most 1: the share of each step that is taken.
 #' @param min_leaf Numeric vector of whole numbers: the fewest rows in a leaf.
 #' @param subsample Numeric vector above 0 and at most 1: the share of rows drawn for each tree.
-#' @param l2 Numeric vector above 0: the ridge penalty on a leaf's value, XGBoost's `lambda`.
+#' @param l2 Numeric vector: the ridge penalty on a leaf's value, XGBoost's `lambda`.
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
@@ -17,13 +19,20 @@
 #' @export
 learner_gbdt <- function(trees = c(10, 25, 50, 100, 200, 400), depth = c(1, 2, 4), rate = 0.05,
                          min_leaf = 10, subsample = 1, l2 = 1, prep = NULL, variables = NULL) {
-  settings <- list(
-    trees = check_numbers(trees, 1, 1e5, whole = TRUE),
-    depth = check_numbers(depth, 1, 30, whole = TRUE),
-    rate = check_numbers(rate, 0, 1, above = TRUE),
-    min_leaf = check_numbers(min_leaf, 1, 1e6, whole = TRUE),
-    subsample = check_numbers(subsample, 0, 1, above = TRUE),
-    l2 = check_numbers(l2, 1e-6, 1e6)
-  )
+  settings <- c(boosting_settings(trees, depth, rate, min_leaf), list(
+    subsample = check_setting(subsample, 0, 1, above = TRUE), l2 = check_setting(l2, 0, 1e6)
+  ))
   new_learner("gbdt", "gradient-boosted trees", settings, prep, variables)
+}
+
+#' @inheritParams learner_gbdt
+#' @returns Named list of checked settings.
+#' @noRd
+boosting_settings <- function(trees, depth, rate, min_leaf) {
+  list(
+    trees = check_setting(trees, 1, 1e5, whole = TRUE),
+    depth = check_setting(depth, 1, 30, whole = TRUE),
+    rate = check_setting(rate, 0, 1, above = TRUE),
+    min_leaf = check_setting(min_leaf, 1, 1e6, whole = TRUE)
+  )
 }

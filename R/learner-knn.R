@@ -1,13 +1,13 @@
 #' Nearest neighbours
 #'
-#' The risk is the share of events among the `k` training rows that are nearest on standardised
+#' The prediction is each class's share, or the mean, among the `k` training rows that are nearest on standardised
 #' columns. Rows that tie for the last places share them equally, so the order of the table does not
 #' matter. The model holds every training row.
 #'
 #' @param k Numeric vector of whole numbers. One above the number of training rows means all.
 #'   `NULL` tunes it over 5, 9, 15, 25, 41, 65 and 101.
-#' @param prior Numeric vector: further, imaginary neighbours who have the training part's event
-#'   rate, so that a few like neighbours cannot make a risk exactly 0 or 1. `NULL` is 1 when `k` is
+#' @param prior Numeric vector: further, imaginary neighbours who have the training part's mean
+#'   outcome, so that a few like neighbours cannot make a risk exactly 0 or 1. `NULL` is 1 when `k` is
 #'   `NULL`, and otherwise 0: the plain vote.
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
@@ -17,11 +17,11 @@
 #' @export
 learner_knn <- function(k = NULL, prior = NULL, prep = NULL, variables = NULL) {
   settings <- list(
-    k = check_numbers(k %||% c(5, 9, 15, 25, 41, 65, 101), 1, 1e6, whole = TRUE, arg = "k"),
-    prior = check_numbers(prior %||% as.double(is.null(k)), 0, 1e6, arg = "prior")
+    k = check_setting(k %||% c(5, 9, 15, 25, 41, 65, 101), 1, 1e6, whole = TRUE, arg = "k"),
+    prior = check_setting(prior %||% as.double(is.null(k)), 0, 1e6, arg = "prior")
   )
   new_learner(
     "knn", "nearest neighbours", settings, prep, variables,
-    needs_scaling = TRUE, keeps_rows = TRUE
+    takes = "scaled columns"
   )
 }

@@ -1,7 +1,9 @@
 #' Support vector machine
 #'
 #' A C-SVM on standardised columns, solved to libsvm's tolerance. Its risks come from Platt scaling
-#' of inner held-out decision values, and always rise with the decision value.
+#' of inner held-out decision values, and always rise with the decision value. With more than two
+#' classes there is a machine for each against the rest. For numbers it is epsilon regression, with
+#' errors within a tenth of the outcome's standard deviation free.
 #'
 #' With the `"rbf"` kernel the model holds its support vectors, which are patients' rows. Time grows
 #' with the square of the rows; memory for the kernel is at most 32 MB a thread.
@@ -21,15 +23,14 @@ learner_svm <- function(kernel = "rbf", cost = 2^c(-3, -1, 1, 3), gamma = NULL,
                         prep = NULL, variables = NULL) {
   settings <- list(
     kernel = check_choice(kernel, c("rbf", "linear"), several = TRUE),
-    cost = check_numbers(cost, 0, 1e6, above = TRUE),
-    gamma = if (!is.null(gamma)) check_numbers(gamma, 0, 1e6, above = TRUE),
+    cost = check_setting(cost, 0, 1e6, above = TRUE),
+    gamma = if (!is.null(gamma)) check_setting(gamma, 0, 1e6, above = TRUE),
     relative_gamma = if (is.null(gamma)) 2^c(-6, -4, -2, 0)
   )
   is_linear <- quote(kernel == "linear")
   new_learner(
     "svm", "support vector machine", settings, prep, variables,
-    needs_scaling = TRUE, needs_calibration = TRUE,
-    unused = list(gamma = is_linear, relative_gamma = is_linear),
-    keeps_rows = quote(kernel != "linear")
+    takes = "scaled columns", gives_margins = TRUE,
+    unused = list(gamma = is_linear, relative_gamma = is_linear)
   )
 }

@@ -1,35 +1,67 @@
 #' Describe a learner
 #'
-#' @param kind String: its name in src/learners/learners.h.
+#' @param kind String: its name in src/learners/learners.h, or in src/pipeline/combiner.c.
 #' @param title String: what it is, in words.
-#' @param settings Named list of checked vectors; `NULL`s are dropped.
+#' @param settings Named list of checked settings; `NULL`s are dropped.
 #' @inheritParams learner_glm
-#' @param needs_scaling Flag: does it measure distances?
-#' @param needs_calibration Flag: does it give margins rather than risks?
+#' @param outcomes Character vector: the types of outcome that it predicts.
+#' @param takes String: `"columns"`, `"scaled columns"`, `"variables"` (not encoded) or `"nothing"`.
+#' @param gives_margins Flag: must its scores for classes be calibrated?
+#' @param is_regression Flag: has it an equation?
 #' @param unused Named list of expressions, as for `settings_grid()`.
-#' @param keeps_rows An expression of the settings: does its model hold patients' rows?
 #' @returns A `prognos_learner`: a list.
 #' @noRd
-new_learner <- function(kind, title, settings, prep, variables, needs_scaling = FALSE,
-                        needs_calibration = FALSE, unused = NULL, keeps_rows = FALSE) {
+new_learner <- function(kind, title, settings, prep, variables, outcomes = outcome_types,
+                        takes = "columns", gives_margins = FALSE, is_regression = FALSE,
+                        unused = NULL) {
   if (!is.null(variables) && (!is.character(variables) || length(variables) == 0)) {
     stop_argument(variables, "the names of columns", "variables")
   }
   structure(
     list(
-      kind = kind, title = title, settings = Filter(Negate(is.null), settings),
-      prep = if (!is.null(prep)) check_prep(prep), variables = variables,
-      needs_scaling = needs_scaling, needs_calibration = needs_calibration, unused = unused,
-      keeps_rows = keeps_rows
+      kind = kind, label = kind, title = title, settings = Filter(Negate(is.null), settings),
+      prep = if (!is.null(prep)) check_prep(prep), variables = variables, outcomes = outcomes,
+      takes = takes, gives_margins = gives_margins, is_regression = is_regression, unused = unused
     ),
-    class = "prognos_learner"
+    class = c(paste0("prognos_", kind), "prognos_learner")
   )
+}
+
+#' @param learner A `prognos_learner`.
+#' @param label String: its name in the results.
+#' @param cohort A list, from `read_cohort()`.
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_learner_suits <- function(learner, label, cohort) {
+  outcome <- cohort$outcome
+  if (!outcome$type %in% learner$outcomes) {
+    stop_prognos(
+      "Learner {.val {label}} cannot predict {.var {outcome$name}}, which is {outcome$type}: as \\
+       set up, {learner$title} is for {paste(learner$outcomes, collapse = ' or ')} outcomes."
+    )
+  }
+  check_outcome_values(learner, label, outcome, cohort$values)
+}
+
+#' @inheritParams check_learner_suits
+#' @param outcome An outcome, a list.
+#' @param values Double vector: its values.
+#' @returns `NULL`, invisibly; or an error, if the learner cannot take those values.
+#' @noRd
+check_outcome_values <- function(learner, label, outcome, values) {
+  UseMethod("check_outcome_values")
+}
+
+#' @export
+check_outcome_values.default <- function(learner, label, outcome, values) {
+  invisible()
 }
 
 #' @export
 print.prognos_learner <- function(x, ...) {
   print_fields(c(
     Learner = x$title,
+    Members = if (!is.null(x$members)) toString(as_plain_text(names(x$members))),
     Settings = format_settings(x$settings),
     Steps = if (!is.null(x$prep)) format_steps(x$prep),
     Variables = if (!is.null(x$variables)) toString(as_plain_text(x$variables))
@@ -39,7 +71,8 @@ print.prognos_learner <- function(x, ...) {
 
 #' The learners of a default study
 #'
-#' Six learners with grids that suit cohorts of 100 to 2,000 patients.
+#' Six learners that adapt to a binary, multiclass or numeric outcome, with grids that suit cohorts
+#' of 100 to 2,000 patients.
 #'
 #' @returns Named list of learners: [learner_glm()], [learner_enet()], [learner_svm()],
 #'   [learner_knn()], [learner_forest()] and [learner_gbdt()].
@@ -68,7 +101,7 @@ name_learners <- function(learners) {
   if (anyDuplicated(given)) {
     stop_prognos("More than one learner is called {.val {given[duplicated(given)][1]}}.")
   }
-  kinds <- vapply(learners[!nzchar(labels)], `[[`, "", "kind")
+  kinds <- vapply(learners[!nzchar(labels)], `[[`, "", "label")
   labels[!nzchar(labels)] <- utils::tail(make.unique(c(given, kinds), sep = "_"), length(kinds))
   rlang::set_names(learners, labels)
 }

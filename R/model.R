@@ -5,8 +5,9 @@
 #' that. `final_model()` takes a model that a study fitted in the same way.
 #'
 #' A model is plain R data, which can be saved with [saveRDS()] and sent elsewhere. It holds no
-#' patients' rows unless its learner needs them (nearest neighbours, and the SVM with the `"rbf"`
-#' kernel), and then its `print()` says so. It does hold each predictor's levels, median and range.
+#' patients' rows unless its learner needs them (nearest neighbours, dynamic selection, and the SVM
+#' with the `"rbf"` kernel) or is your own, and then its `print()` says so. It does hold each
+#' predictor's levels, median and range.
 #'
 #' @inheritParams run_study
 #' @param learner For `fit_model()`, a learner such as [learner_glm()]. For `final_model()`, a
@@ -27,45 +28,55 @@
 fit_model <- function(formula, data, learner, prep = list(), inner = 4, event = NULL, group = NULL,
                       metric = NULL, search = search_grid(), seed = NULL, threads = NULL) {
   check_class(learner, "prognos_learner", "a learner such as `learner_glm()`")
-  plan <- new_plan(formula, data, learner, prep, event, group, metric, search, seed, threads)
+  cohort <- read_cohort(formula, data, event, group)
+  plan <- new_plan(cohort, learner, prep, metric, search, seed, threads)
   design <- list(
     inner = check_count(inner, 2, 100),
-    inner_repeats = as.integer(needs_inner_folds(plan$pipelines[[1]]))
+    inner_repeats = as.integer(needs_inner_folds(plan$pipelines[[plan$index]], cohort$outcome))
   )
   result <- run_tasks(plan, list(final_split(plan, design)), selects = FALSE)[[1]][[1]]
-  new_model(plan, learner$kind, design, result) %||% stop_no_model(learner$kind)
+  model <- new_model(plan, learner$label, design, result) %||% stop_no_model(learner$label, result)
+  if (design$inner_repeats > 0 && anyNA(result$inner_scores)) {
+    warn_prognos("{sum(is.na(result$inner_scores))} candidate{?s} failed in tuning: {failure_cause(result)}.")
+  }
+  model
 }
 
 #' @rdname fit_model
 #' @export
 final_model <- function(study, learner = "selected") {
   check_study(study)
-  check_choice(learner, learner_labels(study))
+  check_choice(learner, c(names(study$pipelines), "selected"))
   label <- if (learner == "selected") study$selected else learner
-  study$models[[label]] %||% stop_no_model(learner)
+  study$models[[label]] %||% stop_no_model(learner, study$final$result[[learner]])
+}
+
+#' @param x What the user gave as a model: one, or a study.
+#' @returns A `prognos_model`.
+#' @noRd
+as_model <- function(x, arg = rlang::caller_arg(x)) {
+  check_class(x, c("prognos_model", "prognos_study"), "a model or a study", arg)
+  if (inherits(x, "prognos_study")) final_model(x) else x
 }
 
 #' @param label String: a learner.
+#' @param result A list: its result in the final task.
 #' @returns Never returns.
 #' @noRd
-stop_no_model <- function(label) {
-  stop_prognos(c(
-    "Fitting {.val {label}} on all the rows gave no finite answer.",
-    i = "Look for extreme values among the predictors."
-  ))
+stop_no_model <- function(label, result) {
+  stop_prognos("Fitting {.val {label}} on all the rows failed: {failure_cause(result)}.")
 }
 
 #' @param plan A list, from `new_plan()`.
-#' @param label String: the learner.
 #' @param design A list with `inner` and `inner_repeats`.
-#' @param result A list: the learner's result in the final task.
+#' @inheritParams stop_no_model
 #' @returns A `prognos_model`, a list; or `NULL` if the fit failed.
 #' @noRd
 new_model <- function(plan, label, design, result) {
   if (result$failed == 1) {
     return(NULL)
   }
-  pipeline <- plan$pipelines[[label]]
+  pipeline <- plan$pipelines[[plan$index[[label]]]]
   cohort <- plan$cohort
   flow <- cohort$flow
   flow$incomplete <- count_incomplete(cohort$columns[pipeline$variables])
@@ -73,10 +84,10 @@ new_model <- function(plan, label, design, result) {
     list(
       format = format_version, outcome = cohort$outcome,
       variables = cohort$variables[pipeline$variables], flow = flow, group = cohort$group,
-      learner = pipeline$learner, steps = pipeline$steps, candidates = pipeline$candidates,
-      inner_scores = result$inner_scores, chosen = result$chosen + 1,
-      design = design[c("inner", "inner_repeats")], metric = plan$metric, seed = plan$seed,
-      fit = result$model
+      learner = plan$learners[[label]], steps = pipeline$steps,
+      candidates = tried_candidates(pipeline, result), inner_scores = result$inner_scores,
+      chosen = result$chosen + 1, design = design[c("inner", "inner_repeats")], metric = plan$metric,
+      seed = plan$seed, fit = result$model, custom_fits = result$fits
     ),
     class = "prognos_model"
   )
@@ -94,23 +105,57 @@ tidy.prognos_model <- function(x, ...) {
 #' @export
 print.prognos_model <- function(x, ...) {
   writeLines(sprintf("Prediction model of %s: %s", as_plain_text(x$outcome$name), x$learner$title))
-  chosen <- lapply(x$candidates, `[[`, x$chosen)
-  is_penalised <- any(vapply(x$fit$members, function(m) identical(m$fit$penalised, 1), NA))
   print_fields(c(
     describe_cohort_fields(x$outcome, x$variables, x$flow, x$group),
-    Steps = format_steps(x$steps),
-    Settings = format_settings(Filter(Negate(is.na), chosen)),
+    if (is.null(x$learner$members)) c(Steps = format_steps(x$steps)) else describe_members(x),
+    Settings = if (length(x$candidates) > 0) {
+      format_settings(Filter(Negate(is.na), lapply(x$candidates, `[[`, x$chosen)))
+    },
     Tuning = if (nrow(x$candidates) > 1) {
       sprintf(
         "best of %s on %s, by %s", count_of(nrow(x$candidates), "candidate"),
-        describe_inner(x$design), metric_titles[[x$metric]]
+        describe_inner(x$design), metric_row(x$metric)$title
       )
     },
     Risks = if (!is.null(x$fit$calibrator)) "calibrated on inner held-out rows",
-    Note = if (is_penalised) "the likelihood has no maximum, so a weak prior keeps the fit finite",
-    Privacy = if (eval(x$learner$keeps_rows, chosen, baseenv())) {
+    Updated = if (!is.null(x$update)) format(x$update),
+    Note = if (has_field(x$fit, "penalised", function(flag) flag == 1)) {
+      "the data cannot pin down every coefficient, so a weak prior keeps them finite"
+    },
+    Privacy = if (holds_rows(x$fit)) {
       "this model holds patients' rows; share it as you would the data"
+    } else if (length(x$custom_fits) > 0) {
+      "this model holds what your own function fitted, which may include patients' rows"
     }
   ))
   invisible(x)
+}
+
+#' @param model A `prognos_model` that is a combination.
+#' @returns Named character vector, for `print_fields()`.
+#' @noRd
+describe_members <- function(model) {
+  state <- model$fit$state
+  labels <- as_plain_text(names(model$learner$members))
+  c(
+    Members = toString(if (is.null(state$weights)) labels else sprintf("%s (%.2f)", labels, state$weights)),
+    Passed = if (!is.null(state$passed)) sprintf("%.0f%% of patients go past the first", 100 * state$passed)
+  )
+}
+
+#' @param fit A list: all or part of a fitted pipeline.
+#' @param name String.
+#' @param test A function of such a field.
+#' @returns A flag: is there, at any depth, a field of that name that passes?
+#' @noRd
+has_field <- function(fit, name, test) {
+  is.list(fit) && ((name %in% names(fit) && test(fit[[name]])) || any(vapply(fit, has_field, NA, name, test)))
+}
+
+#' @inheritParams has_field
+#' @returns A flag. A linear SVM's only `rows` are its normals.
+#' @noRd
+holds_rows <- function(fit) {
+  keeps <- function(part) !is.null(part[["rows"]]) && !identical(part[["kernel"]], "linear")
+  has_field(fit, "fit", keeps) || has_field(fit, "state", keeps)
 }

@@ -1,75 +1,114 @@
+# An outcome is a column's spec (column-spec.R) with
+#   type    "binary", "multiclass" or "numeric"
+#   levels  of classes, and for two the position of the `event`
+#   expr    and `inputs`, if the formula computes it from constants and base R alone
+# Its values are 1 for the event and 0 otherwise, a class from 0, or the number. Predictions are a
+# matrix with a column for each row: the event's risk, each class's, or the number.
+
+outcome_types <- c("binary", "multiclass", "numeric")
+class_types <- c("binary", "multiclass")
+most_classes <- 20
+
 #' Read the outcome of every row
 #'
 #' @param expr An expression: the left side of the formula.
 #' @param data A data frame.
 #' @param event `NULL`, or the value that the user named as the event.
 #' @param env Environment of the formula.
-#' @returns A list. `outcome` describes it: `name`, `kind`, `levels`, the position of the `event`
-#'   and the spellings `merged`. `values` is 1 for an event, else 0, or `NA`.
+#' @returns A list: the `outcome`, and its `values` with `NA` where it is missing.
 #' @noRd
 learn_outcome <- function(expr, data, event, env) {
+  if (is.symbol(expr)) {
+    return(learn_outcome_column(data[[as.character(expr)]], as.character(expr), event))
+  }
   rows <- seq_len(nrow(data))
-  name <- if (is.symbol(expr)) as.character(expr) else deparse1(expr)
-  column <- if (is.symbol(expr)) {
-    data[[name]]
-  } else {
-    inputs <- learn_inputs(expr, data, rows)
-    evaluate_term(align_comparisons(expr, inputs), name, read_inputs(inputs, data, rows), env)
-  }
-  if (inherits(column, "Surv")) {
-    stop_prognos("The outcome {.code {name}} is a time to event, which prognos does not model.")
-  }
+  name <- deparse1(expr)
+  inputs <- learn_inputs(expr, data, rows)
+  column <- evaluate_term(align_comparisons(expr, inputs), name, read_inputs(inputs, data, rows), env)
   if (NROW(column) != nrow(data)) {
     stop_prognos("The outcome {.code {name}} must have one value for each row of {.arg data}.")
   }
-
-  spec <- learn_column(column, name)
-  values <- read_column(column, spec, rows)
-  observed <- sort(unique(values))
-  classes <- match(values, observed)
-  levels <- if (is.null(spec$levels)) as_level_text(observed) else spec$levels[observed + 1]
-  counts <- rlang::set_names(tabulate(classes, length(levels)), levels)
-  check_two_classes(name, counts, is_number = is.null(spec$levels))
-  spec[c("kind", "levels")] <- list("nominal", levels)
-  event <- find_event(spec, event, counts)
-  list(
-    outcome = c(spec[names(spec) != "kind"], list(kind = "binary", event = event)),
-    values = as.double(classes == event)
+  learned <- learn_outcome_column(column, name, event)
+  learned$outcome$inputs <- lapply(inputs, function(spec) spec[names(spec) != "range"])
+  learned$outcome$expr <- tryCatch(
+    align_comparisons(freeze_term(expr, name, names(data), env), inputs),
+    prognos_error = function(e) NULL
   )
+  learned
+}
+
+#' @param column The outcome's column.
+#' @param name String.
+#' @inheritParams learn_outcome
+#' @returns As `learn_outcome()`.
+#' @noRd
+learn_outcome_column <- function(column, name, event) {
+  if (inherits(column, "Surv")) {
+    stop_prognos(c(
+      "The outcome {.code {name}} is a time to event, which prognos does not model.",
+      i = "The status alone is a valid outcome only if everyone was followed for the same time."
+    ))
+  }
+  spec <- learn_column(column, name)
+  values <- read_column(column, spec, seq_len(NROW(column)))
+  observed <- sort(unique(values))
+  if (length(observed) < 2) {
+    stop_prognos("The outcome {.var {name}} is {if (length(observed)) 'the same' else 'missing'} in every row.")
+  }
+  if (spec$kind == "date") stop_prognos("The outcome {.var {name}} is a date. Model a duration.")
+  if (spec$kind %in% category_kinds) {
+    check_categories(column, spec, values)
+  } else if (length(observed) == 2) {
+    spec[c("kind", "levels")] <- list("nominal", as_level_text(observed))
+    values <- match(values, observed) - 1
+  }
+  spec$type <- outcome_types[[if (is.null(spec$levels)) 3 else min(length(spec$levels) - 1, 2)]]
+  counts <- if (spec$type != "numeric") rlang::set_names(tabulate(values + 1), spec$levels)
+  check_outcome_type(spec, event, counts)
+  if (spec$type == "binary") spec$event <- find_event(spec, event, counts)
+  list(outcome = spec, values = code_outcome(spec, values))
+}
+
+#' @param outcome An outcome, a list.
+#' @param values Double vector, as `read_column()` gives.
+#' @returns Double vector: the outcome's values.
+#' @noRd
+code_outcome <- function(outcome, values) {
+  if (outcome$type == "binary" && outcome$event == 1) 1 - values else values
 }
 
 #' @param counts Named integer vector: the rows of each class.
 #' @returns A string that lists the first few classes with their counts.
 #' @noRd
 format_classes <- function(counts) {
-  shown <- paste0(encodeString(names(counts), quote = "\""), " (", counts, ")")
+  shown <- paste0(encodeString(names(counts), quote = "\""), " (", format_count(counts), ")")
   toString(c(utils::head(shown, 8), if (length(shown) > 8) "..."))
 }
 
-#' @param name String: the outcome.
+#' @inheritParams code_outcome
+#' @inheritParams learn_outcome
 #' @inheritParams format_classes
-#' @param is_number Flag.
 #' @returns `NULL`, invisibly.
 #' @noRd
-check_two_classes <- function(name, counts, is_number) {
-  if (length(counts) == 0) stop_prognos("The outcome {.var {name}} is missing in every row.")
-  if (length(counts) != 2) {
+check_outcome_type <- function(outcome, event, counts) {
+  if (length(counts) > most_classes) {
     stop_prognos(c(
-      "The outcome {.var {name}} must have two values, not {length(counts)}.",
-      x = "It has {format_classes(counts)}.",
-      i = if (length(counts) > 2) {
-        paste(
-          "Make a value that means unknown {.code NA}, or define the event in the formula, as in",
-          if (is_number) "{.code I(stay > 7) ~ .}" else "{.code I(state == \"dead\") ~ .}"
-        )
-      }
+      "The outcome {.var {outcome$name}} has {length(counts)} classes, and the limit is {most_classes}.",
+      i = "It has {format_classes(counts)}"
+    ))
+  }
+  if (outcome$type != "binary" && !is.null(event)) {
+    stop_prognos(c(
+      "An {.arg event} is for an outcome with two values, and {.var {outcome$name}} has more.",
+      x = if (!is.null(counts)) "It has {format_classes(counts)}.",
+      i = "Make a value that means unknown {.code NA}, or define the event in the formula, as in \\
+           {.code I(stay > 7) ~ .} or {.code I(state == \"dead\") ~ .}"
     ))
   }
 }
 
 #' @param spec The outcome's spec, with two levels.
-#' @param event `NULL`, or the value that the user named.
-#' @inheritParams format_classes
+#' @inheritParams check_outcome_type
 #' @returns An integer: the position of the event among the levels.
 #' @noRd
 find_event <- function(spec, event, counts) {
@@ -98,28 +137,97 @@ find_event <- function(spec, event, counts) {
   as.integer(position)
 }
 
-#' @param values Double vector: 1 for an event, else 0.
+#' @inheritParams code_outcome
+#' @param values Double vector: the outcome's values.
 #' @returns A list: the outcome as src/bindings/unpack.h reads it.
 #' @noRd
-core_outcome <- function(values) {
-  list(values = values, kind = 0L, n_classes = 2L)
+core_outcome <- function(outcome, values) {
+  list(values = values, kind = match(outcome$type, outcome_types) - 1L, n_classes = length(outcome$levels))
 }
 
-#' @param outcome A list, from `learn_outcome()`.
-#' @param is_event Logical vector.
-#' @returns A factor with the outcome's levels.
+#' @inheritParams code_outcome
+#' @returns An integer: how many numbers a prediction has.
 #' @noRd
-as_classes <- function(outcome, is_event) {
-  codes <- c(3L - outcome$event, outcome$event)[is_event + 1]
-  structure(codes, levels = outcome$levels, class = "factor")
+prediction_width <- function(outcome) {
+  if (outcome$type == "multiclass") length(outcome$levels) else 1L
 }
 
-#' @inheritParams as_classes
-#' @param risk Double vector: the event's probability.
-#' @returns Named list: the `.pred_<level>` columns.
+#' @inheritParams core_outcome
+#' @returns A factor with the outcome's levels, or the numbers.
 #' @noRd
-probability_columns <- function(outcome, risk) {
-  columns <- if (outcome$event == 2) list(1 - risk, risk) else list(risk, 1 - risk)
-  names(columns) <- paste0(".pred_", outcome$levels)
-  columns
+restore_outcome <- function(outcome, values) {
+  if (outcome$type == "numeric") {
+    return(values)
+  }
+  structure(as.integer(code_outcome(outcome, values) + 1), levels = outcome$levels, class = "factor")
+}
+
+#' @inheritParams code_outcome
+#' @param predicted Matrix of predictions.
+#' @param threshold Numeric vector: for two classes, the least risk that counts as the event.
+#' @returns Double vector: the values of the predicted classes.
+#' @noRd
+predicted_classes <- function(outcome, predicted, threshold = 0.5) {
+  if (outcome$type == "binary") as.double(predicted >= threshold) else max.col(t(predicted), "first") - 1
+}
+
+#' @inheritParams predicted_classes
+#' @returns Named list: the `.pred_<level>` columns, or `.pred`.
+#' @noRd
+prediction_columns <- function(outcome, predicted) {
+  columns <- lapply(seq_len(nrow(predicted)), function(k) predicted[k, ])
+  if (outcome$type == "binary") columns <- append(columns, list(1 - columns[[1]]), 2 - outcome$event)
+  rlang::set_names(columns, prediction_names(outcome))
+}
+
+#' @inheritParams code_outcome
+#' @returns Character vector: the names of `predict()`'s columns.
+#' @noRd
+prediction_names <- function(outcome) {
+  if (outcome$type == "numeric") ".pred" else paste0(".pred_", outcome$levels)
+}
+
+#' Read predictions that were made elsewhere
+#'
+#' @param x A vector of risks or numbers, or a matrix or data frame with a column for each class,
+#'   named as the class or as `predict()` names it.
+#' @inheritParams code_outcome
+#' @param n Integer: the rows expected.
+#' @param what String: what to call `x` in errors.
+#' @returns Matrix of predictions.
+#' @noRd
+read_predictions <- function(x, outcome, n, what) {
+  if (NROW(x) != n) stop_prognos("{what} has {NROW(x)} value{?s}, but there {?is/are} {n} row{?s}.")
+  if (NCOL(x) > 1 || is.data.frame(x) || outcome$type == "multiclass") {
+    x <- pick_prediction_columns(x, outcome, what)
+  }
+  if (!is.numeric(x)) stop_prognos("{what} must be numeric, not {.obj_type_friendly {x}}.")
+  predicted <- matrix(as.double(x), ncol = n, byrow = TRUE)
+  limits <- if (outcome$type == "numeric") c(-1, 1) * largest_number else c(0, 1)
+  if (anyNA(predicted) || min(predicted) < limits[1] || max(predicted) > limits[2]) {
+    wrong <- which(is.na(predicted) | predicted < limits[1] | predicted > limits[2])[1]
+    stop_prognos(c(
+      "{what} is {predicted[wrong]} in row {col(predicted)[wrong]}.",
+      i = if (outcome$type != "numeric") "Every row needs a risk from 0 to 1."
+    ))
+  }
+  unbalanced <- if (nrow(predicted) > 1) which(abs(colSums(predicted) - 1) > 0.02)
+  if (length(unbalanced) > 0) stop_prognos("{what} does not sum to 1 in row {unbalanced[1]}.")
+  predicted
+}
+
+#' @inheritParams read_predictions
+#' @returns A matrix with the event's column, or each class's in order, or the number's.
+#' @noRd
+pick_prediction_columns <- function(x, outcome, what) {
+  wanted <- outcome$event %||% seq_len(prediction_width(outcome))
+  position <- first_known(
+    match(prediction_names(outcome)[wanted], colnames(x)), match(outcome$levels[wanted] %||% NA, colnames(x))
+  )
+  is_other_class <- any(colnames(x) %in% c(prediction_names(outcome), outcome$levels))
+  if (NCOL(x) == 1 && length(wanted) == 1 && !is_other_class) position <- 1
+  if (anyNA(position)) {
+    stop_prognos("{what} needs {cli::qty(length(wanted))}{?a column/columns} called {.var {prediction_names(outcome)[wanted]}}.")
+  }
+  as.matrix(as.data.frame(x)[position])
 }

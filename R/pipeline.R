@@ -1,39 +1,95 @@
-#' Join a learner to its steps and its variables
+#' Join learners to their steps and variables
 #'
-#' @param learner A `prognos_learner`.
-#' @param label String: its name in the results.
+#' A member of a combination that is the same as another learner, or member, is listed only once.
+#'
+#' @param learners Named list of learners.
 #' @param prep List of steps: the study's.
 #' @param cohort A list, from `read_cohort()`.
-#' @returns A list: the `learner`, its `steps`, the positions of its `variables`, a data frame of
-#'   its `candidates`, and `core`, the pipeline as src/bindings/unpack.c reads it.
+#' @param search A `prognos_search`.
+#' @returns A list: `all`, the pipelines with members before their combinations, and `index`, the
+#'   position there of each learner.
 #' @noRd
-new_pipeline <- function(learner, label, prep, cohort) {
-  steps <- with_imputation(learner$prep %||% prep)
-  settings <- c(list(learner$settings), lapply(steps, `[[`, "settings"))
-  n_candidates <- prod(lengths(unlist(settings, recursive = FALSE)))
+list_pipelines <- function(learners, prep, cohort, search) {
+  listed <- new.env()
+  listed$all <- list()
+  add <- function(learner, label, prep, variables) {
+    check_learner_suits(learner, label, cohort)
+    prep <- learner$prep %||% prep
+    variables <- learner$variables %||% variables
+    members <- vapply(unname(learner$members), add, 0L, label, prep, variables)
+    pipeline <- new_pipeline(learner, label, prep, own_terms(variables, label, cohort), search)
+    pipeline$core$members <- members - 1L
+    pipeline$members <- members
+    pipeline$variables <- sort(unique(c(pipeline$variables, unlist(lapply(listed$all[members], `[[`, "variables")))))
+    is_same <- function(other) {
+      identical(other$core, pipeline$core) && identical(other$learner$functions, learner$functions)
+    }
+    if (!any(vapply(listed$all, is_same, NA))) listed$all <- c(listed$all, list(pipeline))
+    Position(is_same, listed$all)
+  }
+  index <- unlist(Map(add, learners, names(learners), list(prep), list(NULL)))
+  list(all = listed$all, index = index)
+}
+
+#' @param learner A `prognos_learner`.
+#' @param label String: its name in the results.
+#' @param terms List of the terms that it gets.
+#' @inheritParams list_pipelines
+#' @returns A list: the `learner` and its `label`, its `steps`, the positions of its `variables`, a
+#'   data frame of its `candidates`, the `dimensions` that a search changes in those, and `core`,
+#'   the pipeline as src/bindings/unpack.c reads it.
+#' @noRd
+new_pipeline <- function(learner, label, prep, terms, search) {
+  steps <- if (learner$takes != "nothing") {
+    c(with_imputation(if (is.null(learner$members)) prep else list()), learner$bagging)
+  }
+  planned <- plan_search(c(list(learner$settings), lapply(steps, `[[`, "settings")), search)
+  n_candidates <- prod(lengths(unlist(planned$settings, recursive = FALSE)))
   if (n_candidates > most_candidates) {
     stop_prognos(
       "Learner {.val {label}} has {format_count(n_candidates)} combinations of settings, and the \\
        limit is {format_count(most_candidates)}."
     )
   }
-  terms <- own_terms(learner$variables, label, cohort)
-  variables <- sort(unique(unlist(lapply(terms, `[[`, "variables"))))
-  grid <- settings_grid(learner$settings, learner$unused)
-  step_grids <- lapply(steps, function(step) settings_grid(step$settings))
-
-  first <- list(list(step = "intake", variables = variables - 1L))
-  last <- c(list(encoding_stage(terms)), if (learner$needs_scaling) list(list(step = "scale")))
-  recipes <- lapply(step_choices(steps, step_grids), function(own) c(first, own, last))
+  grid <- settings_grid(planned$settings[[1]], if (length(planned$dimensions) == 0) learner$unused)
+  step_grids <- lapply(planned$settings[-1], settings_grid)
+  variables <- if (length(steps) > 0) sort(unique(unlist(lapply(terms, `[[`, "variables"))))
+  recipes <- lapply(step_choices(steps, step_grids), complete_recipe, learner$takes, variables, terms)
   list(
-    learner = learner, steps = steps, variables = variables,
-    candidates = list_candidates(grid, steps, step_grids),
-    core = list(learner = learner$kind, recipes = recipes, settings = grid_rows(grid))
+    learner = learner, label = label, steps = steps, variables = variables,
+    candidates = list_candidates(grid, steps, step_grids), dimensions = planned$dimensions,
+    core = list(
+      kind = learner$kind, recipes = if (length(steps) > 0) recipes else list(list()),
+      settings = lapply(grid_rows(grid), c, learner$constants),
+      search = core_search(planned$dimensions, search)
+    )
+  )
+}
+
+#' @param stages List: the stages of the learner's steps.
+#' @param takes String: see `new_learner()`.
+#' @param variables Integer vector: positions of variables.
+#' @inheritParams new_pipeline
+#' @returns List of stages, from intake to what the learner takes. Bagging stays last, so that its
+#'   copies share the rest.
+#' @noRd
+complete_recipe <- function(stages, takes, variables, terms) {
+  members <- lapply(terms, `[[`, "variables")
+  encoding <- list(
+    step = "encode", term_size = lengths(members), variable = unlist(members) - 1L,
+    every_level = unlist(lapply(terms, `[[`, "every_level"))
+  )
+  is_bagging <- vapply(stages, `[[`, "", "step") == "bag"
+  c(
+    list(list(step = "intake", variables = variables - 1L)), stages[!is_bagging],
+    if (takes != "variables") list(encoding), if (takes == "scaled columns") list(list(step = "scale")),
+    stages[is_bagging]
   )
 }
 
 #' @param wanted `NULL`, or a character vector: a learner's `variables`.
-#' @inheritParams new_pipeline
+#' @param label String: the learner.
+#' @inheritParams list_pipelines
 #' @returns List of the terms that are made from those alone.
 #' @noRd
 own_terms <- function(wanted, label, cohort) {
@@ -56,27 +112,16 @@ own_terms <- function(wanted, label, cohort) {
   terms
 }
 
-#' @param terms List of terms.
-#' @returns A list: the settings of src/prep/encode.c.
-#' @noRd
-encoding_stage <- function(terms) {
-  members <- lapply(terms, `[[`, "variables")
-  list(
-    step = "encode", term_size = lengths(members), variable = unlist(members) - 1L,
-    every_level = unlist(lapply(terms, `[[`, "every_level"))
-  )
-}
-
 #' @param steps List of steps.
 #' @param step_grids List of data frames: their settings.
 #' @returns List with, for each combination of those settings, a list of the steps' stages.
 #' @noRd
 step_choices <- function(steps, step_grids) {
   stages <- Map(
-    function(step, grid, rows) lapply(grid_rows(grid), function(s) c(step = step$kind, s))[rows],
+    function(step, grid, rows) lapply(grid_rows(grid), function(s) c(list(step = step$kind), s))[rows],
     steps, step_grids, crossed_rows(vapply(step_grids, nrow, 0L))
   )
-  .mapply(list, stages, NULL)
+  if (length(stages) > 0) .mapply(list, stages, NULL)
 }
 
 #' @param grid A data frame: the learner's settings.
@@ -86,19 +131,43 @@ step_choices <- function(steps, step_grids) {
 #' @noRd
 list_candidates <- function(grid, steps, step_grids) {
   rows <- crossed_rows(vapply(c(list(grid), step_grids), nrow, 0L))
-  columns <- lapply(grid, `[`, rows[[1]])
+  columns <- lapply(grid, function(values) as_atomic_setting(values)[rows[[1]]])
   for (i in seq_along(steps)) {
-    for (name in names(which(lengths(steps[[i]]$settings) > 1))) {
+    for (name in names(which(is_tuned(steps[[i]]$settings)))) {
       columns[[paste0(steps[[i]]$kind, "_", name)]] <- step_grids[[i]][[name]][rows[[i + 1]]]
     }
   }
-  new_frame(columns)
+  list2DF(columns, length(rows[[1]]))
 }
 
 #' @param pipeline A list, from `new_pipeline()`.
-#' @returns A flag: is there a choice to make or a calibrator to fit?
+#' @param result A list: its result in one task.
+#' @returns A data frame: the candidates that the task tried.
 #' @noRd
-needs_inner_folds <- function(pipeline) {
-  nrow(pipeline$candidates) > 1 || pipeline$learner$needs_calibration ||
-    any(step_flags(pipeline$steps, "needs_calibration"))
+tried_candidates <- function(pipeline, result) {
+  if (length(pipeline$dimensions) == 0) {
+    return(pipeline$candidates)
+  }
+  trials <- matrix(result$trials, length(pipeline$dimensions))
+  columns <- as.list(pipeline$candidates)
+  for (d in seq_along(pipeline$dimensions)) {
+    dimension <- pipeline$dimensions[[d]]
+    prefix <- if (dimension$owner > 1) paste0(pipeline$steps[[dimension$owner - 1]]$kind, "_")
+    columns[[paste0(prefix, dimension$name)]] <- if (is_range(dimension$values)) {
+      trials[d, ]
+    } else {
+      as_atomic_setting(dimension$values)[trials[d, ] + 1]
+    }
+  }
+  blank_unused(new_frame(columns), pipeline$learner$unused)
+}
+
+#' @inheritParams tried_candidates
+#' @param outcome An outcome, a list.
+#' @returns A flag: is there a choice to make, a calibrator to fit or a combination to learn?
+#' @noRd
+needs_inner_folds <- function(pipeline, outcome) {
+  is_calibrated <- pipeline$learner$gives_margins || any(step_flags(pipeline$steps, "needs_calibration"))
+  nrow(pipeline$candidates) > 1 || length(c(pipeline$dimensions, pipeline$members)) > 0 ||
+    (is_calibrated && outcome$type != "numeric")
 }

@@ -5,11 +5,13 @@
 #'
 #' @param object A `prognos_model` or a `prognos_study`.
 #' @param new_data A data frame with the model's predictors.
-#' @param type String: `"prob"` or `"class"`. `NULL` is `"prob"`.
-#' @param threshold Number from 0 to 1: for `"class"`, the least risk that counts as the event.
+#' @param type String: `"prob"` or `"class"` for classes, and `"numeric"` for numbers. `NULL` is
+#'   `"prob"` or `"numeric"`.
+#' @param threshold Number from 0 to 1: for `"class"` of two, the least risk that counts as the
+#'   event. Of more classes, the likeliest is taken.
 #' @inheritParams run_study
 #' @param ... Must be empty.
-#' @returns A data frame: `.pred_<level>` for each class, or the factor `.pred_class`.
+#' @returns A data frame: `.pred_<level>` for each class, or the factor `.pred_class`, or `.pred`.
 #' @examples
 #' model <- fit_model(type ~ glu + bmi, MASS::Pima.tr, learner_glm())
 #' patients <- data.frame(glu = c(90, 160), bmi = c(NA, 35))
@@ -19,13 +21,16 @@
 predict.prognos_model <- function(object, new_data, type = NULL, ..., threshold = 0.5,
                                   threads = NULL) {
   check_no_dots(...)
-  type <- check_choice(type %||% "prob", c("prob", "class"), arg = "type")
+  outcome <- object$outcome
+  types <- if (outcome$type == "numeric") "numeric" else c("prob", "class")
+  type <- check_choice(type %||% types[[1]], types, arg = "type")
   check_numbers(threshold, 0, 1, several = FALSE)
-  risk <- predict_risk(object, new_data, resolve_threads(threads))
-  new_frame(switch(type,
-    prob = probability_columns(object$outcome, risk),
-    class = list(.pred_class = as_classes(object$outcome, risk >= threshold))
-  ))
+  if (threshold != 0.5 && outcome$type != "binary") stop_prognos("{.arg threshold} is for an outcome with two values.")
+  predicted <- predict_table(object, as_plain_frame(new_data, "new_data"), resolve_threads(threads))
+  if (type != "class") {
+    return(new_frame(prediction_columns(outcome, predicted)))
+  }
+  new_frame(list(.pred_class = restore_outcome(outcome, predicted_classes(outcome, predicted, threshold))))
 }
 
 #' @rdname predict.prognos_model
@@ -36,28 +41,37 @@ predict.prognos_study <- function(object, new_data, type = NULL, ..., threshold 
 }
 
 #' @param model A `prognos_model`.
-#' @param new_data What the user gave as a table.
+#' @param new_data A data frame.
 #' @param threads Integer.
-#' @returns Double vector: each row's risk of the event.
+#' @returns Matrix of predictions.
 #' @noRd
-predict_risk <- function(model, new_data, threads) {
+predict_table <- function(model, new_data, threads) {
   if (!identical(model$format, format_version)) {
     stop_prognos("This model was saved by a newer version of prognos. Update the package.")
   }
-  new_data <- as_plain_frame(new_data, "new_data")
+  
   needed <- unique(unlist(lapply(model$variables, source_columns)))
   check_columns_exist(needed, new_data, "new_data")
   check_column_names(names(new_data), needed)
   rows <- seq_len(nrow(new_data))
   columns <- lapply(model$variables, read_variable, new_data, rows)
   warn_outside_range(model$variables, columns, new_data)
-  risk <- call_core(pg_r_predict, list(
-    model = model$fit, x = core_table(model$variables, columns), width = 1L, threads = threads
-  ))$predictions
-  if (anyNA(risk)) {
-    stop_prognos("Row {which(is.na(risk))[1]} of {.arg new_data} is too extreme to predict for.")
+  width <- prediction_width(model$outcome)
+  if (length(rows) == 0) {
+    return(matrix(0, width, 0))
   }
-  risk
+  host <- if (length(model$custom_fits) > 0) new_host(NULL, model$variables, model$outcome, model$custom_fits)
+  arguments <- list(model = model$fit, x = core_table(model$variables, columns), width = width, threads = threads)
+  predicted <- withCallingHandlers(
+    matrix(call_core(pg_r_predict, arguments, answerer = host$answer)$predictions, width),
+    prognos_error = function(e) {
+      if (length(host$failures) > 0) stop_prognos("Your own learner failed: {host$failures[[1]]$message}")
+    }
+  )
+  if (!all(is.finite(predicted))) {
+    stop_prognos("Row {col(predicted)[!is.finite(predicted)][1]} of {.arg new_data} is too extreme to predict for.")
+  }
+  if (is.null(model$update)) predicted else apply_update(model$update, predicted)
 }
 
 #' @param variables List of a model's variables.
@@ -76,7 +90,7 @@ warn_outside_range <- function(variables, columns, new_data) {
   if (length(findings) > 0) {
     shown <- sprintf("{findings[%d]}", seq_len(min(length(findings), 5)))
     warn_prognos(c(
-      "Some values are outside the range seen in training, so their risks may be unreliable.",
+      "Some values are outside the range seen in training, so their predictions may be unreliable.",
       rlang::set_names(shown, "!"),
       i = if (length(findings) > 5) "There are {length(findings) - 5} more such variable{?s}."
     ))

@@ -8,7 +8,7 @@
 #' * `prep_impute()` fills a missing number with the training median or mean, an ordered category
 #'   with its median level, and any other with its commonest level.
 #' * `prep_scale()` gives each number a training mean of 0 and a standard deviation of 1.
-#' * `prep_smote()` adds rows of the smaller class until the classes are equal, each between a real
+#' * `prep_smote()` adds rows of each smaller class until the classes are equal, each between a real
 #'   row and one of its `k` nearest in that class. New rows hold only values that occur in training.
 #'   Oversampling inflates risks, so they are then recalibrated on real inner held-out rows: by
 #'   intercept and slope, or by intercept alone if a class has under 50. It seldom improves a model,
@@ -42,8 +42,8 @@ prep_scale <- function() {
 #' @export
 prep_smote <- function(k = 5, copies = 1) {
   settings <- list(
-    k = check_numbers(k, 1, 1000, whole = TRUE),
-    copies = check_numbers(copies, 1, 100, whole = TRUE)
+    k = check_setting(k, 1, 1000, whole = TRUE),
+    copies = check_setting(copies, 1, 100, whole = TRUE)
   )
   new_step("smote", settings, needs_complete = TRUE, needs_calibration = TRUE)
 }
@@ -110,6 +110,16 @@ check_prep <- function(prep) {
     )
   }
   prep
+}
+
+#' @param steps List of steps.
+#' @param outcome An outcome, a list.
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_steps_suit <- function(steps, outcome) {
+  if (outcome$type == "numeric" && any(step_flags(steps, "needs_calibration"))) {
+    stop_prognos("{.fn prep_smote} balances classes, but {.var {outcome$name}} is numeric.")
+  }
 }
 
 #' @param prep List of steps.

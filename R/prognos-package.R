@@ -10,8 +10,8 @@
 #' Errors have the class `prognos_error`, and warnings `prognos_warning`.
 #'
 #' @useDynLib prognos, .registration = TRUE
-#' @importFrom rlang %||%
-#' @importFrom stats predict
+#' @importFrom rlang %||% .data
+#' @importFrom stats coef predict
 #' @keywords internal
 "_PACKAGE"
 
@@ -22,6 +22,10 @@ generics::tidy
 #' @importFrom generics augment
 #' @export
 generics::augment
+
+#' @importFrom ggplot2 autoplot
+#' @export
+ggplot2::autoplot
 
 the <- new.env(parent = emptyenv())
 

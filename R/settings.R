@@ -1,27 +1,36 @@
 most_candidates <- 10000
 
-#' Grid search
+#' Check a setting that may be tuned
 #'
-#' Tries every combination of the settings that were given several values, in a learner and in its
-#' steps, up to 10,000 for a learner. The best mean over the inner folds wins; of equals, the first.
-#'
-#' @returns A `prognos_search` object, for [run_study()] and [fit_model()].
-#' @examples
-#' fit_model(am ~ wt + hp, mtcars, learner_knn(k = c(3, 5, 7)), search = search_grid(), seed = 1)
-#' @export
-search_grid <- function() {
-  structure(list(kind = "grid"), class = "prognos_search")
+#' @inheritParams check_numbers
+#' @returns Double vector of distinct values, or a `prognos_range`.
+#' @noRd
+check_setting <- function(x, min, max, whole = FALSE, above = FALSE, arg = rlang::caller_arg(x)) {
+  if (!is_range(x)) {
+    return(check_numbers(x, min, max, whole, above, arg = arg))
+  }
+  check_numbers(c(x$lower, x$upper), min, max, whole, above, arg = arg)
+  x$whole <- x$whole || whole
+  x
 }
 
-#' @export
-print.prognos_search <- function(x, ...) {
-  writeLines("Grid search")
-  invisible(x)
+#' @param x A setting.
+#' @returns A flag.
+#' @noRd
+is_range <- function(x) {
+  inherits(x, "prognos_range")
+}
+
+#' @param settings Named list of settings.
+#' @returns Named logical vector: has each more than one value?
+#' @noRd
+is_tuned <- function(settings) {
+  vapply(settings, function(x) is_range(x) || length(x) > 1, NA)
 }
 
 #' Every combination of settings, the first changing fastest
 #'
-#' @param settings Named list of vectors.
+#' @param settings Named list of vectors or lists.
 #' @param unused Named list of expressions: when each of these settings has no effect.
 #' @returns A data frame, with `NA` for a setting without effect. With no settings it has one row.
 #' @noRd
@@ -29,14 +38,19 @@ settings_grid <- function(settings, unused = NULL) {
   if (length(settings) == 0) {
     return(list2DF(nrow = 1L))
   }
-  grid <- expand.grid(settings, KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE)
-  if (length(unused) == 0) {
-    return(grid)
-  }
+  grid <- blank_unused(new_frame(Map(`[`, settings, crossed_rows(lengths(settings)))), unused)
+  if (length(unused) == 0) grid else new_frame(as.list(unique(grid)))
+}
+
+#' @param grid A data frame of settings.
+#' @inheritParams settings_grid
+#' @returns `grid`, with `NA` for a setting without effect.
+#' @noRd
+blank_unused <- function(grid, unused) {
   for (name in intersect(names(unused), names(grid))) {
     grid[[name]][eval(unused[[name]], grid, baseenv())] <- NA
   }
-  new_frame(as.list(unique(grid)))
+  grid
 }
 
 #' @param grid A data frame.
@@ -54,4 +68,25 @@ grid_rows <- function(grid) {
 crossed_rows <- function(sizes) {
   each <- cumprod(c(1, sizes))
   lapply(seq_along(sizes), function(i) rep(seq_len(sizes[i]), each = each[i], length.out = prod(sizes)))
+}
+
+#' @param values A setting's values: a vector, or a list of vectors.
+#' @returns An atomic vector; a value that is itself a vector is written as "16-8".
+#' @noRd
+as_atomic_setting <- function(values) {
+  if (is.list(values)) vapply(values, paste, "", collapse = "-") else values
+}
+
+#' @param settings Named list: a learner's or a step's.
+#' @returns A string such as "cost = 1, 4; kernel = rbf".
+#' @noRd
+format_settings <- function(settings) {
+  values <- vapply(settings, function(x) {
+    if (is_range(x)) {
+      return(format(x))
+    }
+    x <- if (is.numeric(x)) as.character(signif(x, 3)) else as_plain_text(paste(as_atomic_setting(x)))
+    if (length(x) <= 7) toString(x) else sprintf("%s to %s (%d values)", x[1], rev(x)[1], length(x))
+  }, "")
+  if (length(values) == 0) "none" else paste(names(settings), "=", values, collapse = "; ")
 }

@@ -5,7 +5,7 @@
 #' @param x A `prognos_study`.
 #' @param ... Must be empty.
 #' @returns A data frame with a row for each learner and each time that a row was held out: `.row`
-#'   (in `data`), `.repeat`, `.fold`, `.learner`, `.truth`, and `.pred_<level>` for each class.
+#'   (in `data`), `.repeat`, `.fold`, `.learner`, `.truth`, and `.pred_<level>` for each class or `.pred`.
 #' @examples
 #' head(augment(run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)))
 #' @export
@@ -14,16 +14,36 @@ augment.prognos_study <- function(x, ...) {
   rows <- held_out_rows(x)
   labels <- learner_labels(x)
   positions <- unlist(rows)
-  risk <- unlist(lapply(labels, held_out_risks, study = x))
+  predicted <- do.call(cbind, lapply(labels, held_out_predictions, study = x))
   new_frame(c(
     list(.row = x$cohort$rows[positions]),
     split_columns(x$splits, lengths(rows)),
     list(
       .learner = rep(labels, each = length(positions)),
-      .truth = as_classes(x$cohort$outcome, x$cohort$values[positions] == 1)
+      .truth = restore_outcome(x$cohort$outcome, x$cohort$values[positions])
     ),
-    probability_columns(x$cohort$outcome, risk)
+    prediction_columns(x$cohort$outcome, predicted)
   ))
+}
+
+#' @param study A `prognos_study`.
+#' @returns List with an integer vector for each split: its held-out positions.
+#' @noRd
+held_out_rows <- function(study) {
+  lapply(study$splits, `[[`, "test")
+}
+
+#' @inheritParams held_out_rows
+#' @param label String: a learner.
+#' @param rows List with an integer vector for each split: positions that it predicted.
+#' @returns Matrix of predictions, split after split.
+#' @noRd
+held_out_predictions <- function(study, label, rows = held_out_rows(study)) {
+  width <- prediction_width(study$cohort$outcome)
+  do.call(cbind, Map(study$results, study$splits, rows, f = function(result, split, own) {
+    predicted <- matrix(result[[label]]$predictions, width)
+    if (is.null(split$also)) predicted else predicted[, match(own, c(split$test, split$also)), drop = FALSE]
+  }))
 }
 
 #' @param splits List of splits.
@@ -50,6 +70,7 @@ split_columns <- function(splits, times) {
 #' @param study A `prognos_study`.
 #' @param inner Logical flag: give the inner folds of each training part in place of the outer
 #'   splits?
+#' @inheritParams assess
 #' @returns A data frame in which `.repeat` and `.fold` name the outer split. Its other columns are
 #'
 #' * for `study_splits()`, `.row` (in `data`) and `.set` (`"train"` or `"test"`), or with `inner`,
@@ -101,18 +122,19 @@ inner_scores <- function(study) {
   check_study(study)
   settings <- unique(unlist(lapply(study$pipelines, function(p) names(p$candidates))))
   stack_frames(lapply(names(study$pipelines), function(label) {
-    candidates <- study$pipelines[[label]]$candidates
     results <- lapply(study$results, `[[`, label)
-    candidate <- seq_len(nrow(candidates))
-    chosen <- rep(vapply(results, `[[`, 0, "chosen") + 1, each = nrow(candidates))
+    tried <- lapply(results, tried_candidates, pipeline = study$pipelines[[label]])
+    sizes <- vapply(tried, nrow, 0L)
+    candidate <- sequence(sizes)
+    score <- unlist(lapply(results, `[[`, "inner_scores"))
     new_frame(c(
       list(learner = label),
-      split_columns(study$splits, nrow(candidates)),
+      split_columns(study$splits, sizes),
       list(
-        candidate = candidate, score = unlist(lapply(results, `[[`, "inner_scores")),
-        chosen = candidate == chosen
+        candidate = candidate, score = replace(score, is.nan(score), NA),
+        chosen = candidate == rep(vapply(results, `[[`, 0, "chosen") + 1, sizes)
       ),
-      lapply(rlang::set_names(settings), function(name) candidates[[name]] %||% NA)
+      lapply(rlang::set_names(as.character(settings)), function(name) unlist(lapply(tried, `[[`, name)) %||% NA)
     ))
   }))
 }
@@ -124,7 +146,7 @@ chosen_settings <- function(study) {
   winners <- scores[scores$chosen, names(scores) != "chosen"]
   labels <- names(study$pipelines)
   wanted <- new_frame(c(
-    list(learner = rep(learner_labels(study), each = length(study$splits))),
+    list(learner = rep(c(labels, "selected"), each = length(study$splits))),
     split_columns(study$splits, 1),
     list(source = c(
       rep(labels, each = length(study$splits)), vapply(study$results, selected_learner, "", labels)
@@ -137,13 +159,14 @@ chosen_settings <- function(study) {
 
 #' @rdname study-parts
 #' @export
-fold_scores <- function(study) {
-  check_study(study)
-  stack_frames(Map(study$performance$learner, study$performance$metric, f = function(label, metric) {
-    estimate <- score_splits(study, label, metric)$value
+fold_scores <- function(study, metrics = NULL, threshold = 0.5) {
+  scored <- scored_from_study(check_study(study), NULL)
+  metrics <- check_metrics(metrics, scored$outcome, check_threshold(threshold, scored$outcome))
+  stack_frames(lapply(learner_labels(study), function(label) {
+    estimate <- c(t(split_estimates(scored, label, metrics)))
     new_frame(c(
       list(learner = label), split_columns(study$splits, 1),
-      list(metric = metric, estimate = replace(estimate, is.nan(estimate), NA))
+      list(metric = rep(metrics$metric, each = length(study$splits)), estimate = estimate)
     ))
   }))
 }

@@ -1,29 +1,39 @@
 #' @export
 print.prognos_study <- function(x, ...) {
-  writeLines(paste("Prediction study of", as_plain_text(x$cohort$outcome$name)))
-  steps <- unique(lapply(x$pipelines, `[[`, "steps"))
+  cohort <- x$cohort
+  writeLines(paste("Prediction study of", as_plain_text(cohort$outcome$name)))
+  steps <- unique(lapply(Filter(function(p) length(p$members) == 0, x$pipelines), `[[`, "steps"))
   print_fields(c(
-    describe_cohort_fields(x$cohort$outcome, x$cohort$variables, x$cohort$flow, x$cohort$group),
+    describe_cohort_fields(cohort$outcome, cohort$variables, cohort$flow, cohort$group),
+    Size = describe_sample_size(x),
     Steps = if (length(steps) == 1) format_steps(steps[[1]]) else "each learner's own",
-    Design = paste0(describe_design(x$design, x$splits), ", by ", metric_titles[[x$metric]]),
+    Design = paste0(describe_design(x$design, x$splits), ", by ", metric_row(x$metric)$title),
+    Search = if (!is.null(x$search$trials)) x$search$title,
     Seed = x$seed
   ))
-
+  headline <- headline_metrics[[cohort$outcome$type]]
   writeLines(c("", "Held-out performance, with 95% intervals"))
-  by_metric <- split(x$performance, factor(x$performance$metric, names(metric_titles)))
-  print_table(c(
-    list(Learner = as_plain_text(learner_labels(x))),
-    rlang::set_names(lapply(by_metric, format_estimates), upper_first(metric_titles))
-  ))
-  writeLines(c("", strwrap(c(describe_selection(x), describe_failures(x), describe_skipped(x)))))
+  print_estimates(x$performance[x$performance$metric %in% headline, ], "learner", headline)
+  if (inherits(x$design, "prognos_by_site")) print_by_site(x, headline)
+  notes <- c(describe_selection(x), describe_optimism(x), describe_failures(x), describe_skipped(x))
+  if (length(notes) > 0) writeLines(c("", strwrap(notes)))
   invisible(x)
 }
 
-#' @param text Character vector.
-#' @returns Character vector.
+#' @param study A `prognos_study` with a design by site.
+#' @param metrics Character vector.
+#' @returns `NULL`, invisibly.
 #' @noRd
-upper_first <- function(text) {
-  paste0(toupper(substr(text, 1, 1)), substring(text, 2))
+print_by_site <- function(study, metrics) {
+  most <- 12
+  sizes <- lengths(held_out_rows(study))
+  site <- as.character(read_design_column(study$cohort, study$design$column))
+  largest <- study$splits[sort(utils::head(order(-sizes), most))]
+  shown <- replace(site, -unlist(lapply(largest, `[[`, "test")), NA)
+  scored <- keep_learners(scored_from_study(study, NULL), "selected")
+  scored <- subset_scored(with_subgroups(scored, factor(shown, unique(shown[!is.na(shown)]))), !is.na(shown[scored$position]))
+  writeLines(c("", paste0("\"selected\" by site", if (length(sizes) > most) sprintf(" (the %d largest)", most))))
+  print_estimates(estimate_table(scored, check_metrics(metrics, scored$outcome)), "subgroup", metrics)
 }
 
 #' @param outcome,variables,flow,group Those parts of a cohort: see `read_cohort()`.
@@ -32,25 +42,10 @@ upper_first <- function(text) {
 describe_cohort_fields <- function(outcome, variables, flow, group) {
   merged <- Filter(function(spec) length(spec$merged) > 0, c(list(outcome), variables))
   c(
-    Patients = paste0(
-      format_count(flow$patients),
-      if (!is.null(group)) {
-        sprintf(" with %s, kept together by %s", count_of(flow$rows, "row"), as_plain_text(group))
-      },
-      if (flow$left_out > 0) {
-        sprintf("; %s without an outcome left out", count_of(flow$left_out, "row"))
-      }
-    ),
-    Event = sprintf(
-      "%s = %s, in %s (%.1f%%)", as_plain_text(outcome$name),
-      as_plain_text(outcome$levels[[outcome$event]]),
-      count_of(flow$events, if (is.null(group)) "patient" else "row"), 100 * flow$events / flow$rows
-    ),
+    describe_flow(outcome, flow, group),
     Predictors = paste0(
       format_count(length(variables)),
-      if (flow$incomplete > 0) {
-        sprintf("; missing values imputed in %s", count_of(flow$incomplete, "row"))
-      }
+      if (flow$incomplete > 0) sprintf("; missing values imputed in %s", count_of(flow$incomplete, "row"))
     ),
     Spelling = if (length(merged) > 0) {
       paste("upper and lower case merged in", toString(as_plain_text(vapply(merged, `[[`, "", "name"))))
@@ -58,12 +53,29 @@ describe_cohort_fields <- function(outcome, variables, flow, group) {
   )
 }
 
-#' @param rows Data frame with `estimate`, `conf.low` and `conf.high`.
-#' @returns Character vector.
+#' @inheritParams describe_cohort_fields
+#' @returns Named character vector: the patients and their outcome.
 #' @noRd
-format_estimates <- function(rows) {
-  interval <- ifelse(is.na(rows$conf.low), "", sprintf(" (%.3f-%.3f)", rows$conf.low, rows$conf.high))
-  ifelse(is.na(rows$estimate), "not estimable", paste0(sprintf("%.3f", rows$estimate), interval))
+describe_flow <- function(outcome, flow, group) {
+  name <- as_plain_text(outcome$name)
+  events <- flow$classes[outcome$event]
+  c(
+    Patients = paste0(
+      format_count(flow$patients),
+      if (!is.null(group)) {
+        sprintf(" with %s, kept together by %s", count_of(flow$rows, "row"), as_plain_text(group))
+      },
+      if (flow$left_out > 0) sprintf("; %s without an outcome left out", count_of(flow$left_out, "row"))
+    ),
+    switch(outcome$type,
+      binary = c(Event = sprintf(
+        "%s = %s, in %s (%.1f%%)", name, as_plain_text(outcome$levels[[outcome$event]]),
+        count_of(events, if (is.null(group)) "patient" else "row"), 100 * events / flow$rows
+      )),
+      multiclass = c(Classes = format_classes(rlang::set_names(flow$classes, outcome$levels))),
+      numeric = c(Outcome = sprintf("%s, mean %.4g and SD %.3g", name, flow$mean, flow$sd))
+    )
+  )
 }
 
 #' @param study A `prognos_study`.
@@ -79,15 +91,35 @@ describe_selection <- function(study) {
 }
 
 #' @inheritParams describe_selection
-#' @returns A string, or `NULL` if every held-out part has both classes.
+#' @returns A string, or `NULL` unless the design is the bootstrap.
+#' @noRd
+describe_optimism <- function(study) {
+  if (!inherits(study$design, "prognos_bootstrap")) {
+    return(NULL)
+  }
+  corrected <- optimism_corrected(study)
+  rest <- setdiff(learner_labels(study), corrected)
+  as_plain_text(c(
+    if (length(corrected) > 0) paste0("Corrected for optimism: ", toString(corrected), "."),
+    if (length(rest) > 0) paste0("Scored out of bag: ", toString(rest), ".")
+  ))
+}
+
+#' @inheritParams describe_selection
+#' @returns Character vector: a sentence for each kind of thing that the design had to leave out.
 #' @noRd
 describe_skipped <- function(study) {
-  has_one_class <- function(split) length(unique(study$cohort$values[split$test])) == 1
-  skipped <- sum(vapply(study$splits, has_one_class, NA))
-  if (skipped > 0) {
-    sprintf(
-      "The AUC is not estimable in %d of %d held-out parts, which have one class only.",
-      skipped, length(study$splits)
-    )
-  }
+  cohort <- study$cohort
+  has_one_class <- function(split) length(unique(cohort$values[split$test])) == 1
+  skipped <- if (cohort$outcome$type != "numeric") sum(vapply(study$splits, has_one_class, NA)) else 0
+  unused <- max(vapply(study$splits, function(s) cohort$flow$rows - length(unique(c(s$train, s$test))), 0))
+  c(
+    if (skipped > 0) {
+      sprintf(
+        "The AUC is not estimable in %d of %d held-out parts, which have one class only.",
+        skipped, length(study$splits)
+      )
+    },
+    if (unused > 0) sprintf("A split neither trains nor tests on as many as %s.", count_of(unused, "row"))
+  )
 }

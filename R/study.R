@@ -15,19 +15,20 @@
 #'   unnamed one is called after its function, as `"glm"`.
 #' @param prep List of [steps][prep], for each learner that has none of its own.
 #' @param design A [design][designs].
-#' @param event The outcome's value that is the event: a string, number or logical. `NULL` is
-#'   enough for logical, 0/1, yes/no and true/false outcomes.
+#' @param event For an outcome with two values, the one that is the event: a string, number or
+#'   logical. `NULL` is enough for logical, 0/1, yes/no and true/false outcomes.
 #' @param group `NULL`, or a string: the column of patient ids, if a patient can have several rows.
 #'   They are then never split between training and held-out parts. It is not a predictor.
-#' @param metric String: what tuning optimises, `"log_loss"`, `"brier"` or `"auc"`. `NULL` is the
-#'   log loss, which rewards calibration as well as discrimination.
-#' @param search A search: [search_grid()].
+#' @param metric String: the [metric][metrics] that tuning optimises. `NULL` is the log loss for
+#'   classes, which rewards calibration as well as discrimination, and the RMSE for numbers.
+#' @param search A [search].
 #' @param seed Whole number from 0, which leaves R's random stream untouched; or `NULL` to draw one
 #'   from it, so that [set.seed()] governs.
 #' @param threads Whole number, or `NULL` for the option `prognos.threads`, else 2.
 #' @returns A `prognos_study` object: plain R data, which holds `data` and can be saved with
-#'   [saveRDS()]. See [tidy()][tidy.prognos_study], [augment()][augment.prognos_study],
-#'   [predict()][predict.prognos_model], [final_model()] and [study-parts].
+#'   [saveRDS()]. See [assess()], [augment()][augment.prognos_study],
+#'   [autoplot()][autoplot.prognos_study], [predict()][predict.prognos_model], [final_model()] and
+#'   [study-parts].
 #' @examples
 #' study <- run_study(
 #'   Kyphosis ~ ., rpart::kyphosis,
@@ -39,40 +40,46 @@
 run_study <- function(formula, data, learners = default_learners(), prep = list(),
                       design = design_nested(), event = NULL, group = NULL, metric = NULL,
                       search = search_grid(), seed = NULL, threads = NULL) {
-  plan <- new_plan(formula, data, learners, prep, event, group, metric, search, seed, threads)
   check_class(design, "prognos_design", "a design such as `design_nested()`")
-  splits <- outer_splits(design, plan$cohort, plan$seed)
-  splits <- lapply(seq_along(splits), function(key) {
-    with_inner_folds(splits[[key]], key, design, plan$cohort, plan$seed)
-  })
+  cohort <- read_cohort(formula, data, event, group, design$column)
+  plan <- new_plan(cohort, learners, prep, metric, search, seed, threads)
+  splits <- with_all_inner_folds(outer_splits(design, cohort, plan$seed), design, cohort, plan$seed)
   # The final fits are the largest, so they start first.
-  results <- run_tasks(plan, c(list(final_split(plan, design)), splits), selects = TRUE)
-  study <- new_study(plan, design, splits, results[-1], final = results[[1]])
-  warn_of_failures(study)
-  study
+  final <- final_split(plan, design)
+  results <- run_tasks(plan, c(list(final), splits), selects = TRUE)
+  study <- new_study(plan, design, splits, results[-1], list(split = final, result = results[[1]]))
+  report_failures(study)
+  with_performance(study, plan$threads)
 }
 
 #' @param plan A list, from `new_plan()`.
 #' @param design A `prognos_design`.
 #' @param splits List of the outer splits.
 #' @param results List: their results from `run_tasks()`.
-#' @param final A list: the final task's result.
+#' @param final A list: the final task's `split` and `result`.
 #' @returns A `prognos_study`: a list.
 #' @noRd
 new_study <- function(plan, design, splits, results, final) {
-  labels <- rlang::set_names(names(plan$pipelines))
-  study <- structure(
-    list(
-      format = format_version,
-      cohort = plan$cohort[names(plan$cohort) != "columns"],
-      pipelines = lapply(plan$pipelines, function(p) p[names(p) != "core"]),
-      design = design, metric = plan$metric, seed = plan$seed, splits = splits, results = results,
-      models = lapply(labels, function(label) new_model(plan, label, design, final[[label]])),
-      selected = selected_learner(final, labels)
-    ),
+  labels <- rlang::set_names(names(plan$index))
+  models <- lapply(labels, function(label) new_model(plan, label, design, final$result[[label]]))
+  final$result <- lapply(final$result, function(result) result[!names(result) %in% c("model", "fits")])
+  structure(
+    c(plan[c("learners", "prep", "search", "metric", "seed")], list(
+      format = format_version, cohort = plan$cohort[names(plan$cohort) != "columns"],
+      pipelines = lapply(plan$index, function(i) plan$pipelines[[i]][names(plan$pipelines[[i]]) != "core"]),
+      design = design, splits = splits, results = results, final = final, models = models,
+      selected = selected_learner(final$result, labels)
+    )),
     class = "prognos_study"
   )
-  study$performance <- summarise_performance(study)
+}
+
+#' @param study A `prognos_study`.
+#' @param threads Integer, or `NULL`.
+#' @returns The study, with the table that `tidy()` gives.
+#' @noRd
+with_performance <- function(study, threads) {
+  study$performance <- tidy(assess(study, threads = threads))
   study
 }
 
@@ -81,8 +88,7 @@ new_study <- function(plan, design, splits, results, final) {
 #' @returns A string: the learner that the task selected, or `NA` if all failed.
 #' @noRd
 selected_learner <- function(result, labels) {
-  member <- result$selected$state$member
-  if (member < 0) NA_character_ else labels[[member + 1]]
+  if (result$selected$chosen < 0) NA_character_ else labels[[result$selected$state$member + 1]]
 }
 
 #' @param study A `prognos_study`.
@@ -98,26 +104,44 @@ learner_labels <- function(study) {
 describe_failures <- function(study) {
   sentences <- lapply(learner_labels(study), function(label) {
     results <- lapply(study$results, `[[`, label)
-    folds <- sum(vapply(results, `[[`, 0, "failed"))
-    candidates <- sum(is.na(unlist(lapply(results, `[[`, "inner_scores"))))
-    if (folds > 0) {
-      sprintf("%s failed in %d of %d outer splits, so it has no score.", label, folds, length(results))
-    } else if (candidates > 0) {
-      sprintf("%s had %s fail in tuning, and chose among the rest.", label, count_of(candidates, "candidate"))
+    failed <- vapply(results, `[[`, 0, "failed") == 1
+    candidates <- vapply(results, function(result) sum(is.na(result$inner_scores)), 0)
+    first <- which(if (any(failed)) failed else candidates > 0)[1]
+    if (is.na(first)) {
+      return(if (identical(study$final$result[[label]]$failed, 1)) paste(label, "failed on all the rows."))
     }
+    sprintf(
+      "%s %s; first in fold %d of repeat %d: %s.", label,
+      if (any(failed)) {
+        sprintf("failed in %d of %d outer splits, so it has no score", sum(failed), length(failed))
+      } else {
+        sprintf("had %s fail in tuning, and chose among the rest", count_of(sum(candidates), "candidate"))
+      },
+      study$splits[[first]]$fold, study$splits[[first]]$repetition, failure_cause(results[[first]])
+    )
   })
   as_plain_text(as.character(unlist(sentences)))
+}
+
+#' @param result A list: a learner's result in a task where a fit failed.
+#' @returns A string.
+#' @noRd
+failure_cause <- function(result) {
+  cause <- result$error %||% "no finite answer, perhaps from extreme values among the predictors"
+  sub("[.]$", "", gsub("\\s+", " ", cli::ansi_strip(cause)))
 }
 
 #' @inheritParams learner_labels
 #' @returns `NULL`, invisibly.
 #' @noRd
-warn_of_failures <- function(study) {
+report_failures <- function(study) {
   failures <- describe_failures(study)
-  if (length(failures) > 0) {
-    warn_prognos(c(
-      "Some fits gave no finite answer. Look for extreme values among the predictors.",
-      x = "{paste(failures, collapse = ' ')}"
-    ))
+  if (length(failures) == 0) {
+    return(invisible())
   }
+  bullets <- rlang::set_names(sprintf("{failures[%d]}", seq_along(failures)), "x")
+  if (all(vapply(study$results, function(result) result$selected$failed == 1, NA))) {
+    stop_prognos(c("No learner could be fitted.", utils::head(bullets, -1)))
+  }
+  warn_prognos(c("Some fits failed.", bullets))
 }

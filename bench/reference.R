@@ -1,5 +1,4 @@
-# The reference study, and the cohorts that it is timed on. Each cohort is a data frame whose
-# outcome `y` is a factor with the event as its second level.
+# The reference study: what the expert loop does, as a call to prognos.
 
 reference_learners <- function(p) {
   list(
@@ -28,31 +27,3 @@ reference_study <- function(data, design, learners = TRUE) {
     design = design, threads = 2
   )
 }
-
-as_cohort <- function(data, outcome, predictors = setdiff(names(data), outcome)) {
-  droplevels(cbind(data[predictors], y = factor(data[[outcome]])))
-}
-
-package_data <- function(name, package) {
-  get(utils::data(list = name, package = package, envir = environment()))
-}
-
-cohorts <- list(
-  birthwt = function() {
-    data <- MASS::birthwt
-    data$race <- factor(data$race)
-    as_cohort(data[names(data) != "bwt"], "low")
-  },
-  colon = function() {
-    as_cohort(survival::colon[survival::colon$etype == 2, ], "status", c(
-      "rx", "sex", "age", "obstruct", "perfor", "adhere", "nodes", "differ", "extent", "surg", "node4"
-    ))
-  },
-  pima = function() as_cohort(rbind(MASS::Pima.tr2, MASS::Pima.te), "type"),
-  glaucoma = function() as_cohort(package_data("GlaucomaM", "TH.data"), "Class"),
-  flchain = function() {
-    as_cohort(survival::flchain, "death", c(
-      "age", "sex", "sample.yr", "kappa", "lambda", "flc.grp", "creatinine", "mgus"
-    ))
-  }
-)

@@ -5,6 +5,7 @@
 library(prognos)
 source("bench/expert_loop.R")
 source("bench/reference.R")
+source("bench/cohorts.R")
 options(cli.progress_show_after = Inf, width = 120)
 
 # Draws what expert_study() draws, in its order, and keeps the outer folds.
@@ -41,4 +42,4 @@ compare <- function(name) {
 }
 
 wanted <- commandArgs(trailingOnly = TRUE)
-for (name in if (length(wanted) > 0) wanted else rev(names(cohorts))) compare(name)
+for (name in if (length(wanted) > 0) wanted else rev(names(cohorts)[1:5])) compare(name)

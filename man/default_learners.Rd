@@ -11,7 +11,8 @@ Named list of learners: \code{\link[=learner_glm]{learner_glm()}}, \code{\link[=
 \code{\link[=learner_knn]{learner_knn()}}, \code{\link[=learner_forest]{learner_forest()}} and \code{\link[=learner_gbdt]{learner_gbdt()}}.
 }
 \description{
-Six learners with grids that suit cohorts of 100 to 2,000 patients.
+Six learners that adapt to a binary, multiclass or numeric outcome, with grids that suit cohorts
+of 100 to 2,000 patients.
 }
 \examples{
 names(default_learners())

@@ -29,7 +29,7 @@ otherwise a repeat each.}
 \item{outer}{Whole number: the outer folds.}
 
 \item{repeats}{Whole number: how often the outer folds are drawn afresh. \code{NULL} is 10 for up to
-1,000 rows, 5 for up to 2,500, 2 for up to 5,000, and otherwise 1.}
+300 rows, 5 for up to 1,000, 2 for up to 3,000, and otherwise 1.}
 }
 \value{
 A \code{prognos_design} object, for \code{\link[=run_study]{run_study()}}.
@@ -40,7 +40,7 @@ whose own inner folds tune the learners and choose among them, and then the held
 scored. All learners see the same splits.
 }
 \details{
-Folds are stratified by outcome and keep a patient's rows together (see \code{group} in
+Folds are stratified by class, or by quantile of a numeric outcome, and keep a patient's rows together (see \code{group} in
 \code{\link[=run_study]{run_study()}}), in both loops. Every fold is checked before any fitting; if a class has too few
 patients, the error says what would work.
 \itemize{
@@ -50,7 +50,7 @@ protocol requires it. Its defaults are a 70:30 split, tuned on 3 repeats of 10 f
 \item \code{design_custom()} takes your outer splits, and makes the inner ones.
 }
 
-Under every design the final model is then tuned and fitted on all the rows.
+See also \code{\link[=design_by_site]{design_by_site()}}, \code{\link[=design_temporal]{design_temporal()}} and \code{\link[=design_bootstrap]{design_bootstrap()}}. Under every design the final model is then tuned and fitted on all the rows.
 }
 \examples{
 pima <- MASS::Pima.tr

@@ -37,16 +37,16 @@ inner score on all the rows.}
 
 \item{inner}{Whole number: the inner folds.}
 
-\item{event}{The outcome's value that is the event: a string, number or logical. \code{NULL} is
-enough for logical, 0/1, yes/no and true/false outcomes.}
+\item{event}{For an outcome with two values, the one that is the event: a string, number or
+logical. \code{NULL} is enough for logical, 0/1, yes/no and true/false outcomes.}
 
 \item{group}{\code{NULL}, or a string: the column of patient ids, if a patient can have several rows.
 They are then never split between training and held-out parts. It is not a predictor.}
 
-\item{metric}{String: what tuning optimises, \code{"log_loss"}, \code{"brier"} or \code{"auc"}. \code{NULL} is the
-log loss, which rewards calibration as well as discrimination.}
+\item{metric}{String: the \link[=metrics]{metric} that tuning optimises. \code{NULL} is the log loss for
+classes, which rewards calibration as well as discrimination, and the RMSE for numbers.}
 
-\item{search}{A search: \code{\link[=search_grid]{search_grid()}}.}
+\item{search}{A \link{search}.}
 
 \item{seed}{Whole number from 0, which leaves R's random stream untouched; or \code{NULL} to draw one
 from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
@@ -70,8 +70,9 @@ that. \code{final_model()} takes a model that a study fitted in the same way.
 }
 \details{
 A model is plain R data, which can be saved with \code{\link[=saveRDS]{saveRDS()}} and sent elsewhere. It holds no
-patients' rows unless its learner needs them (nearest neighbours, and the SVM with the \code{"rbf"}
-kernel), and then its \code{print()} says so. It does hold each predictor's levels, median and range.
+patients' rows unless its learner needs them (nearest neighbours, dynamic selection, and the SVM
+with the \code{"rbf"} kernel) or is your own, and then its \code{print()} says so. It does hold each
+predictor's levels, median and range.
 }
 \examples{
 model <- fit_model(type ~ ., MASS::Pima.tr, learner_knn(), seed = 1)

@@ -6,7 +6,8 @@
 \usage{
 learner_enet(
   alpha = c(0, 0.5, 1),
-  lambda = 10^seq(1, -3.5, by = -0.25),
+  lambda = NULL,
+  family = NULL,
   prep = NULL,
   variables = NULL
 )
@@ -14,7 +15,12 @@ learner_enet(
 \arguments{
 \item{alpha}{Numeric vector from 0 (ridge) to 1 (lasso).}
 
-\item{lambda}{Numeric vector above 0: the strength of the penalty.}
+\item{lambda}{Numeric vector above 0: the strength of the penalty. \code{NULL} tunes
+\code{relative_lambda} over 19 values from 10 down to 0.0003. That is \code{lambda} itself for classes,
+and \code{lambda} over the outcome's standard deviation for numbers.}
+
+\item{family}{String: \code{"binomial"}, \code{"multinomial"}, \code{"gaussian"} or \code{"poisson"}. \code{NULL} follows
+the outcome, and is Gaussian for numbers.}
 
 \item{prep}{\code{NULL} to use the study's steps, or a list of steps to use in their place.}
 
@@ -25,18 +31,24 @@ learner then gets only the terms that are made from those.}
 A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \code{\link[=fit_model]{fit_model()}}.
 }
 \description{
-Logistic regression with a mix of ridge and lasso penalties. Columns are standardised in each
-training part, so the settings mean what they do in glmnet.
+Regression with a mix of ridge and lasso penalties. Columns are standardised in each training
+part, so the settings mean what they do in glmnet.
 }
 \examples{
 fit_model(type ~ ., MASS::Pima.tr, learner_enet(alpha = 1), seed = 1)
 }
 \seealso{
 Other learners: 
+\code{\link{combinations}},
+\code{\link{learner_adaboost}()},
+\code{\link{learner_custom}()},
 \code{\link{learner_forest}()},
 \code{\link{learner_gbdt}()},
 \code{\link{learner_glm}()},
+\code{\link{learner_hurdle}()},
 \code{\link{learner_knn}()},
+\code{\link{learner_lda}()},
+\code{\link{learner_mlp}()},
 \code{\link{learner_svm}()}
 }
 \concept{learners}

@@ -30,8 +30,9 @@ learner then gets only the terms that are made from those.}
 A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \code{\link[=fit_model]{fit_model()}}.
 }
 \description{
-A probability forest: each tree is grown on a bootstrap sample, and the risk is the mean share of
-events in the patient's leaves.
+Each tree is grown on a bootstrap sample. The prediction is the mean over the trees of each class's
+share, or of the mean, in the patient's leaf. Splits minimise the variance or Gini's impurity;
+with over four classes, each tree uses a random projection of it.
 }
 \details{
 Trees split between bins. A column has a bin for each value if it can; otherwise it is cut at
@@ -42,10 +43,16 @@ fit_model(type ~ ., MASS::Pima.tr, learner_forest(trees = 100, mtry = 2), seed =
 }
 \seealso{
 Other learners: 
+\code{\link{combinations}},
+\code{\link{learner_adaboost}()},
+\code{\link{learner_custom}()},
 \code{\link{learner_enet}()},
 \code{\link{learner_gbdt}()},
 \code{\link{learner_glm}()},
+\code{\link{learner_hurdle}()},
 \code{\link{learner_knn}()},
+\code{\link{learner_lda}()},
+\code{\link{learner_mlp}()},
 \code{\link{learner_svm}()}
 }
 \concept{learners}

@@ -26,7 +26,7 @@ learner_gbdt(
 
 \item{subsample}{Numeric vector above 0 and at most 1: the share of rows drawn for each tree.}
 
-\item{l2}{Numeric vector above 0: the ridge penalty on a leaf's value, XGBoost's \code{lambda}.}
+\item{l2}{Numeric vector: the ridge penalty on a leaf's value, XGBoost's \code{lambda}.}
 
 \item{prep}{\code{NULL} to use the study's steps, or a list of steps to use in their place.}
 
@@ -37,7 +37,9 @@ learner then gets only the terms that are made from those.}
 A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \code{\link[=fit_model]{fit_model()}}.
 }
 \description{
-Trees are added one at a time, each a shrunken Newton step on the log loss. Columns are binned as
+Trees are added one at a time, each a shrunken Newton step on the log loss or the squared
+error; with over two classes, \code{trees} counts rounds of one for each. A \code{subsample} below 1 makes
+it stochastic gradient boosting. Columns are binned as
 in \code{\link[=learner_forest]{learner_forest()}}.
 }
 \examples{
@@ -45,10 +47,16 @@ fit_model(type ~ ., MASS::Pima.tr, learner_gbdt(depth = 2), seed = 1)
 }
 \seealso{
 Other learners: 
+\code{\link{combinations}},
+\code{\link{learner_adaboost}()},
+\code{\link{learner_custom}()},
 \code{\link{learner_enet}()},
 \code{\link{learner_forest}()},
 \code{\link{learner_glm}()},
+\code{\link{learner_hurdle}()},
 \code{\link{learner_knn}()},
+\code{\link{learner_lda}()},
+\code{\link{learner_mlp}()},
 \code{\link{learner_svm}()}
 }
 \concept{learners}

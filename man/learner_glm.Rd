@@ -2,12 +2,13 @@
 % Please edit documentation in R/learner-glm.R
 \name{learner_glm}
 \alias{learner_glm}
-\title{Logistic regression}
+\title{Regression}
 \usage{
 learner_glm(family = NULL, splines = 0, prep = NULL, variables = NULL)
 }
 \arguments{
-\item{family}{String: \code{"binomial"}, or \code{NULL} to follow the outcome.}
+\item{family}{String: \code{"binomial"}, \code{"multinomial"}, \code{"gaussian"} or \code{"poisson"}. \code{NULL} follows
+the outcome, and is Gaussian for numbers.}
 
 \item{splines}{Numeric vector: the knots of restricted cubic splines, from 3 to 7, or 0 for
 straight lines. \code{TRUE} is 4 and \code{FALSE} is 0. Each number with ten or more distinct values gets
@@ -22,23 +23,32 @@ learner then gets only the terms that are made from those.}
 A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \code{\link[=fit_model]{fit_model()}}.
 }
 \description{
-The maximum-likelihood fit, as \code{\link[=glm]{glm()}} gives. Where there is none, because some predictors
-separate the classes or there are more columns than rows, each coefficient gets a weak normal
-prior instead: a standard deviation of 2.5 log odds for an indicator, or for two standard
-deviations of a number. The model's \code{print()} says when that happened.
+Logistic, multinomial, linear or Poisson regression by maximum likelihood, as \code{\link[=glm]{glm()}} gives. Where
+there is no maximum, because some predictors separate the classes or there are more coefficients
+than rows, each coefficient gets a weak normal prior instead: a standard deviation of 2.5 log
+odds for an indicator, or for two standard deviations of a number. The model's \code{print()} says
+when that happened. See \link[=coef.prognos_model]{coef()} for the fitted equation.
 }
 \details{
-In every learner, a setting is fixed when given one value and tuned when given several.
+In every learner, a setting is fixed when given one value, and tuned when given several or a
+\code{\link[=tune_range]{tune_range()}}.
 }
 \examples{
 fit_model(type ~ glu + bmi + age, MASS::Pima.tr, learner_glm(splines = c(0, 3)), seed = 1)
+fit_model(Days ~ ., MASS::quine, learner_glm("poisson"))
 }
 \seealso{
 Other learners: 
+\code{\link{combinations}},
+\code{\link{learner_adaboost}()},
+\code{\link{learner_custom}()},
 \code{\link{learner_enet}()},
 \code{\link{learner_forest}()},
 \code{\link{learner_gbdt}()},
+\code{\link{learner_hurdle}()},
 \code{\link{learner_knn}()},
+\code{\link{learner_lda}()},
+\code{\link{learner_mlp}()},
 \code{\link{learner_svm}()}
 }
 \concept{learners}

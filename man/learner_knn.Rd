@@ -10,8 +10,8 @@ learner_knn(k = NULL, prior = NULL, prep = NULL, variables = NULL)
 \item{k}{Numeric vector of whole numbers. One above the number of training rows means all.
 \code{NULL} tunes it over 5, 9, 15, 25, 41, 65 and 101.}
 
-\item{prior}{Numeric vector: further, imaginary neighbours who have the training part's event
-rate, so that a few like neighbours cannot make a risk exactly 0 or 1. \code{NULL} is 1 when \code{k} is
+\item{prior}{Numeric vector: further, imaginary neighbours who have the training part's mean
+outcome, so that a few like neighbours cannot make a risk exactly 0 or 1. \code{NULL} is 1 when \code{k} is
 \code{NULL}, and otherwise 0: the plain vote.}
 
 \item{prep}{\code{NULL} to use the study's steps, or a list of steps to use in their place.}
@@ -23,7 +23,7 @@ learner then gets only the terms that are made from those.}
 A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \code{\link[=fit_model]{fit_model()}}.
 }
 \description{
-The risk is the share of events among the \code{k} training rows that are nearest on standardised
+The prediction is each class's share, or the mean, among the \code{k} training rows that are nearest on standardised
 columns. Rows that tie for the last places share them equally, so the order of the table does not
 matter. The model holds every training row.
 }
@@ -32,10 +32,16 @@ fit_model(type ~ ., MASS::Pima.tr, learner_knn(k = c(15, 31)), seed = 1)
 }
 \seealso{
 Other learners: 
+\code{\link{combinations}},
+\code{\link{learner_adaboost}()},
+\code{\link{learner_custom}()},
 \code{\link{learner_enet}()},
 \code{\link{learner_forest}()},
 \code{\link{learner_gbdt}()},
 \code{\link{learner_glm}()},
+\code{\link{learner_hurdle}()},
+\code{\link{learner_lda}()},
+\code{\link{learner_mlp}()},
 \code{\link{learner_svm}()}
 }
 \concept{learners}

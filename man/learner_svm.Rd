@@ -31,7 +31,9 @@ A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \
 }
 \description{
 A C-SVM on standardised columns, solved to libsvm's tolerance. Its risks come from Platt scaling
-of inner held-out decision values, and always rise with the decision value.
+of inner held-out decision values, and always rise with the decision value. With more than two
+classes there is a machine for each against the rest. For numbers it is epsilon regression, with
+errors within a tenth of the outcome's standard deviation free.
 }
 \details{
 With the \code{"rbf"} kernel the model holds its support vectors, which are patients' rows. Time grows
@@ -42,10 +44,16 @@ fit_model(type ~ ., MASS::Pima.tr, learner_svm("linear", cost = c(0.1, 1)), seed
 }
 \seealso{
 Other learners: 
+\code{\link{combinations}},
+\code{\link{learner_adaboost}()},
+\code{\link{learner_custom}()},
 \code{\link{learner_enet}()},
 \code{\link{learner_forest}()},
 \code{\link{learner_gbdt}()},
 \code{\link{learner_glm}()},
-\code{\link{learner_knn}()}
+\code{\link{learner_hurdle}()},
+\code{\link{learner_knn}()},
+\code{\link{learner_lda}()},
+\code{\link{learner_mlp}()}
 }
 \concept{learners}

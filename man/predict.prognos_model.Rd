@@ -14,16 +14,18 @@
 
 \item{new_data}{A data frame with the model's predictors.}
 
-\item{type}{String: \code{"prob"} or \code{"class"}. \code{NULL} is \code{"prob"}.}
+\item{type}{String: \code{"prob"} or \code{"class"} for classes, and \code{"numeric"} for numbers. \code{NULL} is
+\code{"prob"} or \code{"numeric"}.}
 
 \item{...}{Must be empty.}
 
-\item{threshold}{Number from 0 to 1: for \code{"class"}, the least risk that counts as the event.}
+\item{threshold}{Number from 0 to 1: for \code{"class"} of two, the least risk that counts as the
+event. Of more classes, the likeliest is taken.}
 
 \item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
 }
 \value{
-A data frame: \verb{.pred_<level>} for each class, or the factor \code{.pred_class}.
+A data frame: \verb{.pred_<level>} for each class, or the factor \code{.pred_class}, or \code{.pred}.
 }
 \description{
 Gives one row for each row of \code{new_data}, and the same answer for a patient alone as in a batch.

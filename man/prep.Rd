@@ -35,7 +35,7 @@ setting with several values is tuned along with the learner's.
 \item \code{prep_impute()} fills a missing number with the training median or mean, an ordered category
 with its median level, and any other with its commonest level.
 \item \code{prep_scale()} gives each number a training mean of 0 and a standard deviation of 1.
-\item \code{prep_smote()} adds rows of the smaller class until the classes are equal, each between a real
+\item \code{prep_smote()} adds rows of each smaller class until the classes are equal, each between a real
 row and one of its \code{k} nearest in that class. New rows hold only values that occur in training.
 Oversampling inflates risks, so they are then recalibrated on real inner held-out rows: by
 intercept and slope, or by intercept alone if a class has under 50. It seldom improves a model,

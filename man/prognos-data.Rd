@@ -37,9 +37,10 @@ identifier is not detected: give it as \code{group}, or subtract it in the formu
 
 \section{Outcome}{
 
-It must have two values. The event is known for logicals, 0/1, yes/no, y/n and true/false (T/F),
-in any case or level order; otherwise give \code{event}. The left side of the formula may compute it,
-as in \code{I(stay > 7) ~ .}.
+Two values are a binary outcome. Its event is known for logicals, 0/1, yes/no, y/n and true/false
+(T/F), in any case or level order; otherwise give \code{event}. A factor or text with more values, up
+to 20, is multiclass. Other numbers are numeric, so make coded classes a factor. A time to event
+is refused. The left side of the formula may compute the outcome, as in \code{I(stay > 7) ~ .}.
 }
 
 \section{Formulas}{

@@ -30,16 +30,16 @@ unnamed one is called after its function, as \code{"glm"}.}
 
 \item{design}{A \link[=designs]{design}.}
 
-\item{event}{The outcome's value that is the event: a string, number or logical. \code{NULL} is
-enough for logical, 0/1, yes/no and true/false outcomes.}
+\item{event}{For an outcome with two values, the one that is the event: a string, number or
+logical. \code{NULL} is enough for logical, 0/1, yes/no and true/false outcomes.}
 
 \item{group}{\code{NULL}, or a string: the column of patient ids, if a patient can have several rows.
 They are then never split between training and held-out parts. It is not a predictor.}
 
-\item{metric}{String: what tuning optimises, \code{"log_loss"}, \code{"brier"} or \code{"auc"}. \code{NULL} is the
-log loss, which rewards calibration as well as discrimination.}
+\item{metric}{String: the \link[=metrics]{metric} that tuning optimises. \code{NULL} is the log loss for
+classes, which rewards calibration as well as discrimination, and the RMSE for numbers.}
 
-\item{search}{A search: \code{\link[=search_grid]{search_grid()}}.}
+\item{search}{A \link{search}.}
 
 \item{seed}{Whole number from 0, which leaves R's random stream untouched; or \code{NULL} to draw one
 from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
@@ -48,8 +48,9 @@ from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
 }
 \value{
 A \code{prognos_study} object: plain R data, which holds \code{data} and can be saved with
-\code{\link[=saveRDS]{saveRDS()}}. See \link[=tidy.prognos_study]{tidy()}, \link[=augment.prognos_study]{augment()},
-\link[=predict.prognos_model]{predict()}, \code{\link[=final_model]{final_model()}} and \link{study-parts}.
+\code{\link[=saveRDS]{saveRDS()}}. See \code{\link[=assess]{assess()}}, \link[=augment.prognos_study]{augment()},
+\link[=autoplot.prognos_study]{autoplot()}, \link[=predict.prognos_model]{predict()}, \code{\link[=final_model]{final_model()}} and
+\link{study-parts}.
 }
 \description{
 Tunes each learner inside every training part, scores it on the rows held out, and fits final

@@ -14,13 +14,20 @@ inner_scores(study)
 
 chosen_settings(study)
 
-fold_scores(study)
+fold_scores(study, metrics = NULL, threshold = 0.5)
 }
 \arguments{
 \item{study}{A \code{prognos_study}.}
 
 \item{inner}{Logical flag: give the inner folds of each training part in place of the outer
 splits?}
+
+\item{metrics}{\code{NULL} for all that suit the outcome, or a character vector of \link{metrics}.}
+
+\item{threshold}{Number: the least risk that counts as the event. Or a rule that chooses one:
+\code{"aitia"}, where sensitivity equals specificity, or \code{"youden"}, where their sum is largest. A
+study chooses on each training part's inner folds, and bare risks on the other nine tenths of
+the patients, so the choice does not flatter the result.}
 }
 \value{
 A data frame in which \code{.repeat} and \code{.fold} name the outer split. Its other columns are

@@ -7,20 +7,35 @@
 
 typedef struct {
   pg_r_body body;
-  SEXP arguments, progress;
-  SEXP interrupted_jump;
-  double share_done;
+  SEXP arguments, progress, answerer;
+  SEXP interrupted_jump, last_answer; /* a continuation, and a list of one */
   pg_arena arena;
+  /* Of the visit to R that is under way. */
+  double share_done;
+  const pg_record *question;
+  pg_record *answer;
+  pg_status answered;
 } frame;
 
-static SEXP visit_r(void *data) {
+static SEXP call_with(SEXP function, SEXP argument) {
+  PROTECT(argument);
+  SEXP call = PROTECT(Rf_lang2(function, argument));
+  SEXP value = Rf_eval(call, R_BaseEnv);
+  UNPROTECT(2);
+  return value;
+}
+
+static SEXP show_progress(void *data) {
   const frame *f = data;
   R_CheckUserInterrupt();
-  if (Rf_isNull(f->progress)) return R_NilValue;
-  SEXP share = PROTECT(Rf_ScalarReal(f->share_done));
-  SEXP call = PROTECT(Rf_lang2(f->progress, share));
-  Rf_eval(call, R_BaseEnv);
-  UNPROTECT(2);
+  if (!Rf_isNull(f->progress)) call_with(f->progress, Rf_ScalarReal(f->share_done));
+  return R_NilValue;
+}
+
+static SEXP fetch_answer(void *data) {
+  frame *f = data;
+  SET_VECTOR_ELT(f->last_answer, 0, call_with(f->answerer, pg_r_from_record(f->question)));
+  f->answered = pg_r_to_record(VECTOR_ELT(f->last_answer, 0), f->answer);
   return R_NilValue;
 }
 
@@ -29,24 +44,41 @@ static void hold_jump(void *back, Rboolean is_jumping) {
 }
 
 /* R may not jump across the core, least of all out of a parallel region. The jump is
- * held here, and pg_r_call() resumes it when every thread has stopped. */
-static bool keep_going(void *host, double share_done) {
-  frame *f = host;
-  f->share_done = share_done;
+ * held here, and run() resumes it when every thread has stopped. */
+static void visit_r(pg_control *control, SEXP (*visit)(void *)) {
+  frame *f = control->host;
   jmp_buf back;
-  if (setjmp(back)) return false;
-  R_UnwindProtect(visit_r, f, hold_jump, &back, f->interrupted_jump);
-  return true;
+  if (setjmp(back)) {
+    control->cancelled = true;
+    return;
+  }
+  R_UnwindProtect(visit, f, hold_jump, &back, f->interrupted_jump);
+}
+
+static void report(pg_control *control, double share_done) {
+  ((frame *)control->host)->share_done = share_done;
+  visit_r(control, show_progress);
+}
+
+static pg_status ask(pg_control *control, const pg_record *question, pg_record *answer) {
+  frame *f = control->host;
+  if (Rf_isNull(f->answerer)) return PG_MALFORMED;
+  f->question = question;
+  f->answer = answer;
+  if (!control->cancelled) visit_r(control, fetch_answer);
+  return control->cancelled ? PG_CANCELLED : f->answered;
 }
 
 static SEXP run(void *data) {
   frame *f = data;
-  pg_control control = {.keep_going = keep_going, .host = f};
+  pg_control control = {.report = report, .ask = ask, .host = f};
   pg_record arguments = {.arena = &f->arena}, result = {.arena = &f->arena};
   pg_status status = pg_r_to_record(f->arguments, &arguments);
   if (status == PG_OK) {
-    const pg_context context = {&f->arena, &control, pg_count(&arguments, "seed"),
-                                pg_max(1, pg_count(&arguments, "threads"))};
+    const pg_context context = {.arena = &f->arena,
+                                .control = &control,
+                                .seed = pg_count(&arguments, "seed"),
+                                .threads = pg_max(1, pg_count(&arguments, "threads"))};
     status = f->body(&context, &arguments, &result);
   }
   if (control.cancelled) R_ContinueUnwind(f->interrupted_jump);
@@ -60,9 +92,12 @@ static void clean_up(void *data, Rboolean is_jumping) {
   pg_arena_free(&((frame *)data)->arena);
 }
 
-SEXP pg_r_call(pg_r_body body, SEXP r_arguments, SEXP r_progress) {
-  frame f = {body, r_arguments, r_progress, PROTECT(R_MakeUnwindCont()), 0, {0}};
-  SEXP result = R_UnwindProtect(run, &f, clean_up, &f, PROTECT(R_MakeUnwindCont()));
-  UNPROTECT(2);
+SEXP pg_r_call(pg_r_body body, SEXP r_arguments, SEXP r_progress, SEXP r_answerer) {
+  frame f = {.body = body, .arguments = r_arguments, .progress = r_progress, .answerer = r_answerer};
+  f.interrupted_jump = PROTECT(R_MakeUnwindCont());
+  f.last_answer = PROTECT(Rf_allocVector(VECSXP, 1));
+  SEXP own_jump = PROTECT(R_MakeUnwindCont());
+  SEXP result = R_UnwindProtect(run, &f, clean_up, &f, own_jump);
+  UNPROTECT(3);
   return result;
 }

@@ -2,7 +2,7 @@
 
 #include "bindings/call.h"
 
-enum { MAX_DEPTH = 16 };
+enum { MAX_DEPTH = 40 };
 
 static pg_status read_list(SEXP list, int depth, pg_record *out) {
   if (TYPEOF(list) != VECSXP || depth > MAX_DEPTH) return PG_MALFORMED;

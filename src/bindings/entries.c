@@ -4,6 +4,7 @@
 #include "core/folds.h"
 #include "core/isa.h"
 #include "core/random.h"
+#include "learners/network/network.h"
 #include "pipeline/model.h"
 
 /* A plan, as pg_unpack_plan() reads it -> a list of the tasks' results. */
@@ -30,7 +31,7 @@ pg_status pg_entry_predict(const pg_context *context, const pg_record *arguments
   pg_table x;
   PG_TRY(pg_unpack_table(context->arena, pg_child(arguments, "x"), &x));
   const int width = pg_count(arguments, "width");
-  if (width < 1) return PG_MALFORMED;
+  if (width < 1 || width > PG_MAX_CLASSES) return PG_MALFORMED;
   double *out = pg_put_doubles(result, "predictions", (size_t)x.n_rows * width);
   if (out == NULL) return PG_NO_MEMORY;
   return pg_model_predict(context, pg_child(arguments, "model"), &x, width, out);
@@ -61,33 +62,32 @@ pg_status pg_entry_assign_folds(const pg_context *context, const pg_record *argu
   return fold == NULL ? PG_NO_MEMORY : pg_assign_folds(&own, &request, fold);
 }
 
-/* `metric`, and the outcomes `y` and their `predictions`, cut into runs of the lengths
- * `size` -> `value` and `variance` for each run. */
-pg_status pg_entry_evaluate(const pg_context *context, const pg_record *arguments,
-                            pg_record *result) {
-  pg_outcome y;
-  PG_TRY(pg_unpack_outcome(pg_child(arguments, "y"), &y));
-  const pg_metric *metric = pg_find_metric(pg_text(arguments, "metric"));
-  const size_t width = pg_prediction_width(&y), n_runs = pg_length(arguments, "size");
-  const double *predictions = pg_doubles(arguments, "predictions", y.n_rows * width);
-  const int *size = pg_unpack_indices(arguments, "size", n_runs, y.n_rows + 1);
-  if (metric == NULL || predictions == NULL || size == NULL) return PG_MALFORMED;
-  double *value = pg_put_doubles(result, "value", n_runs);
-  double *variance = pg_put_doubles(result, "variance", n_runs);
-  if (context->arena->exhausted) return PG_NO_MEMORY;
-
-  int first = 0;
-  for (size_t run = 0; run < n_runs; first += size[run++]) {
-    PG_TRY(pg_check_in(context));
-    if (size[run] > y.n_rows - first) return PG_MALFORMED;
-    const pg_outcome truth = pg_outcome_slice(&y, first, size[run]);
-    pg_estimate estimate;
-    PG_TRY(pg_evaluate(context->arena, metric, &truth, predictions + first * width,
-                       &estimate));
-    value[run] = estimate.value;
-    variance[run] = estimate.variance;
-  }
+/* `n_patients` and a `key` that names the stream -> the `times` that a bootstrap sample
+ * has each. */
+pg_status pg_entry_draw_patients(const pg_context *context, const pg_record *arguments, pg_record *result) {
+  const int n = pg_count(arguments, "n_patients");
+  if (n < 1) return PG_MALFORMED;
+  int *times = pg_put_ints(result, "times", n);
+  if (times == NULL) return PG_NO_MEMORY;
+  const uint64_t seed = pg_seed_for(pg_seed_for_name(context->seed, "patients"), pg_count(arguments, "key"));
+  pg_count_draws(&(pg_random){seed}, n, times);
   return PG_OK;
+}
+
+/* A network `model`, and one batch `x` and `y` -> `gradient`. For checking it. */
+pg_status pg_entry_network_gradient(const pg_context *context, const pg_record *arguments, pg_record *result) {
+  pg_table x;
+  pg_outcome y;
+  pg_network network;
+  PG_TRY(pg_unpack_table(context->arena, pg_child(arguments, "x"), &x));
+  PG_TRY(pg_unpack_outcome(pg_child(arguments, "y"), &y));
+  if (y.n_rows != x.n_rows || x.n_rows > PG_MAX_BATCH) return PG_MALFORMED;
+  const float *inputs = pg_network_inputs(context->arena, &x);
+  PG_TRY(pg_network_load(context->arena, pg_child(arguments, "model"), x.n_columns, pg_prediction_width(&y), &network));
+  int rows[PG_MAX_BATCH];
+  for (int i = 0; i < PG_MAX_BATCH; i++) rows[i] = i;
+  pg_network_differentiate(&network, inputs, &y, (pg_rows){rows, x.n_rows});
+  return pg_network_put(&network, network.gradient, "gradient", result);
 }
 
 /* `limit`, a pg_isa -> `isa`, the one now in use. */

@@ -47,53 +47,74 @@ pg_status pg_unpack_outcome(const pg_record *from, pg_outcome *out) {
   *out =
       (pg_outcome){pg_doubles(from, "values", n), n, kind, pg_count(from, "n_classes")};
   if (out->values == NULL || kind < 0 || kind >= PG_N_OUTCOME_KINDS) return PG_MALFORMED;
-  if (kind == PG_BINARY && out->n_classes != 2) return PG_MALFORMED;
-  for (int i = 0; i < n; i++) {
-    if (!isfinite(out->values[i])) return PG_MALFORMED;
-  }
-  return kind == PG_NUMERIC || all_below(out->values, n, out->n_classes) ? PG_OK
+  const int fewest[] = {[PG_BINARY] = 2, [PG_MULTICLASS] = 3, [PG_NUMERIC] = 0};
+  const int most[] = {[PG_BINARY] = 2, [PG_MULTICLASS] = PG_MAX_CLASSES, [PG_NUMERIC] = 0};
+  if (out->n_classes < fewest[kind] || out->n_classes > most[kind]) return PG_MALFORMED;
+  if (!pg_all_finite(out->values, n)) return PG_MALFORMED;
+return kind == PG_NUMERIC || all_below(out->values, n, out->n_classes) ? PG_OK
                                                                          : PG_MALFORMED;
 }
 
-static pg_status unpack_recipe(const pg_record *from, pg_recipe *out) {
+static pg_status unpack_recipe(const pg_record *from, int fewest_stages, pg_recipe *out) {
   out->n_stages = pg_n_items(from);
-  if (out->n_stages == 0 || out->n_stages > PG_MAX_STAGES) return PG_MALFORMED;
+  if (out->n_stages < fewest_stages || out->n_stages > PG_MAX_STAGES) return PG_MALFORMED;
   for (int i = 0; i < out->n_stages; i++) {
     const pg_record *settings = pg_item(from, i);
-    out->stages[i] = (pg_stage){pg_find_step(pg_text(settings, "step")), settings,
-                                pg_max(1, pg_count(settings, "copies"))};
+    out->stages[i] = (pg_stage){pg_find_step(pg_text(settings, "step")), settings};
     if (out->stages[i].step == NULL) return PG_MALFORMED;
   }
   return PG_OK;
 }
 
-static pg_status unpack_pipeline(pg_arena *arena, const pg_record *from,
+static pg_status unpack_search(pg_arena *arena, const pg_record *from, pg_search *out) {
+  if (from == NULL) return PG_OK;
+  const pg_record *list = pg_child(from, "dimensions");
+  pg_dimension *dimensions = PG_NEW(arena, pg_dimension, pg_n_items(list));
+  if (dimensions == NULL) return PG_NO_MEMORY;
+  *out = (pg_search){dimensions, pg_n_items(list), pg_count(from, "trials"), pg_count(from, "random")};
+  for (int d = 0; d < out->n_dimensions; d++) {
+    const pg_record *item = pg_item(list, d);
+    dimensions[d] = (pg_dimension){.stage = pg_count(item, "stage"),
+                                   .name = pg_text(item, "name"),
+                                   .choices = pg_child(item, "choices"),
+                                   .lower = pg_number(item, "lower"),
+                                   .upper = pg_number(item, "upper"),
+                                   .on_log_scale = pg_count(item, "log") == 1,
+                                   .is_whole = pg_count(item, "whole") == 1};
+    if (pg_n_items(dimensions[d].choices) == 0) dimensions[d].choices = NULL;
+  }
+  return out->n_dimensions > 0 && out->n_trials > 0 && out->n_random > 0 ? PG_OK : PG_MALFORMED;
+}
+
+static bool suits(const pg_pipeline *pipeline, pg_outcome_kind outcome) {
+  if (pipeline->learner != NULL) return pipeline->combiner == NULL && pipeline->learner->predicts[outcome];
+  return pipeline->combiner != NULL && pipeline->combiner->predicts[outcome] &&
+         pipeline->members != NULL && pipeline->n_members > 0;
+}
+
+static pg_status unpack_pipeline(pg_arena *arena, const pg_record *from, int position,
                                  pg_outcome_kind outcome, pg_pipeline *out) {
-  const pg_record *recipe_list = pg_child(from, "recipes");
-  const pg_record *settings_list = pg_child(from, "settings");
+  const pg_record *recipe_list = pg_child(from, "recipes"), *settings_list = pg_child(from, "settings");
   const int n_recipes = pg_n_items(recipe_list), n_settings = pg_n_items(settings_list);
+  const int n_members = (int)pg_length(from, "members");
   pg_recipe *recipes = PG_NEW(arena, pg_recipe, n_recipes);
   const pg_record **settings = PG_NEW(arena, const pg_record *, n_settings);
   if (arena->exhausted) return PG_NO_MEMORY;
-  *out = (pg_pipeline){pg_find_learner(pg_text(from, "learner")),
-                       recipes,
-                       n_recipes,
-                       {settings, n_settings}};
-  if (out->learner == NULL || !out->learner->predicts[outcome]) return PG_MALFORMED;
-  if (n_recipes == 0 || n_settings == 0 || n_recipes > INT_MAX / n_settings)
+  *out = (pg_pipeline){.learner = pg_find_learner(pg_text(from, "kind")),
+                       .combiner = pg_find_combiner(pg_text(from, "kind")),
+                       .members = pg_unpack_indices(from, "members", n_members, position),
+                       .n_members = n_members,
+                       .recipes = recipes,
+                       .n_recipes = n_recipes,
+                       .settings = {settings, n_settings}};
+  if (!suits(out, outcome) || n_recipes == 0 || n_settings == 0 || n_recipes > INT_MAX / n_settings) {
     return PG_MALFORMED;
+  }
   for (int i = 0; i < n_settings; i++) settings[i] = pg_item(settings_list, i);
-  for (int i = 0; i < n_recipes; i++)
-    PG_TRY(unpack_recipe(pg_item(recipe_list, i), &recipes[i]));
-  return PG_OK;
-}
-
-static pg_status unpack_combination(const pg_record *from, int n_pipelines,
-                                    pg_combination *out) {
-  const int n = (int)pg_length(from, "members");
-  *out = (pg_combination){pg_find_combiner(pg_text(from, "combiner")), from,
-                          pg_unpack_indices(from, "members", n, n_pipelines), n};
-  return out->combiner != NULL && out->members != NULL ? PG_OK : PG_MALFORMED;
+  for (int i = 0; i < n_recipes; i++) {
+    PG_TRY(unpack_recipe(pg_item(recipe_list, i), out->learner != NULL, &recipes[i]));
+  }
+  return unpack_search(arena, pg_child(from, "search"), &out->search);
 }
 
 static pg_rows unpack_rows(const pg_record *from, const char *name, int n_rows) {
@@ -131,34 +152,24 @@ static pg_status unpack_task(const pg_record *from, int n_rows, pg_task *out) {
 }
 
 pg_status pg_unpack_plan(pg_arena *arena, const pg_record *from, pg_plan *out) {
-  const pg_record *pipeline_list = pg_child(from, "pipelines");
-  const pg_record *combination_list = pg_child(from, "combinations");
-  const pg_record *task_list = pg_child(from, "tasks");
+  const pg_record *pipeline_list = pg_child(from, "pipelines"), *task_list = pg_child(from, "tasks");
   pg_pipeline *pipelines = PG_NEW(arena, pg_pipeline, pg_n_items(pipeline_list));
-  pg_combination *combinations =
-      PG_NEW(arena, pg_combination, pg_n_items(combination_list));
   pg_task *tasks = PG_NEW(arena, pg_task, pg_n_items(task_list));
   if (arena->exhausted) return PG_NO_MEMORY;
-  *out = (pg_plan){.metric = pg_find_metric(pg_text(from, "metric")),
+  *out = (pg_plan){.metric.higher_is_better = pg_count(from, "higher_is_better") == 1,
                    .pipelines = pipelines,
-                   .combinations = combinations,
                    .tasks = tasks,
                    .n_pipelines = pg_n_items(pipeline_list),
-                   .n_combinations = pg_n_items(combination_list),
                    .n_tasks = pg_n_items(task_list)};
   pg_data *data = &out->data;
+  PG_TRY(pg_find_metric(pg_text(from, "metric"), &out->metric));
   PG_TRY(pg_unpack_table(arena, pg_child(from, "x"), &data->x));
   PG_TRY(pg_unpack_outcome(pg_child(from, "y"), &data->y));
   data->n_real = data->x.n_rows;
-  if (out->metric == NULL || data->y.n_rows != data->x.n_rows) return PG_MALFORMED;
+  if (out->n_pipelines == 0 || data->y.n_rows != data->x.n_rows) return PG_MALFORMED;
 
   for (int i = 0; i < out->n_pipelines; i++) {
-    PG_TRY(
-        unpack_pipeline(arena, pg_item(pipeline_list, i), data->y.kind, &pipelines[i]));
-  }
-  for (int i = 0; i < out->n_combinations; i++) {
-    PG_TRY(unpack_combination(pg_item(combination_list, i), out->n_pipelines,
-                              &combinations[i]));
+    PG_TRY(unpack_pipeline(arena, pg_item(pipeline_list, i), i, data->y.kind, &pipelines[i]));
   }
   for (int i = 0; i < out->n_tasks; i++) {
     PG_TRY(unpack_task(pg_item(task_list, i), data->x.n_rows, &tasks[i]));

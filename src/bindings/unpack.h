@@ -15,7 +15,7 @@ pg_status pg_unpack_table(pg_arena *arena, const pg_record *from, pg_table *out)
 /* `values`, `kind` and `n_classes`. */
 pg_status pg_unpack_outcome(const pg_record *from, pg_outcome *out);
 
-/* `x`, `y`, `metric`, and the lists `pipelines`, `combinations` and `tasks`. */
+/* `x`, `y`, `metric`, `higher_is_better`, and the lists `pipelines` and `tasks`. */
 pg_status pg_unpack_plan(pg_arena *arena, const pg_record *from, pg_plan *out);
 
 #endif

@@ -31,7 +31,7 @@ pg_status pg_check_in(const pg_context *context) {
   if (control->cancelled) return PG_CANCELLED;
   if (thread_number() != 0 || seconds_now() < control->next_poll) return PG_OK;
   const double share_done = (double)control->work_done / pg_max(control->work_total, 1);
-  control->cancelled = !control->keep_going(control->host, share_done);
+  control->report(control, share_done);
   control->next_poll = seconds_now() + POLL_SECONDS;
   return control->cancelled ? PG_CANCELLED : PG_OK;
 }

@@ -4,26 +4,30 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "core/arena.h"
+#include "core/record.h"
 #include "core/status.h"
 
-/* Shared by all threads of one call from R. */
-typedef struct {
-  /* Called on the main thread only, some twenty times a second, with the share of the
-   * work that is done. Returns false to cancel, and must not jump. */
-  bool (*keep_going)(void *host, double share_done);
+/* Shared by all threads of one call from R. Its functions are called on the main thread
+ * only, and do not jump; either sets `cancelled` if R wants to. */
+typedef struct pg_control pg_control;
+struct pg_control {
+  /* Called some twenty times a second, with the share of the work that is done. */
+  void (*report)(pg_control *control, double share_done);
+  /* Has R answer a question. The answer's vectors last until the next question. */
+  pg_status (*ask)(pg_control *control, const pg_record *question, pg_record *answer);
   void *host;
   double next_poll; /* seconds on a monotonic clock */
   atomic_bool cancelled;
   atomic_int work_done;
   int work_total;
-} pg_control;
+};
 
 typedef struct {
   pg_arena *arena; /* scratch memory, which the caller frees */
   pg_control *control;
   uint64_t seed;
   int threads;
+ int task, split; /* which fit this is, for reporting a failure */
 } pg_context;
 
 /* PG_CANCELLED once the user has interrupted, else PG_OK. Costs a reading of the clock;

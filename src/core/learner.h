@@ -12,10 +12,21 @@ typedef struct {
   int n;
 } pg_candidates;
 
+#define PG_ANY_OUTCOME {true, true, true}
+#define PG_CLASS_OUTCOMES {[PG_BINARY] = true, [PG_MULTICLASS] = true}
+
+/* What a learner's scores are, for classes. For numbers they are the predictions. */
+typedef enum {
+  PG_COUNTED_RISKS, /* may be exactly 0 or 1 */
+  PG_SMOOTH_RISKS,
+  PG_MARGINS /* only rank the rows; a calibrator makes them risks */
+} pg_score_kind;
+
 typedef struct {
   const char *name;
   bool predicts[PG_N_OUTCOME_KINDS];
-  bool gives_margins; /* scores only rank the rows; a calibrator makes them risks */
+  pg_score_kind gives;
+  bool asks_host; /* so it must run on the main thread */
 
   /* Writes scores[candidate][row of part->test], sharing what work it can. Each is what
    * fit() and then predict() would give, to the tolerance of the solver. NULL in a
@@ -25,7 +36,7 @@ typedef struct {
   pg_status (*fit)(const pg_context *context, pg_part *part, const pg_record *settings,
                    pg_record *model);
   pg_status (*predict)(const pg_context *context, const pg_record *model,
-                       const pg_table *x, double *scores);
+                       const pg_table *x, int width, double *scores);
 } pg_learner;
 
 #endif

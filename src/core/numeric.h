@@ -1,7 +1,9 @@
-/* Scalar arithmetic that C lacks. */
+/* Arithmetic that C lacks. */
 #ifndef PG_CORE_NUMERIC_H
 #define PG_CORE_NUMERIC_H
 #include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 static inline int pg_min(int a, int b) { return a < b ? a : b; }
 static inline int pg_max(int a, int b) { return a > b ? a : b; }
@@ -14,7 +16,28 @@ static inline double pg_clamp(double x, double low, double high) {
   return x > high ? high : x;
 }
 
+/* Where a logarithm is needed, a risk of exactly 0 or 1 is taken to be this far off. */
+#define PG_LEAST_RISK 1e-8
+
 static inline double pg_logit(double risk) { return log(risk / (1 - risk)); }
 static inline double pg_expit(double log_odds) { return 1 / (1 + exp(-log_odds)); }
+
+/* Replaces scores[n] with probabilities in proportion to their exponentials. */
+static inline void pg_softmax(double *scores, int n) {
+  double top = scores[0], total = 0;
+  for (int k = 1; k < n; k++) top = scores[k] > top ? scores[k] : top;
+  for (int k = 0; k < n; k++) total += scores[k] = exp(scores[k] - top);
+  for (int k = 0; k < n; k++) scores[k] /= total;
+}
+
+static inline bool pg_all_finite(const double *values, size_t n) {
+  bool finite = true;
+  for (size_t i = 0; i < n; i++) finite &= isfinite(values[i]) != 0;
+  return finite;
+}
+
+static inline void pg_fill_missing(double *values, size_t n) {
+  for (size_t i = 0; i < n; i++) values[i] = NAN;
+}
 
 #endif

@@ -2,6 +2,7 @@
  * parent's seed and a label for what is computed, never from the thread computing it. */
 #ifndef PG_CORE_RANDOM_H
 #define PG_CORE_RANDOM_H
+#include <math.h>
 #include <stdint.h>
 
 typedef struct {
@@ -38,6 +39,30 @@ static inline int pg_random_below(pg_random *random, int n) {
 /* In [0, 1). */
 static inline double pg_random_unit(pg_random *random) {
   return (double)(pg_random_bits(random) >> 11) * 0x1p-53;
+}
+
+/* Standard normal, by Box and Muller's method. */
+static inline double pg_random_normal(pg_random *random) {
+  const double radius = sqrt(-2 * log(1 - pg_random_unit(random)));
+  return radius * cos(6.283185307179586 * pg_random_unit(random));
+}
+
+/* A bootstrap sample: how often each of n items comes up in n draws. */
+static inline void pg_count_draws(pg_random *random, int n, int *times) {
+  for (int i = 0; i < n; i++) times[i] = 0;
+  for (int i = 0; i < n; i += 2) {
+    const uint64_t bits = pg_random_bits(random);
+    times[pg_bits_below((uint32_t)bits, n)]++;
+    times[pg_bits_below((uint32_t)(bits >> 32), n)] += i + 1 < n;
+  }
+}
+
+static inline void pg_shuffle(pg_random *random, int *items, int n) {
+  for (int i = n - 1; i > 0; i--) {
+    const int other = pg_random_below(random, i + 1), item = items[i];
+    items[i] = items[other];
+    items[other] = item;
+  }
 }
 
 #endif

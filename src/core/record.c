@@ -40,9 +40,13 @@ pg_record *pg_put_record(pg_record *record, const char *name) {
   return put_new(record, name, PG_RECORD, 1, pg_record_new(record->arena));
 }
 
+void pg_put_copy(pg_record *record, const char *name, const double *values, size_t length) {
+  double *copy = pg_put_doubles(record, name, length);
+  if (copy != NULL) memcpy(copy, values, length * sizeof *copy);
+}
+
 void pg_put_number(pg_record *record, const char *name, double value) {
-  double *slot = pg_put_doubles(record, name, 1);
-  if (slot != NULL) *slot = value;
+  pg_put_copy(record, name, &value, 1);
 }
 
 void pg_put_text(pg_record *record, const char *name, const char *text) {

@@ -3,6 +3,7 @@
  * where the extension has no good spelling. */
 #ifndef PG_CORE_SIMD_H
 #define PG_CORE_SIMD_H
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -67,7 +68,10 @@ PG_DEFINE_ACCESS(i, int32_t)
 PG_DEFINE_ACCESS(b, uint8_t)
 
 PG_INLINE pg_vf pg_to_float(pg_vi v) { return __builtin_convertvector(v, pg_vf); }
-PG_INLINE pg_vi pg_truncate(pg_vf v) { return __builtin_convertvector(v, pg_vi); }
+PG_INLINE pg_vi pg_round(pg_vf v) {
+  const pg_vu half_with_its_sign = ((pg_vu)v & 0x80000000U) | 0x3F000000U;
+  return __builtin_convertvector(v + (pg_vf)half_with_its_sign, pg_vi);
+}
 
 /* Lane i of the result is lane f(i, a) of the integer vectors x and y laid end to end. */
 #ifdef __clang__
@@ -138,6 +142,11 @@ PG_INLINE pg_vf pg_choose_f(pg_mask mask, pg_vf yes, pg_vf no) {
   return (pg_vf)pg_choose_i(mask, (pg_vi)yes, (pg_vi)no);
 }
 
+/* The mask is a comparison of doubles. */
+PG_INLINE pg_vd pg_choose_d(pg_vl mask, pg_vd yes, pg_vd no) {
+  return (pg_vd)((mask & (pg_vl)yes) | (~mask & (pg_vl)no));
+}
+
 /* `labels`, with `from` changed to `to` in the bytes whose value is above `limit`. */
 PG_INLINE pg_vb pg_move_if_above(pg_vb labels, uint8_t from, uint8_t to, pg_vb values,
                                  uint8_t limit) {
@@ -166,6 +175,31 @@ PG_INLINE pg_vf pg_max_f(pg_vf a, pg_vf b) {
 }
 
 PG_INLINE pg_vf pg_min_f(pg_vf a, pg_vf b) { return -pg_max_f(-a, -b); }
+
+PG_INLINE pg_vf pg_sqrt_f(pg_vf v) {
+#if PG_LANES == 16
+  return _mm512_sqrt_ps(v);
+#elif PG_LANES == 8
+  return _mm256_sqrt_ps(v);
+#elif defined(__SSE2__)
+  return _mm_sqrt_ps(v);
+#else
+  return (pg_vf){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])};
+#endif
+}
+
+/* table[index] in each lane, for a table of 2 * PG_LANES. One instruction, if
+ * PG_HAS_LOOKUP; otherwise no faster than a plain loop. */
+#define PG_HAS_LOOKUP (PG_LANES == 16)
+PG_INLINE pg_vf pg_look_up(const float *table, pg_vi index) {
+#if PG_HAS_LOOKUP
+  return _mm512_permutex2var_ps(pg_load_f(table), (__m512i)index, pg_load_f(table + PG_LANES));
+#else
+  pg_vf found = {0};
+  for (int lane = 0; lane < PG_LANES; lane++) found[lane] = table[index[lane]];
+  return found;
+#endif
+}
 
 /* The largest lane, in every lane. */
 PG_INLINE pg_vf pg_spread_max(pg_vf v) {

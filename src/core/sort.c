@@ -44,16 +44,28 @@ static void sort_into(pg_keyed *copy, int n, pg_keyed *out) {
   merge_halves(copy, n, out);
 }
 
+static bool is_sorted(const pg_keyed *items, int n) {
+  int i = 1;
+  while (i < n && items[i - 1].key <= items[i].key) i++;
+  return i >= n;
+}
+
 void pg_sort_keyed(pg_keyed *items, int n, pg_keyed *scratch) {
+  if (is_sorted(items, n)) return;
   memcpy(scratch, items, (size_t)n * sizeof *items);
   sort_into(scratch, n, items);
 }
 
 pg_keyed *pg_sorted(pg_arena *arena, const double *values, int n) {
-  pg_keyed *items = PG_NEW(arena, pg_keyed, 2 * (size_t)n);
+  pg_keyed *items = PG_NEW(arena, pg_keyed, n);
   if (items == NULL) return NULL;
   for (int i = 0; i < n; i++) items[i] = (pg_keyed){values[i], i};
-  pg_sort_keyed(items, n, items + n);
+  if (is_sorted(items, n)) return items;
+  const pg_arena mark = *arena;
+  pg_keyed *scratch = PG_NEW(arena, pg_keyed, n);
+  if (scratch == NULL) return NULL;
+  pg_sort_keyed(items, n, scratch);
+  pg_arena_rewind(arena, mark);
   return items;
 }
 
@@ -87,9 +99,11 @@ double pg_select(double *values, int n, int k) {
   }
 }
 
-double pg_quantile(const pg_keyed *sorted, int n, double probability) {
+double pg_select_quantile(double *values, int n, double probability) {
   const double position = probability * (n - 1);
-  const int below = (int)position;
-  const double gap = sorted[pg_min(below + 1, n - 1)].key - sorted[below].key;
-  return sorted[below].key + (position - below) * gap;
+  const int rank = (int)position;
+  const double below = pg_select(values, n, rank);
+  double above = INFINITY;
+  for (int i = rank + 1; i < n; i++) above = values[i] < above ? values[i] : above;
+  return rank == position ? below : below + (position - rank) * (above - below);
 }

@@ -14,11 +14,11 @@ void pg_sort_keyed(pg_keyed *items, int n, pg_keyed *scratch);
 /* values[n] with their positions, in rising order; NULL if the arena is exhausted. */
 pg_keyed *pg_sorted(pg_arena *arena, const double *values, int n);
 
-/* The value of rank k (from 0). Reorders values[n] so that none before k is larger. */
+/* The value of rank k (from 0). Reorders values[n] so that it stands in its place. */
 double pg_select(double *values, int n, int k);
 
-/* R's default (type 7) quantile of n > 0 sorted items. */
-double pg_quantile(const pg_keyed *sorted, int n, double probability);
+/* R's default (type 7) quantile of values[n], which it reorders. */
+double pg_select_quantile(double *values, int n, double probability);
 
 /* How many of the rising sorted[n] are below `value`. */
 static inline int pg_count_below(const double *sorted, int n, double value) {

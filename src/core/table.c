@@ -9,6 +9,26 @@ static double *take(pg_arena *arena, const double *values, pg_rows rows) {
   return taken;
 }
 
+void pg_write_targets(const pg_outcome *y, double *out) {
+  for (int i = 0; i < y->n_rows; i++) {
+    for (int k = 0; k < pg_prediction_width(y); k++) *out++ = pg_target(y, i, k);
+  }
+}
+
+double pg_count_events(const pg_outcome *y) {
+  int events = 0;
+  for (int i = 0; i < y->n_rows; i++) events += y->values[i] == 1;
+  return events;
+}
+
+double *pg_class_shares(pg_arena *arena, const pg_outcome *y) {
+  double *shares = PG_NEW(arena, double, y->n_classes);
+  if (shares == NULL) return NULL;
+  for (int i = 0; i < y->n_rows; i++) shares[(int)y->values[i]]++;
+  for (int k = 0; k < y->n_classes; k++) shares[k] /= y->n_rows;
+  return shares;
+}
+
 pg_outcome pg_outcome_slice(const pg_outcome *y, int first, int n_rows) {
   pg_outcome slice = *y;
   slice.values += first;
@@ -29,6 +49,13 @@ pg_status pg_table_share(pg_arena *arena, const pg_table *x, pg_table *out) {
   out->columns = PG_NEW(arena, pg_column, x->n_columns);
   if (out->columns == NULL) return PG_NO_MEMORY;
   for (int j = 0; j < x->n_columns; j++) out->columns[j] = x->columns[j];
+  return PG_OK;
+}
+
+pg_status pg_table_slice(pg_arena *arena, const pg_table *x, int first, int n_rows, pg_table *out) {
+  PG_TRY(pg_table_share(arena, x, out));
+  out->n_rows = n_rows;
+  for (int j = 0; j < x->n_columns; j++) out->columns[j].values += first;
   return PG_OK;
 }
 

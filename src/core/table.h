@@ -20,6 +20,8 @@ typedef struct {
   int n_rows, n_columns;
 } pg_table;
 
+enum { PG_MAX_CLASSES = 20 };
+
 typedef enum { PG_BINARY, PG_MULTICLASS, PG_NUMERIC, PG_N_OUTCOME_KINDS } pg_outcome_kind;
 
 typedef struct {
@@ -45,6 +47,26 @@ static inline int pg_prediction_width(const pg_outcome *y) {
   return y->kind == PG_MULTICLASS ? y->n_classes : 1;
 }
 
+/* The event if its risk is 0.5 or more; of several classes, the first of the likeliest. */
+static inline int pg_predicted_class(const double *prediction, int width) {
+  if (width == 1) return *prediction >= 0.5;
+  int likeliest = 0;
+  for (int k = 1; k < width; k++) likeliest = prediction[k] > prediction[likeliest] ? k : likeliest;
+  return likeliest;
+}
+
+/* What a perfect prediction's value number `output` would be for the row. */
+static inline double pg_target(const pg_outcome *y, int row, int output) {
+  return y->kind == PG_MULTICLASS ? y->values[row] == output : y->values[row];
+}
+
+/* Writes pg_target() for each row and output. */
+void pg_write_targets(const pg_outcome *y, double *out);
+
+double pg_count_events(const pg_outcome *y);
+/* [class]; NULL if the arena is exhausted. */
+double *pg_class_shares(pg_arena *arena, const pg_outcome *y);
+
 pg_outcome pg_outcome_slice(const pg_outcome *y, int first, int n_rows);
 pg_status pg_outcome_take(pg_arena *arena, const pg_outcome *y, pg_rows rows,
                           pg_outcome *out);
@@ -53,6 +75,7 @@ pg_status pg_data_take(pg_arena *arena, const pg_data *data, pg_rows rows, pg_da
 
 /* A table with its own column descriptions and x's values. */
 pg_status pg_table_share(pg_arena *arena, const pg_table *x, pg_table *out);
+pg_status pg_table_slice(pg_arena *arena, const pg_table *x, int first, int n_rows, pg_table *out);
 /* Gives a column new, zeroed values for the caller to fill; NULL on failure. */
 double *pg_table_renew(pg_arena *arena, pg_table *x, int column);
 

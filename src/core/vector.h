@@ -20,6 +20,10 @@ PG_DECLARE_KERNEL(void, pg_multiply, const double *a, const double *b, int n,
                   double *out);
 #define pg_multiply PG_DISPATCH(pg_multiply)
 
+/* out = exp(x), with x held between -200 and 200. */
+PG_DECLARE_KERNEL(void, pg_exponentiate, const double *x, int n, double *out);
+#define pg_exponentiate PG_DISPATCH(pg_exponentiate)
+
 /* With risk = expit(log_odds): writes residual = target - risk and weight =
  * risk (1 - risk), and returns the summed cross-entropy. Targets are in [0, 1]. */
 PG_DECLARE_KERNEL(double, pg_logistic_terms, const double *log_odds, const double *target,

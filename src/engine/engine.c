@@ -6,60 +6,103 @@
 
 static const double WAVE_BYTES = 128e6;
 
-/* For the progress bar: an inner split fits every candidate, and a refit only one. */
-enum { INNER_WORK = 3, REFIT_WORK = 1 };
+/* For the progress bar. An inner split fits every candidate and a refit only one, and an
+ * adaptive search does most of its fitting while it tunes. */
+enum { INNER_WORK = 3, REFIT_WORK = 1, SEARCH_WORK = 12 };
 
 typedef struct {
-  const pg_task_run *run;
-  int split;
-} inner_job;
+  int task, part; /* an inner split, or a pipeline */
+} job;
 
 typedef struct {
   pg_task_run *runs;
-  inner_job *inner_jobs;
+  job *jobs;
+  bool on_host;
 } wave;
 
 static int n_splits(const pg_task *task) { return task->n_folds * task->n_repeats; }
 
-static pg_status fit_inner(const pg_context *context, void *shared, int index,
-                           int worker) {
+static int search_work(const pg_pipeline *pipeline) {
+  return pipeline->search.n_trials > pipeline->search.n_random ? SEARCH_WORK : 0;
+}
+
+static pg_status fit_inner(const pg_context *context, void *shared, int index, int worker) {
   (void)worker;
-  const inner_job *job = &((const wave *)shared)->inner_jobs[index];
-  PG_TRY(pg_fit_inner_split(context, job->run, job->split));
+  const wave *w = shared;
+  PG_TRY(pg_fit_inner_split(context, &w->runs[w->jobs[index].task], w->jobs[index].part, w->on_host));
   context->control->work_done += INNER_WORK;
   return PG_OK;
 }
 
 static pg_status tune(const pg_context *context, void *shared, int index, int worker) {
   (void)worker;
-  const pg_task_run *runs = ((const wave *)shared)->runs;
-  const int n_pipelines = runs->plan->n_pipelines;
-  return pg_tune_pipeline(context, &runs[index / n_pipelines], index % n_pipelines);
+  const wave *w = shared;
+  const job own = w->jobs[index];
+  PG_TRY(pg_tune_learner(context, &w->runs[own.task], own.part));
+  context->control->work_done += search_work(&w->runs->plan->pipelines[own.part]);
+  return PG_OK;
 }
 
-static pg_status finish(const pg_context *context, void *shared, int index, int worker) {
+static pg_status refit(const pg_context *context, void *shared, int task, int worker) {
   (void)worker;
-  PG_TRY(pg_finish_task(context, &((const wave *)shared)->runs[index]));
+  const wave *w = shared;
+  PG_TRY(pg_refit(context, &w->runs[task], w->on_host));
   context->control->work_done += REFIT_WORK;
   return PG_OK;
 }
 
-static pg_status run_wave(const pg_context *context, const pg_plan *plan,
-                          const pg_task *tasks, int n_tasks, pg_record *results) {
-  int n_inner = 0;
-  for (int t = 0; t < n_tasks; t++) n_inner += n_splits(&tasks[t]);
-  wave w = {PG_NEW(context->arena, pg_task_run, n_tasks),
-            PG_NEW(context->arena, inner_job, n_inner)};
-  if (context->arena->exhausted) return PG_NO_MEMORY;
-  for (int t = 0, job = 0; t < n_tasks; t++) {
-    PG_TRY(pg_begin_task(context->arena, plan, &tasks[t], &results[t], &w.runs[t]));
-    for (int split = 0; split < n_splits(&tasks[t]); split++) {
-      w.inner_jobs[job++] = (inner_job){&w.runs[t], split};
+static pg_status finish(const pg_context *context, void *shared, int task, int worker) {
+  (void)worker;
+  const pg_task_run *run = &((const wave *)shared)->runs[task];
+  for (int p = 0; p < run->plan->n_pipelines; p++) {
+    if (run->plan->pipelines[p].combiner != NULL) PG_TRY(pg_combine(context, run, p));
+    pg_close_entrant(run, p);
+  }
+  return run->entrants->result->arena->exhausted ? PG_NO_MEMORY : PG_OK;
+}
+
+static bool has_pass(const pg_plan *plan, bool on_host) {
+  bool found = false;
+  for (int p = 0; p < plan->n_pipelines; p++) found |= pg_is_in_pass(&plan->pipelines[p], on_host);
+  return found;
+}
+
+static pg_status run_pass(pg_context context, const pg_plan *plan, wave w, int n_tasks) {
+  if (!has_pass(plan, w.on_host)) return PG_OK;
+  if (w.on_host) context.threads = 1;
+  int n_jobs = 0;
+  for (int t = 0; t < n_tasks; t++) {
+    for (int split = 0; split < n_splits(w.runs[t].task); split++) w.jobs[n_jobs++] = (job){t, split};
+  }
+  PG_TRY(pg_parallel_for(&context, n_jobs, fit_inner, &w));
+  n_jobs = 0;
+  for (int t = 0; t < n_tasks; t++) {
+    for (int p = 0; p < plan->n_pipelines; p++) {
+      if (pg_is_in_pass(&plan->pipelines[p], w.on_host)) w.jobs[n_jobs++] = (job){t, p};
     }
   }
-  PG_TRY(pg_parallel_for(context, n_inner, fit_inner, &w));
-  PG_TRY(pg_parallel_for(context, n_tasks * plan->n_pipelines, tune, &w));
-  return pg_parallel_for(context, n_tasks, finish, &w);
+  PG_TRY(pg_parallel_for(&context, n_jobs, tune, &w));
+  return pg_parallel_for(&context, n_tasks, refit, &w);
+}
+
+static pg_status run_wave(const pg_context *context, const pg_plan *plan, const pg_task *tasks,
+                          int n_tasks, pg_record *results) {
+  size_t most_jobs = 0;
+  for (int t = 0; t < n_tasks; t++) most_jobs += n_splits(&tasks[t]) + plan->n_pipelines;
+  wave w = {PG_NEW(context->arena, pg_task_run, n_tasks), PG_NEW(context->arena, job, most_jobs), false};
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  for (int t = 0; t < n_tasks; t++) PG_TRY(pg_begin_task(context, plan, &tasks[t], &results[t], &w.runs[t]));
+
+  /* Learners written in R go first, so that a mistake in one shows at once. */
+  pg_status status = run_pass(*context, plan, (wave){w.runs, w.jobs, true}, n_tasks);
+  if (status == PG_OK) status = run_pass(*context, plan, w, n_tasks);
+  if (status == PG_OK) status = pg_parallel_for(context, n_tasks, finish, &w);
+  for (int t = 0; t < n_tasks; t++) {
+    for (int p = 0; p < plan->n_pipelines; p++) {
+      pg_arena_free(&w.runs[t].entrants[p].tuning.trials.arena);
+    }
+  }
+  return status;
 }
 
 /* At least a task for each thread, and more while they fit. */
@@ -72,10 +115,12 @@ static int wave_size(const pg_context *context, const pg_plan *plan, int first) 
   return size;
 }
 
-pg_status pg_run_plan(const pg_context *context, const pg_plan *plan,
-                      pg_record *results) {
+pg_status pg_run_plan(const pg_context *context, const pg_plan *plan, pg_record *results) {
+  const int passes = has_pass(plan, false) + has_pass(plan, true);
   for (int t = 0; t < plan->n_tasks; t++) {
-    context->control->work_total += n_splits(&plan->tasks[t]) * INNER_WORK + REFIT_WORK;
+    int *total = &context->control->work_total;
+    *total += passes * (n_splits(&plan->tasks[t]) * INNER_WORK + REFIT_WORK);
+    for (int p = 0; p < plan->n_pipelines; p++) *total += search_work(&plan->pipelines[p]);
   }
   const pg_arena mark = *context->arena;
   for (int first = 0, size; first < plan->n_tasks; first += size) {

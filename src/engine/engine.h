@@ -4,7 +4,8 @@
  * may be run anywhere, on any number of threads. */
 #ifndef PG_ENGINE_ENGINE_H
 #define PG_ENGINE_ENGINE_H
-#include "pipeline/combiner.h"
+#include "metrics/measure.h"
+#include "pipeline/pipeline.h"
 
 typedef struct {
   int key; /* names the task's random streams */
@@ -15,29 +16,24 @@ typedef struct {
 } pg_task;
 
 typedef struct {
-  const pg_combiner *combiner;
-  const pg_record *settings;
-  const int *members; /* positions among the pipelines */
-  int n_members;
-} pg_combination;
-
-typedef struct {
   pg_data data;
-  const pg_metric *metric;
+  pg_metric metric;
   const pg_pipeline *pipelines;
-  const pg_combination *combinations;
   const pg_task *tasks;
-  int n_pipelines, n_combinations, n_tasks;
+  int n_pipelines, n_tasks;
 } pg_plan;
 
 /* results[task] is an empty record with an arena of its own. It gets an item for each
- * pipeline and then each combination, with these fields:
+ * pipeline, with these fields:
  *
- *   inner_scores, chosen  of a pipeline; see pg_tuning
- *   state                 of a combination
- *   predictions           for the test rows; NaN after a failure
- *   model                 of a pipeline, if the task keeps models; see model.h
- *   failed                1 if there is no usable fit */
+ *   inner_scores       by candidate: the metric's mean over the inner folds
+ *   trials             of a search: the values tried, [candidate][dimension]
+ *   chosen             the candidate; -1 if all failed
+ *   inner_predictions  its held-out ones, by inner repeat, fold and training row
+ *   predictions        for the test rows; NaN after a failure
+ *   state              of a combination that has no steps
+ *   model              if the task keeps models; see model.h
+ *   failed             1 if there is no usable fit */
 pg_status pg_run_plan(const pg_context *context, const pg_plan *plan, pg_record *results);
 
 #endif

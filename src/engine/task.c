@@ -1,21 +1,26 @@
 #include "engine/task.h"
 
-#include <math.h>
-
+#include "core/numeric.h"
 #include "core/random.h"
 #include "pipeline/fitting.h"
 #include "pipeline/model.h"
 
-enum { REFIT = -1 };
+enum { REFIT = -1, SEARCH = -2 };
 
 static size_t width_of(const pg_plan *plan) { return pg_prediction_width(&plan->data.y); }
 
 double pg_task_bytes(const pg_plan *plan, const pg_task *task) {
   double columns = 2;
-  for (int p = 0; p < plan->n_pipelines; p++)
-    columns += pg_n_candidates(&plan->pipelines[p]) + 1;
-  return columns * task->train.n * task->n_repeats *
-         (double)(width_of(plan) * sizeof(double));
+  for (int p = 0; p < plan->n_pipelines; p++) columns += pg_n_candidates(&plan->pipelines[p]) + 1;
+  return columns * task->train.n * task->n_repeats * (double)(width_of(plan) * sizeof(double));
+}
+
+static pg_context context_for(const pg_context *context, const pg_task *task, int split) {
+  pg_context own = *context;
+  own.seed = pg_seed_for(pg_seed_for(context->seed, task->key), split);
+  own.task = task->key;
+  own.split = split;
+  return own;
 }
 
 /* Lists the training rows that are, or are not, in an inner split's fold. */
@@ -32,168 +37,148 @@ static pg_status lay_out_inner_folds(pg_arena *arena, pg_task_run *run) {
   const pg_task *task = run->task;
   const int n_splits = task->n_folds * task->n_repeats;
   int *start = PG_NEW(arena, int, n_splits + 1);
-  run->held_out_rows = PG_NEW(arena, int, (size_t)task->train.n * task->n_repeats);
+  run->held_out_rows = PG_NEW(arena, int, ((size_t)task->train.n * task->n_repeats));
   if (arena->exhausted) return PG_NO_MEMORY;
   for (int split = 0; split < n_splits; split++) {
-    start[split + 1] =
-        start[split] + list_rows(task, split, true, run->held_out_rows + start[split]);
+    start[split + 1] = start[split] + list_rows(task, split, true, run->held_out_rows + start[split]);
   }
-  run->inner = (pg_inner_folds){
-      .start = start, .n_folds = task->n_folds, .n_repeats = task->n_repeats};
-  return pg_outcome_take(arena, &run->plan->data.y,
-                         (pg_rows){run->held_out_rows, start[n_splits]},
+  run->inner = (pg_inner_folds){.start = start, .n_folds = task->n_folds, .n_repeats = task->n_repeats};
+  return pg_outcome_take(arena, &run->plan->data.y, (pg_rows){run->held_out_rows, start[n_splits]},
                          &run->inner.truth);
 }
 
-pg_status pg_begin_task(pg_arena *arena, const pg_plan *plan, const pg_task *task,
+pg_status pg_begin_task(const pg_context *context, const pg_plan *plan, const pg_task *task,
                         pg_record *result, pg_task_run *out) {
-  const size_t n_splits = (size_t)task->n_folds * task->n_repeats, width = width_of(plan);
-  const int n_items = plan->n_pipelines + plan->n_combinations;
-  *out = (pg_task_run){.plan = plan,
-                       .task = task,
-                       .result = result,
-                       .held_out = PG_NEW(arena, double *, n_splits * plan->n_pipelines),
-                       .tunings = PG_NEW(arena, pg_tuning, plan->n_pipelines),
-                       .items = PG_NEW(arena, pg_record *, n_items)};
-  PG_TRY(lay_out_inner_folds(arena, out));
-  for (int i = 0; i < n_items; i++) out->items[i] = pg_put_record(result, "");
-  if (result->arena->exhausted) return PG_NO_MEMORY;
-
-  const int *start = out->inner.start;
+  *out = (pg_task_run){.plan = plan, .task = task,
+                       .entrants = PG_NEW(context->arena, pg_entrant, plan->n_pipelines)};
+  PG_TRY(lay_out_inner_folds(context->arena, out));
+  const pg_context for_search = context_for(context, task, SEARCH);
   for (int p = 0; p < plan->n_pipelines; p++) {
-    const size_t n_candidates = pg_n_candidates(&plan->pipelines[p]);
-    double *scores = PG_NEW(arena, double, start[n_splits] * n_candidates * width);
-    out->tunings[p].predictions = PG_NEW(arena, double, start[n_splits] * width);
-    out->tunings[p].scores = pg_put_doubles(out->items[p], "inner_scores", n_candidates);
-    if (arena->exhausted || result->arena->exhausted) return PG_NO_MEMORY;
-    for (size_t split = 0; split < n_splits; split++) {
-      out->held_out[p * n_splits + split] = scores + start[split] * n_candidates * width;
-    }
+    pg_entrant *entrant = &out->entrants[p];
+    entrant->result = pg_put_record(result, "");
+    if (entrant->result == NULL) return PG_NO_MEMORY;
+    entrant->predictions = pg_put_doubles(entrant->result, "predictions", width_of(plan) * task->test.n);
+    if (task->keeps_models) entrant->model = pg_put_record(entrant->result, "model");
+    if (result->arena->exhausted) return PG_NO_MEMORY;
+    PG_TRY(pg_tuning_new(&for_search, &plan->pipelines[p], &plan->metric, &out->inner, &entrant->tuning));
   }
   return PG_OK;
 }
 
-/* The only place where fits meet rows: the test rows' outcomes are not passed on. */
+/* The only place where learners meet rows: the test rows' outcomes are not passed on. */
 static pg_status serve_split(const pg_context *context, const pg_task_run *run, int split,
                              pg_rows train_rows, pg_rows test_rows, pg_request *requests,
                              int n_requests) {
+  if (n_requests == 0) return PG_OK;
   pg_data train;
   pg_table test;
   PG_TRY(pg_data_take(context->arena, &run->plan->data, train_rows, &train));
   PG_TRY(pg_table_take(context->arena, &run->plan->data.x, test_rows, &test));
-  pg_context own = *context;
-  own.seed = pg_seed_for(pg_seed_for(context->seed, run->task->key), split);
+  const pg_context own = context_for(context, run->task, split);
   return pg_serve_requests(&own, &train, &test, requests, n_requests);
 }
 
-static double **held_out_of(const pg_task_run *run, int pipeline) {
-  return run->held_out + (size_t)pipeline * pg_n_inner_splits(&run->inner);
+static pg_status serve_inner_split(const pg_context *context, const pg_task_run *run, int split,
+                                   pg_request *requests, int n_requests) {
+  int *train = PG_NEW(context->arena, int, run->task->train.n);
+  if (train == NULL) return PG_NO_MEMORY;
+  const pg_rows test = {run->held_out_rows + run->inner.start[split], pg_fold_size(&run->inner, split)};
+  return serve_split(context, run, split, (pg_rows){train, list_rows(run->task, split, false, train)},
+                     test, requests, n_requests);
 }
 
-pg_status pg_fit_inner_split(const pg_context *context, const pg_task_run *run,
-                             int split) {
-  const pg_plan *plan = run->plan;
-  int n_requests = 0;
-  for (int p = 0; p < plan->n_pipelines; p++) n_requests += plan->pipelines[p].n_recipes;
-  pg_request *requests = PG_NEW(context->arena, pg_request, n_requests), *next = requests;
-  int *train = PG_NEW(context->arena, int, run->task->train.n);
-  if (context->arena->exhausted) return PG_NO_MEMORY;
+static pg_request request_for(const pg_tuning *tuning, int first, int n, double *scores) {
+  return (pg_request){.learner = tuning->pipeline->learner,
+                      .recipe = tuning->trials.recipes[first],
+                      .candidates = {tuning->trials.settings + first, n},
+                      .scores = scores};
+}
 
-  const int *start = run->inner.start + split;
-  const pg_rows test = {run->held_out_rows + start[0], start[1] - start[0]};
-  for (int p = 0; p < plan->n_pipelines; p++) {
-    const pg_pipeline *pipeline = &plan->pipelines[p];
-    const size_t scores_a_recipe = width_of(plan) * test.n * pipeline->settings.n;
-    for (int r = 0; r < pipeline->n_recipes; r++) {
-      *next++ = (pg_request){.learner = pipeline->learner,
-                             .recipe = &pipeline->recipes[r],
-                             .candidates = pipeline->settings,
-                             .scores = held_out_of(run, p)[split] + r * scores_a_recipe};
+/* Candidates with the same steps go in one request, so that the learner can share work.
+ * One written in R shares none, and one of its candidates may fail without the others. */
+pg_status pg_fit_inner_split(const pg_context *context, const pg_task_run *run, int split, bool on_host) {
+  size_t most_requests = 0;
+  for (int p = 0; p < run->plan->n_pipelines; p++) most_requests += pg_n_candidates(&run->plan->pipelines[p]);
+  pg_request *requests = PG_NEW(context->arena, pg_request, most_requests);
+  if (requests == NULL) return PG_NO_MEMORY;
+  int n_requests = 0;
+  for (int p = 0; p < run->plan->n_pipelines; p++) {
+    const pg_tuning *tuning = &run->entrants[p].tuning;
+    if (!pg_is_in_pass(tuning->pipeline, on_host)) continue;
+    const pg_recipe **recipes = tuning->trials.recipes;
+    const bool shares_work = tuning->pipeline->learner->score != NULL;
+    for (int first = 0, end = 1; first < tuning->trials.n; first = end++) {
+      while (shares_work && end < tuning->trials.n && recipes[end] == recipes[first]) end++;
+      requests[n_requests++] = request_for(tuning, first, end - first, pg_held_out(tuning, split, first));
     }
   }
-  const int n_train = list_rows(run->task, split, false, train);
-  return serve_split(context, run, split, (pg_rows){train, n_train}, test, requests,
-                     n_requests);
+  return serve_inner_split(context, run, split, requests, n_requests);
 }
 
-pg_status pg_tune_pipeline(const pg_context *context, const pg_task_run *run,
-                           int pipeline) {
-  return pg_tune(context, &run->plan->pipelines[pipeline], run->plan->metric, &run->inner,
-                 held_out_of(run, pipeline), &run->tunings[pipeline]);
+typedef struct {
+  const pg_task_run *run;
+  const pg_tuning *tuning;
+} newest_trial;
+
+static pg_status fit_newest_trial(const pg_context *context, void *shared, int split, int worker) {
+  (void)worker;
+  const newest_trial *job = shared;
+  const int trial = job->tuning->trials.n - 1;
+  pg_request request = request_for(job->tuning, trial, 1, pg_held_out(job->tuning, split, trial));
+  return serve_inner_split(context, job->run, split, &request, 1);
 }
 
-static size_t n_predictions(const pg_task_run *run) {
-  return width_of(run->plan) * run->task->test.n;
+pg_status pg_tune_learner(const pg_context *context, const pg_task_run *run, int pipeline) {
+  pg_tuning *tuning = &run->entrants[pipeline].tuning;
+  const pg_context for_search = context_for(context, run->task, SEARCH);
+  PG_TRY(pg_score_candidates(context, tuning, 0));
+  while (tuning->trials.n < pg_n_candidates(tuning->pipeline)) {
+    PG_TRY(pg_add_trial(&for_search, tuning->pipeline, tuning->losses, &tuning->trials));
+    PG_TRY(pg_parallel_for(context, pg_n_inner_splits(&run->inner), fit_newest_trial,
+                           &(newest_trial){run, tuning}));
+    PG_TRY(pg_score_candidates(context, tuning, tuning->trials.n - 1));
+  }
+  return pg_choose_candidate(context, tuning);
 }
 
-static pg_status request_refit(const pg_task_run *run, int p, double *predictions,
-                               pg_request *out) {
-  const pg_pipeline *pipeline = &run->plan->pipelines[p];
-  const pg_tuning *tuning = &run->tunings[p];
-  const int chosen = tuning->chosen < 0 ? 0 : tuning->chosen;
-  *out = (pg_request){
-      .learner = pipeline->learner,
-      .recipe = &pipeline->recipes[chosen / pipeline->settings.n],
-      .candidates = {pipeline->settings.settings + chosen % pipeline->settings.n, 1},
-      .scores = predictions,
-      .failed = tuning->chosen < 0};
-  pg_put_number(run->items[p], "chosen", tuning->chosen);
-  if (!run->task->keeps_models) return PG_OK;
-  pg_record *model = pg_put_record(run->items[p], "model");
-  if (model == NULL) return PG_NO_MEMORY;
-  return pg_model_begin(pipeline->learner, &tuning->calibrator, model, &out->members);
+pg_status pg_refit(const pg_context *context, const pg_task_run *run, bool on_host) {
+  pg_request *requests = PG_NEW(context->arena, pg_request, run->plan->n_pipelines);
+  pg_entrant **owners = PG_NEW(context->arena, pg_entrant *, run->plan->n_pipelines);
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  int n = 0;
+  for (pg_entrant *entrant = run->entrants; entrant < run->entrants + run->plan->n_pipelines; entrant++) {
+    const pg_tuning *tuning = &entrant->tuning;
+    if (!pg_is_in_pass(tuning->pipeline, on_host) || tuning->chosen < 0) continue;
+    requests[n] = request_for(tuning, tuning->chosen, 1, entrant->predictions);
+    if (entrant->model != NULL) {
+      PG_TRY(pg_model_begin(requests[n].learner, &tuning->calibrator, entrant->model, &requests[n].members));
+    }
+    owners[n++] = entrant;
+  }
+  PG_TRY(serve_split(context, run, REFIT, run->task->train, run->task->test, requests, n));
+  for (int r = 0; r < n; r++) {
+    pg_calibrate(&owners[r]->tuning.calibrator, owners[r]->predictions, run->task->test.n);
+    owners[r]->failed = requests[r].failed;
+  }
+  return PG_OK;
 }
 
 /* One missing prediction fails them all. */
-static void close_item(const pg_task_run *run, int item, double *predictions,
-                       bool failed) {
-  const size_t n = n_predictions(run);
-  for (size_t i = 0; i < n; i++) failed |= !isfinite(predictions[i]);
-  for (size_t i = 0; failed && i < n; i++) predictions[i] = NAN;
-  pg_put_number(run->items[item], "failed", failed);
-}
+void pg_close_entrant(const pg_task_run *run, int pipeline) {
+  pg_entrant *entrant = &run->entrants[pipeline];
+  const pg_tuning *tuning = &entrant->tuning;
+  const size_t width = width_of(run->plan), n = width * run->task->test.n;
+  entrant->failed |= tuning->chosen < 0 || !pg_all_finite(entrant->predictions, n);
+  if (entrant->failed) pg_fill_missing(entrant->predictions, n);
 
-static pg_status combine(const pg_context *context, const pg_task_run *run, int item,
-                         double *const *predictions) {
-  const pg_combination *combination =
-      &run->plan->combinations[item - run->plan->n_pipelines];
-  const int n = combination->n_members;
-  const pg_tuning **tunings = PG_NEW(context->arena, const pg_tuning *, n);
-  const double **inputs = PG_NEW(context->arena, const double *, n);
-  pg_record *state = pg_put_record(run->items[item], "state");
-  if (state == NULL || context->arena->exhausted) return PG_NO_MEMORY;
-  for (int m = 0; m < n; m++) {
-    tunings[m] = &run->tunings[combination->members[m]];
-    inputs[m] = predictions[combination->members[m]];
+  pg_record *result = entrant->result;
+  const int n_trials = tuning->trials.n;
+  double *scores = pg_put_doubles(result, "inner_scores", n_trials);
+  for (int c = 0; scores != NULL && c < n_trials; c++) {
+    scores[c] = tuning->metric->higher_is_better ? -tuning->losses[c] : tuning->losses[c];
   }
-  const pg_members members = {&run->inner, run->plan->metric, tunings, n};
-  const pg_combiner *combiner = combination->combiner;
-  pg_status status = combiner->learn(context, &members, combination->settings, state);
-  if (status == PG_OK)
-    status = combiner->apply(state, inputs, n, n_predictions(run), predictions[item]);
-  close_item(run, item, predictions[item], status == PG_FIT_FAILED);
-  return status == PG_FIT_FAILED ? PG_OK : status;
-}
-
-pg_status pg_finish_task(const pg_context *context, const pg_task_run *run) {
-  const int n_pipelines = run->plan->n_pipelines;
-  const int n_items = n_pipelines + run->plan->n_combinations;
-  pg_request *requests = PG_NEW(context->arena, pg_request, n_pipelines);
-  double **predictions = PG_NEW(context->arena, double *, n_items);
-  if (context->arena->exhausted) return PG_NO_MEMORY;
-  for (int i = 0; i < n_items; i++) {
-    predictions[i] = pg_put_doubles(run->items[i], "predictions", n_predictions(run));
-    if (predictions[i] == NULL) return PG_NO_MEMORY;
-    if (i < n_pipelines) PG_TRY(request_refit(run, i, predictions[i], &requests[i]));
-  }
-  PG_TRY(serve_split(context, run, REFIT, run->task->train, run->task->test, requests,
-                     n_pipelines));
-
-  for (int p = 0; p < n_pipelines; p++) {
-    pg_calibrate(&run->tunings[p].calibrator, predictions[p], n_predictions(run));
-    close_item(run, p, predictions[p], requests[p].failed);
-  }
-  for (int i = n_pipelines; i < n_items; i++)
-    PG_TRY(combine(context, run, i, predictions));
-  return run->result->arena->exhausted ? PG_NO_MEMORY : PG_OK;
+  pg_put_copy(result, "trials", tuning->trials.values, (size_t)n_trials * tuning->pipeline->search.n_dimensions);
+  pg_put_number(result, "chosen", tuning->chosen);
+  pg_put_copy(result, "inner_predictions", tuning->predictions, width * run->inner.truth.n_rows);
+  pg_put_number(result, "failed", entrant->failed);
 }

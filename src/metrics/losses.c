@@ -1,47 +1,91 @@
-/* Metrics that are the mean of a loss for each row. */
+/* Metrics that are the mean of a loss for each row, and those made from them. */
 #include "core/numeric.h"
-#include "metrics/metric.h"
+#include "metrics/measure.h"
 
-/* A risk of exactly 0 or 1 that proves wrong would have an infinite log loss. */
-static const double LEAST_RISK = 1e-8;
+typedef double (*row_loss)(const pg_sample *sample, int row);
 
-typedef double (*row_loss)(double truth, double risk);
-
-static inline pg_estimate mean_loss(row_loss loss, const pg_outcome *truth,
-                                    const double *risk) {
-  const int n = truth->n_rows;
-  double sum = 0, squares = 0;
-  for (int i = 0; i < n; i++) {
-    const double value = loss(truth->values[i], risk[i]);
-    sum += value;
-    squares += value * value;
+static inline pg_status mean_loss(pg_arena *arena, row_loss loss, const pg_sample *sample,
+                                  int metric, pg_findings *out) {
+  const int n = sample->truth.n_rows;
+  double *losses = PG_NEW(arena, double, n);
+  if (losses == NULL) return PG_NO_MEMORY;
+  for (int i = 0; i < n; i++) losses[i] = loss(sample, i);
+  const pg_moments moments = pg_moments_of(losses, n);
+  const double scale = 1 / sqrt(n * (n - 1.0));
+  out->value[metric] = moments.mean;
+  out->variance[metric] = moments.squares * scale * scale;
+  for (int i = 0; metric == 0 && out->influence != NULL && i < n; i++) {
+    out->influence[i] = (losses[i] - moments.mean) * scale;
   }
-  const double mean = sum / n;
-  return (pg_estimate){mean, n < 2 ? NAN : fmax(0, squares / n - mean * mean) / (n - 1)};
-}
-
-static double squared_error(double truth, double risk) {
-  return (truth - risk) * (truth - risk);
-}
-
-static double surprise(double truth, double risk) {
-  const double of_what_happened = truth * risk + (1 - truth) * (1 - risk);
-  return -log(pg_clamp(of_what_happened, LEAST_RISK, 1));
-}
-
-static pg_status brier(pg_arena *arena, const pg_outcome *truth, const double *risk,
-                       pg_estimate *out) {
-  (void)arena;
-  *out = mean_loss(squared_error, truth, risk);
   return PG_OK;
 }
 
-static pg_status log_loss(pg_arena *arena, const pg_outcome *truth, const double *risk,
-                          pg_estimate *out) {
-  (void)arena;
-  *out = mean_loss(surprise, truth, risk);
+static double miss(const pg_sample *sample, int row) {
+  return sample->truth.values[row] - sample->predicted[row];
+}
+
+static double squared_error(const pg_sample *sample, int row) {
+  if (sample->truth.kind != PG_MULTICLASS) return miss(sample, row) * miss(sample, row);
+  const double *risks = sample->predicted + (size_t)row * sample->truth.n_classes;
+  double sum = 1 - 2 * risks[(int)sample->truth.values[row]];
+  for (int k = 0; k < sample->truth.n_classes; k++) sum += risks[k] * risks[k];
+  return sum;
+}
+
+static double absolute_error(const pg_sample *sample, int row) { return fabs(miss(sample, row)); }
+
+static double surprise(const pg_sample *sample, int row) {
+  const double truth = sample->truth.values[row];
+  const double of_what_happened =
+      sample->truth.kind == PG_MULTICLASS
+          ? sample->predicted[(size_t)row * sample->truth.n_classes + (int)truth]
+          : truth * sample->predicted[row] + (1 - truth) * (1 - sample->predicted[row]);
+  return -log(pg_clamp(of_what_happened, PG_LEAST_RISK, 1));
+}
+
+/* With more than two classes the squared errors of all of them are summed. */
+static pg_status brier(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+  PG_TRY(mean_loss(context->arena, squared_error, sample, 0, out));
+  const double *shares = pg_class_shares(context->arena, &sample->truth);
+  if (shares == NULL) return PG_NO_MEMORY;
+  double null = 0;
+  for (int k = 0; k < sample->truth.n_classes; k++) null += shares[k] * (1 - shares[k]);
+  out->value[1] = sample->truth.kind == PG_BINARY ? null / 2 : null;
+  if (null > 0) out->value[2] = 1 - out->value[0] / out->value[1];
   return PG_OK;
 }
 
-const pg_metric pg_brier = {.name = "brier", .evaluate = brier};
-const pg_metric pg_log_loss = {.name = "log_loss", .evaluate = log_loss};
+static pg_status log_loss(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+  return mean_loss(context->arena, surprise, sample, 0, out);
+}
+
+static pg_status error(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+  enum { MSE, RMSE, MAE, R2, EXPLAINED_VARIANCE };
+  PG_TRY(mean_loss(context->arena, squared_error, sample, MSE, out));
+  PG_TRY(mean_loss(context->arena, absolute_error, sample, MAE, out));
+  const double mse = out->value[MSE];
+  out->value[RMSE] = sqrt(mse);
+  out->variance[RMSE] = mse > 0 ? out->variance[MSE] / (4 * mse) : 0;
+  const int n = sample->truth.n_rows;
+  const pg_moments truth = pg_moments_of(sample->truth.values, n);
+  if (truth.squares == 0) return PG_OK;
+  const double bias = truth.mean - pg_moments_of(sample->predicted, n).mean;
+  out->value[R2] = 1 - n * mse / truth.squares;
+  out->value[EXPLAINED_VARIANCE] = 1 - n * (mse - bias * bias) / truth.squares;
+  return PG_OK;
+}
+
+const pg_measure pg_measure_brier = {.name = "brier",
+                                     .metrics = {"brier", "brier_null", "brier_scaled"},
+                                     .suits = {[PG_BINARY] = true, [PG_MULTICLASS] = true},
+                                     .evaluate = brier};
+
+const pg_measure pg_measure_log_loss = {.name = "log_loss",
+                                        .metrics = {"log_loss"},
+                                        .suits = {[PG_BINARY] = true, [PG_MULTICLASS] = true},
+                                        .evaluate = log_loss};
+
+const pg_measure pg_measure_error = {.name = "error",
+                                     .metrics = {"mse", "rmse", "mae", "r2", "explained_variance"},
+                                     .suits = {[PG_NUMERIC] = true},
+                                     .evaluate = error};

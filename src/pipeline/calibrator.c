@@ -1,75 +1,148 @@
 #include "pipeline/calibrator.h"
 
-#include "core/logistic.h"
+#include <string.h>
+
+#include "core/glm.h"
+#include "core/newton.h"
 #include "core/numeric.h"
 
-/* Forests and neighbours give risks of exactly 0 and 1. Drawing every risk this far
- * towards a half keeps their log odds from dominating the fit, and makes no ties. */
-static const double PULL_FROM_CERTAINTY = 0.005;
+/* Forests and neighbours give risks of exactly 0 and 1. Drawing every risk a little towards
+ * the middle keeps their log odds from dominating the fit, and makes no ties. */
+static const double PULL_ON_COUNTS = 0.005, PULL_ON_SMOOTH = 1e-14;
 /* Scores that point the wrong way are all but ignored; they are not reversed. */
 static const double LEAST_SLOPE = 1e-3;
 /* With fewer in a class, a slope for risks is too noisy to be worth estimating. */
 static const double PATIENTS_FOR_A_SLOPE = 50;
 
-pg_calibration pg_calibration_for(const pg_learner *learner, const pg_recipe *recipe) {
-  if (learner->gives_margins) return PG_FROM_MARGINS;
+pg_calibrator pg_calibrator_for(const pg_learner *learner, const pg_recipe *recipe,
+                                const pg_outcome *y) {
+  pg_calibrator calibrator = {.kind = PG_AS_THEY_ARE, .width = pg_prediction_width(y)};
+  if (learner == NULL || y->kind == PG_NUMERIC) return calibrator;
+  calibrator.pull = learner->gives == PG_SMOOTH_RISKS ? PULL_ON_SMOOTH : PULL_ON_COUNTS;
   for (int stage = 0; stage < recipe->n_stages; stage++) {
-    if (recipe->stages[stage].step->shifts_prevalence) return PG_FROM_RISKS;
+    if (recipe->stages[stage].step->shifts_prevalence) calibrator.kind = PG_FROM_RISKS;
   }
-  return PG_AS_THEY_ARE;
+  if (learner->gives == PG_MARGINS) calibrator.kind = PG_FROM_MARGINS;
+  return calibrator;
 }
 
-void pg_linearise(pg_calibration kind, const double *scores, size_t n, double *out) {
-  for (size_t i = 0; i < n; i++) {
-    out[i] = kind == PG_FROM_RISKS ? log((scores[i] + PULL_FROM_CERTAINTY) /
-                                         (1 - scores[i] + PULL_FROM_CERTAINTY))
-                                   : scores[i];
+void pg_linearise(const pg_calibrator *calibrator, const double *scores, size_t n, double *out) {
+  for (size_t i = 0; i < n * calibrator->width; i++) {
+    const double against = calibrator->width == 1 ? 1 - scores[i] + calibrator->pull : 1;
+    out[i] = calibrator->kind == PG_FROM_RISKS ? log((scores[i] + calibrator->pull) / against) : scores[i];
   }
 }
 
-static pg_status fit_intercept(const pg_context *context, pg_regression problem,
-                               double *offset, pg_calibrator *calibrator) {
-  const double *linear = problem.columns[1];
-  for (int i = 0; i < problem.n_rows; i++) offset[i] = calibrator->slope * linear[i];
-  problem.n_columns = 1;
-  problem.offset = offset;
-  calibrator->intercept = pg_logit(pg_moments_of(problem.target, problem.n_rows).mean) -
-                          pg_moments_of(offset, problem.n_rows).mean;
-  return pg_logistic_fit(context, &problem, &calibrator->intercept);
+/* Platt's softened targets keep the fit finite when the scores separate the classes. */
+typedef struct {
+  const double *linear;
+  const pg_outcome *truth;
+  double own_target[PG_MAX_CLASSES]; /* the rest is shared by the other classes */
+  bool has_slope;
+  pg_calibrator *calibrator;
+  double *risks; /* [row][class] */
+} fitting;
+
+static pg_status fit_two_classes(const pg_context *context, fitting *f) {
+  const int n = f->truth->n_rows;
+  pg_calibrator *calibrator = f->calibrator;
+  double *ones = PG_NEW(context->arena, double, n), *target = PG_NEW(context->arena, double, n);
+  double *offset = PG_NEW(context->arena, double, n);
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  const double targets[] = {1 - f->own_target[0], f->own_target[1]};
+  for (int i = 0; i < n; i++) {
+    ones[i] = 1;
+    target[i] = targets[f->truth->values[i] == 1];
+    offset[i] = f->has_slope ? 0 : calibrator->slope * f->linear[i];
+  }
+  double beta[] = {calibrator->intercept[0], calibrator->slope};
+  if (!f->has_slope) beta[0] = pg_logit(pg_moments_of(target, n).mean) - pg_moments_of(offset, n).mean;
+  const pg_regression problem = {PG_BINOMIAL, (const double *[]){ones, f->linear}, n,
+                                 1 + f->has_slope, target, offset};
+  PG_TRY(pg_glm_fit(context, &problem, beta, NULL));
+  calibrator->intercept[0] = beta[0];
+  calibrator->slope = beta[1];
+  return PG_OK;
+}
+
+static double soft_target(const fitting *f, int row, int k) {
+  const int label = (int)f->truth->values[row];
+  return k == label ? f->own_target[label] : (1 - f->own_target[label]) / (f->truth->n_classes - 1);
+}
+
+/* The parameters are the intercepts and then any slope. The last intercept is redundant,
+ * so Newton's method leaves it be. */
+static double classes_loss(void *self, const double *beta) {
+  const fitting *f = self;
+  const size_t width = f->truth->n_classes;
+  const double slope = f->has_slope ? beta[width] : f->calibrator->slope;
+  double loss = 0;
+  for (int i = 0; i < f->truth->n_rows; i++) {
+    double *risks = f->risks + i * width;
+    for (size_t k = 0; k < width; k++) risks[k] = beta[k] + slope * f->linear[i * width + k];
+    const int likeliest = pg_predicted_class(risks, (int)width);
+    for (int k = 0; k < (int)width; k++) loss += soft_target(f, i, k) * (risks[likeliest] - risks[k]);
+    pg_softmax(risks, (int)width);
+    loss -= log(risks[likeliest]);
+  }
+  return loss;
+}
+
+static pg_status classes_derivatives(const pg_context *context, void *self, double *descent,
+                                     double *hessian) {
+  (void)context;
+  const fitting *f = self;
+  const size_t width = f->truth->n_classes, p = width + f->has_slope;
+  memset(descent, 0, p * sizeof *descent);
+  memset(hessian, 0, p * p * sizeof *hessian);
+  for (int i = 0; i < f->truth->n_rows; i++) {
+    const double *risks = f->risks + i * width, *linear = f->linear + i * width;
+    double mean = 0;
+    for (size_t k = 0; k < width; k++) mean += risks[k] * linear[k];
+    for (size_t k = 0; k < width; k++) {
+      const double residual = soft_target(f, i, (int)k) - risks[k], centred = linear[k] - mean;
+      descent[k] += residual;
+      for (size_t other = 0; other <= k; other++) hessian[k * p + other] += risks[k] * ((other == k) - risks[other]);
+      if (!f->has_slope) continue;
+      descent[width] += residual * centred;
+      hessian[width * p + k] += risks[k] * centred;
+      hessian[width * p + width] += risks[k] * centred * centred;
+    }
+  }
+  return PG_OK;
+}
+
+static pg_status fit_many_classes(const pg_context *context, fitting *f) {
+  const int width = f->truth->n_classes;
+  f->risks = PG_NEW(context->arena, double, ((size_t)f->truth->n_rows * width));
+  if (f->risks == NULL) return PG_NO_MEMORY;
+  double beta[PG_MAX_CLASSES + 1] = {0};
+  if (f->has_slope) memcpy(beta, f->calibrator->intercept, width * sizeof *beta);
+  beta[width] = f->calibrator->slope;
+  PG_TRY(pg_newton(context, &(pg_objective){f, width + f->has_slope, classes_loss, classes_derivatives}, beta, NULL));
+  memcpy(f->calibrator->intercept, beta, width * sizeof *beta);
+  f->calibrator->slope = beta[width];
+  return PG_OK;
 }
 
 pg_status pg_calibrator_fit(const pg_context *context, const double *linear,
-                            const pg_outcome *truth, int repeats,
-                            pg_calibrator *calibrator) {
-  const int n = truth->n_rows;
+                            const pg_outcome *truth, int repeats, pg_calibrator *calibrator) {
   const pg_arena mark = *context->arena;
-  double *ones = PG_NEW(context->arena, double, n),
-         *target = PG_NEW(context->arena, double, n);
-  double *offset = PG_NEW(context->arena, double, n);
-  if (context->arena->exhausted) return PG_NO_MEMORY;
-
-  /* Platt's softened targets keep the fit finite when the scores separate the classes. */
-  double events = 0;
-  for (int i = 0; i < n; i++) events += truth->values[i];
-  const double controls = (n - events) / repeats;
-  events /= repeats;
-  const double low = 1 / (controls + 2), high = (events + 1) / (events + 2);
-  for (int i = 0; i < n; i++) {
-    ones[i] = 1;
-    target[i] = low + (high - low) * truth->values[i];
+  const double *shares = pg_class_shares(context->arena, truth);
+  if (shares == NULL) return PG_NO_MEMORY;
+  fitting f = {.linear = linear, .truth = truth, .has_slope = true, .calibrator = calibrator};
+  for (int k = 0; k < truth->n_classes; k++) {
+    const double patients = round(shares[k] * truth->n_rows / repeats);
+    f.own_target[k] = (patients + 1) / (patients + 2);
+    if (calibrator->kind == PG_FROM_RISKS && patients < PATIENTS_FOR_A_SLOPE) f.has_slope = false;
   }
-  const pg_regression problem = {(const double *[]){ones, linear}, n, 2, target, NULL};
-
-  pg_status status = PG_FIT_FAILED;
-  double beta[] = {calibrator->intercept, calibrator->slope};
-  const bool has_slope = calibrator->kind == PG_FROM_MARGINS ||
-                         fmin(events, controls) >= PATIENTS_FOR_A_SLOPE;
-  if (has_slope) status = pg_logistic_fit(context, &problem, beta);
-  if (status == PG_OK && beta[1] >= LEAST_SLOPE) {
-    *calibrator = (pg_calibrator){calibrator->kind, beta[0], beta[1]};
-  } else if (status == PG_OK || status == PG_FIT_FAILED) {
-    calibrator->slope = has_slope ? LEAST_SLOPE : 1;
-    status = fit_intercept(context, problem, offset, calibrator);
+  pg_status (*fit)(const pg_context *, fitting *) = calibrator->width == 1 ? fit_two_classes : fit_many_classes;
+  if (!f.has_slope) calibrator->slope = 1;
+  pg_status status = fit(context, &f);
+  if (status == PG_FIT_FAILED || (status == PG_OK && calibrator->slope < LEAST_SLOPE)) {
+    calibrator->slope = LEAST_SLOPE;
+    f.has_slope = false;
+    status = fit(context, &f);
   }
   pg_arena_rewind(context->arena, mark);
   return status;
@@ -77,9 +150,15 @@ pg_status pg_calibrator_fit(const pg_context *context, const double *linear,
 
 void pg_calibrate(const pg_calibrator *calibrator, double *scores, size_t n) {
   if (calibrator->kind == PG_AS_THEY_ARE) return;
-  pg_linearise(calibrator->kind, scores, n, scores);
-  for (size_t i = 0; i < n; i++) {
-    scores[i] = pg_expit(calibrator->intercept + calibrator->slope * scores[i]);
+  const int width = calibrator->width;
+  pg_linearise(calibrator, scores, n, scores);
+  for (size_t i = 0; i < n; i++, scores += width) {
+    for (int k = 0; k < width; k++) scores[k] = calibrator->intercept[k] + calibrator->slope * scores[k];
+    if (width > 1) {
+      pg_softmax(scores, width);
+    } else {
+      *scores = pg_expit(*scores);
+    }
   }
 }
 
@@ -87,18 +166,19 @@ pg_status pg_calibrator_save(const pg_calibrator *calibrator, pg_record *model) 
   if (calibrator->kind == PG_AS_THEY_ARE) return PG_OK;
   pg_record *saved = pg_put_record(model, "calibrator");
   if (saved == NULL) return PG_NO_MEMORY;
-  pg_put_number(saved, "from_risks", calibrator->kind == PG_FROM_RISKS);
-  pg_put_number(saved, "intercept", calibrator->intercept);
+  if (calibrator->kind == PG_FROM_RISKS) pg_put_number(saved, "pull", calibrator->pull);
+  pg_put_copy(saved, "intercept", calibrator->intercept, calibrator->width);
   pg_put_number(saved, "slope", calibrator->slope);
   return model->arena->exhausted ? PG_NO_MEMORY : PG_OK;
 }
 
-pg_status pg_calibrator_load(const pg_record *model, pg_calibrator *out) {
+pg_status pg_calibrator_load(const pg_record *model, int width, pg_calibrator *out) {
   const pg_record *saved = pg_child(model, "calibrator");
-  *out = (pg_calibrator){PG_AS_THEY_ARE, 0, 1};
+  *out = (pg_calibrator){PG_AS_THEY_ARE, width, pg_number(saved, "pull"), {0}, pg_number(saved, "slope")};
   if (saved == NULL) return PG_OK;
-  *out = (pg_calibrator){
-      pg_count(saved, "from_risks") == 1 ? PG_FROM_RISKS : PG_FROM_MARGINS,
-      pg_number(saved, "intercept"), pg_number(saved, "slope")};
-  return isfinite(out->intercept) && out->slope > 0 ? PG_OK : PG_MALFORMED;
+  out->kind = isnan(out->pull) ? PG_FROM_MARGINS : PG_FROM_RISKS;
+  const double *intercept = pg_doubles(saved, "intercept", width);
+  if (intercept == NULL || !(out->slope > 0)) return PG_MALFORMED;
+  memcpy(out->intercept, intercept, width * sizeof *intercept);
+  return PG_OK;
 }

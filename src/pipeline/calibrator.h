@@ -1,6 +1,6 @@
-/* Turning a pipeline's scores into risks: logit(risk) = intercept + slope * score, fitted
- * on held-out scores of real rows (Platt, 1999). The slope is always positive, so
- * calibration never changes the order of patients. */
+/* Turning a pipeline's scores into risks, by a fit to held-out scores of real rows (Platt,
+ * 1999): the log odds are intercept + slope * score. Several classes have an intercept
+ * each and share the slope. It is always positive, so the order of patients never turns. */
 #ifndef PG_PIPELINE_CALIBRATOR_H
 #define PG_PIPELINE_CALIBRATOR_H
 #include "pipeline/pipeline.h"
@@ -13,24 +13,27 @@ typedef enum {
 
 typedef struct {
   pg_calibration kind;
-  double intercept, slope;
+  int width;
+  double pull; /* added to each class's risk before its logarithm is taken */
+  double intercept[PG_MAX_CLASSES], slope;
 } pg_calibrator;
 
-pg_calibration pg_calibration_for(const pg_learner *learner, const pg_recipe *recipe);
+/* The calibrator that a candidate needs, not yet fitted. `learner` is NULL in a combination. */
+pg_calibrator pg_calibrator_for(const pg_learner *learner, const pg_recipe *recipe,
+                                const pg_outcome *y);
 
-/* Puts n scores on the scale where the calibrator is linear; `out` may be `scores`. */
-void pg_linearise(pg_calibration kind, const double *scores, size_t n, double *out);
+/* Puts n rows' scores on the scale where the calibrator is linear; `out` may be `scores`. */
+void pg_linearise(const pg_calibrator *calibrator, const double *scores, size_t n, double *out);
 
 /* Fits on linearised scores, starting from *calibrator. Each patient is in `truth`
  * `repeats` times. */
 pg_status pg_calibrator_fit(const pg_context *context, const double *linear,
-                            const pg_outcome *truth, int repeats,
-                            pg_calibrator *calibrator);
+                            const pg_outcome *truth, int repeats, pg_calibrator *calibrator);
 
-/* Replaces n scores, as the learner gave them, with risks. */
+/* Replaces n rows' scores, as the learner gave them, with risks. */
 void pg_calibrate(const pg_calibrator *calibrator, double *scores, size_t n);
 
 pg_status pg_calibrator_save(const pg_calibrator *calibrator, pg_record *model);
-pg_status pg_calibrator_load(const pg_record *model, pg_calibrator *out);
+pg_status pg_calibrator_load(const pg_record *model, int width, pg_calibrator *out);
 
 #endif

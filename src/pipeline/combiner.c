@@ -3,33 +3,31 @@
 #include <math.h>
 #include <string.h>
 
-static pg_status learn_best(const pg_context *context, const pg_members *members,
-                            const pg_record *settings, pg_record *state) {
-  (void)settings;
-  double *scores = PG_NEW(context->arena, double, members->n);
-  if (scores == NULL) return PG_NO_MEMORY;
-  for (int m = 0; m < members->n; m++) {
-    const pg_tuning *tuning = members->tunings[m];
-    scores[m] = tuning->chosen < 0 ? NAN : tuning->scores[tuning->chosen];
-  }
-  const int best = pg_best_score(members->metric, scores, members->n);
-  pg_put_number(state, "member", best);
-  return best < 0 ? PG_FIT_FAILED : PG_OK;
-}
-
-static pg_status apply_best(const pg_record *state, const double *const *predictions,
-                            int n_members, size_t n, double *out) {
-  const int best = pg_count(state, "member");
-  if (best < 0 || best >= n_members) return PG_MALFORMED;
-  memcpy(out, predictions[best], n * sizeof *out);
-  return PG_OK;
-}
-
-static const pg_combiner COMBINERS[] = {{"best", learn_best, apply_best}};
+static const pg_combiner *const COMBINERS[] = {&pg_combiner_best,  &pg_combiner_vote,
+                                               &pg_combiner_cascade, &pg_combiner_stack,
+                                               &pg_combiner_dynamic, NULL};
 
 const pg_combiner *pg_find_combiner(const char *name) {
-  for (size_t i = 0; i < sizeof COMBINERS / sizeof *COMBINERS; i++) {
-    if (strcmp(COMBINERS[i].name, name) == 0) return &COMBINERS[i];
+  const pg_combiner *const *combiner = COMBINERS;
+  while (*combiner != NULL && strcmp((*combiner)->name, name) != 0) combiner++;
+  return *combiner;
+}
+
+void pg_blend(const pg_ballots *ballots, int row, const double *weights, double *out) {
+  for (int k = 0; k < ballots->width; k++) {
+    double sum = 0, total = 0;
+    for (int m = 0; m < ballots->n_members; m++) {
+      sum += weights[m] * pg_ballot(ballots, m, row)[k];
+      total += weights[m];
+    }
+    out[(size_t)row * ballots->width + k] = sum / total;
   }
-  return NULL;
+}
+
+int pg_least_loss(const double *losses, int n) {
+  int best = -1;
+  for (int i = 0; i < n; i++) {
+    if (!isnan(losses[i]) && (best < 0 || losses[i] < losses[best])) best = i;
+  }
+  return best;
 }

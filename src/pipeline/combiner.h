@@ -3,26 +3,47 @@
  * Taking the best member, the study's "selected", is one. */
 #ifndef PG_PIPELINE_COMBINER_H
 #define PG_PIPELINE_COMBINER_H
-#include "pipeline/tuning.h"
+#include "core/context.h"
+#include "core/table.h"
 
+/* What the members say about some rows. */
 typedef struct {
-  const pg_inner_folds *inner;
-  const pg_metric *metric;
-  const pg_tuning *const *tunings;
-  int n;
-} pg_members;
+  const double *const *predictions; /* [member][row][output] */
+  int n_members, n_rows, width;
+  pg_table x; /* the rows' prepared predictors, if the combination has steps */
+} pg_ballots;
+
+static inline const double *pg_ballot(const pg_ballots *ballots, int member, int row) {
+  return ballots->predictions[member] + (size_t)row * ballots->width;
+}
+
+/* What is known of those rows in training. */
+typedef struct {
+  pg_outcome truth;
+  const double *losses; /* [member]: its inner score, lower being better; NaN if it failed */
+} pg_verdict;
 
 typedef struct {
   const char *name;
-  /* PG_FIT_FAILED if the members that it needs have failed. */
-  pg_status (*learn)(const pg_context *context, const pg_members *members,
+  bool predicts[PG_N_OUTCOME_KINDS];
+  bool survives_failures; /* otherwise it never meets a failed member's NaN */
+  pg_status (*learn)(const pg_context *context, const pg_ballots *ballots, pg_verdict verdict,
                      const pg_record *settings, pg_record *state);
-  /* predictions[member] and `out` have n values. */
-  pg_status (*apply)(const pg_record *state, const double *const *predictions,
-                     int n_members, size_t n, double *out);
+  /* Writes out[row][output], and checks `state` as it may come from a saved model. */
+  pg_status (*apply)(const pg_context *context, const pg_record *state,
+                     const pg_ballots *ballots, double *out);
 } pg_combiner;
+
+extern const pg_combiner pg_combiner_best, pg_combiner_vote, pg_combiner_cascade,
+    pg_combiner_stack, pg_combiner_dynamic;
 
 /* NULL if there is none of that name. */
 const pg_combiner *pg_find_combiner(const char *name);
+
+/* Writes a row's mean of the members' predictions; weights[member] has a positive sum. */
+void pg_blend(const pg_ballots *ballots, int row, const double *weights, double *out);
+
+/* The first of the least of losses[n] that is not NaN, or -1. */
+int pg_least_loss(const double *losses, int n);
 
 #endif

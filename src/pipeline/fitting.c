@@ -52,7 +52,7 @@ static int compare_visits(const void *first, const void *second) {
 static visit first_visit(pg_request *request) {
   visit v = {request, 0, 1, PG_MAX_STAGES};
   for (int stage = request->recipe->n_stages - 1; stage >= 0; stage--) {
-    const int copies = request->recipe->stages[stage].copies;
+    const int copies = pg_count(request->recipe->stages[stage].settings, "copies");
     if (copies > 1) v.first_copied = stage;
     v.n_copies = pg_max(v.n_copies, copies);
   }
@@ -63,36 +63,42 @@ static void shorten(chain *c, int length) {
   while (c->n_prepared > length) pg_arena_free(&c->parts[c->n_prepared--].arena);
 }
 
-static pg_status run_stage(const pg_context *context, const pg_stage *stage,
-                           const pg_part *before, pg_record *state, pg_part *after) {
+static pg_status run_stage(const pg_context *context, const pg_stage *stage, pg_record *state,
+                           pg_part *part) {
   const pg_step *step = stage->step;
+  if (state == NULL) return PG_NO_MEMORY;
+  pg_put_text(state, "step", step->name);
   if (step->resample != NULL) {
-    PG_TRY(step->resample(context, &before->train, stage->settings, &after->train));
+    const pg_data before = part->train;
+    PG_TRY(step->resample(context, &before, stage->settings, &part->train));
   }
   if (step->learn == NULL) return PG_OK;
-  const pg_table train = after->train.x;
-  PG_TRY(step->learn(context, &after->train, stage->settings, state));
-  PG_TRY(step->apply(context, state, &train, &after->train.x));
-  return step->apply(context, state, &before->test, &after->test);
+  const pg_table train = part->train.x, test = part->test;
+  PG_TRY(step->learn(context, &part->train, stage->settings, state));
+  PG_TRY(step->apply(context, state, &train, &part->train.x));
+  return step->apply(context, state, &test, &part->test);
+}
+
+pg_status pg_prepare(const pg_context *context, const pg_recipe *recipe, pg_part *part, pg_record *states) {
+  for (int stage = 0; stage < recipe->n_stages; stage++) {
+    PG_TRY(run_stage(context, &recipe->stages[stage], pg_put_record(states, ""), part));
+  }
+  return PG_OK;
 }
 
 static pg_status extend(const pg_context *context, chain *c, const visit *v) {
-  const int index = c->n_prepared;
+  const int index = c->n_prepared++;
   const pg_stage *stage = &v->request->recipe->stages[index];
-  const pg_part *before = &c->parts[index];
-  pg_part *after = &c->parts[++c->n_prepared];
-  *after = (pg_part){.train = before->train, .test = before->test};
+  pg_part *part = &c->parts[index + 1];
+  *part = (pg_part){.train = c->parts[index].train, .test = c->parts[index].test};
 
   pg_context own = *context;
-  own.arena = &after->arena;
-  own.seed =
-      pg_seed_for(pg_seed_for_name(context->seed, stage->step->name), copy_at(v, index));
+  own.arena = &part->arena;
+  own.seed = pg_seed_for(pg_seed_for_name(context->seed, stage->step->name), copy_at(v, index));
   const pg_record *members = v->request->members;
   pg_record *state = pg_record_new(members == NULL ? own.arena : members->arena);
-  if (state == NULL) return PG_NO_MEMORY;
-  pg_put_text(state, "step", stage->step->name);
   c->states[index] = state;
-  const pg_status status = run_stage(&own, stage, before, state, after);
+  const pg_status status = run_stage(&own, stage, state, part);
   if (status != PG_OK) shorten(c, index);
   return status;
 }
@@ -107,7 +113,7 @@ static pg_status score_one_by_one(const pg_context *context, const pg_request *r
     pg_status status =
         learner->fit(context, part, request->candidates.settings[i], &model);
     if (status == PG_OK)
-      status = learner->predict(context, &model, &part->test, scores + i * n_scores);
+      status = learner->predict(context, &model, &part->test, pg_prediction_width(&part->train.y), scores + i * n_scores);
     pg_arena_free(&model_arena);
     pg_arena_rewind(context->arena, mark);
     PG_TRY(status);
@@ -127,8 +133,9 @@ static pg_status add_scores(const pg_context *context, const visit *v, pg_part *
   PG_TRY(request->learner->score == NULL
              ? score_one_by_one(context, request, part, each, scores)
              : request->learner->score(context, part, request->candidates, scores));
-  for (size_t i = 0; v->n_copies > 1 && i < n; i++)
-    request->scores[i] += scores[i] / v->n_copies;
+  if (v->n_copies == 1) return PG_OK;
+  for (size_t i = 0; i < n; i++) request->scores[i] += scores[i];
+  for (size_t i = 0; v->copy == v->n_copies - 1 && i < n; i++) request->scores[i] /= v->n_copies;
   return PG_OK;
 }
 
@@ -163,8 +170,7 @@ static pg_status pay_visit(const pg_context *context, chain *c, const visit *v) 
 
 static void record_failure(pg_request *request, const pg_part *part) {
   request->failed = true;
-  const size_t n = scores_a_candidate(part) * request->candidates.n;
-  for (size_t i = 0; request->scores != NULL && i < n; i++) request->scores[i] = NAN;
+  pg_fill_missing(request->scores, scores_a_candidate(part) * request->candidates.n);
 }
 
 pg_status pg_serve_requests(const pg_context *context, const pg_data *train,

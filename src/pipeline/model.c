@@ -10,39 +10,66 @@ pg_status pg_model_begin(const pg_learner *learner, const pg_calibrator *calibra
   return *members == NULL ? PG_NO_MEMORY : pg_calibrator_save(calibrator, model);
 }
 
-static pg_status predict_member(const pg_context *context, const pg_learner *learner,
-                                const pg_record *member, pg_table x, double *scores) {
-  const pg_record *states = pg_child(member, "steps");
+static pg_status apply_steps(const pg_context *context, const pg_record *states, pg_table *x) {
   for (int i = 0; i < pg_n_items(states); i++) {
     const pg_record *state = pg_item(states, i);
     const pg_step *step = pg_find_step(pg_text(state, "step"));
     if (step == NULL) return PG_MALFORMED;
-    const pg_table before = x;
-    if (step->apply != NULL) PG_TRY(step->apply(context, state, &before, &x));
+    const pg_table before = *x;
+    if (step->apply != NULL) PG_TRY(step->apply(context, state, &before, x));
   }
-  return learner->predict(context, pg_child(member, "fit"), &x, scores);
+  return PG_OK;
 }
 
-pg_status pg_model_predict(const pg_context *context, const pg_record *model,
-                           const pg_table *x, int width, double *out) {
-  const pg_learner *learner = pg_find_learner(pg_text(model, "learner"));
+static pg_status predict_learner(const pg_context *context, const pg_learner *learner,
+                                 const pg_record *model, const pg_table *x, int width,
+                                 double *out) {
   const pg_record *members = pg_child(model, "members");
   const int n_members = pg_n_items(members);
-  pg_calibrator calibrator;
-  PG_TRY(pg_calibrator_load(model, &calibrator));
-  if (learner == NULL || n_members == 0) return PG_MALFORMED;
-  if (learner->gives_margins != (calibrator.kind == PG_FROM_MARGINS)) return PG_MALFORMED;
-
   const size_t n = (size_t)x->n_rows * width;
+  pg_calibrator calibrator;
+  PG_TRY(pg_calibrator_load(model, width, &calibrator));
   double *scores = PG_NEW(context->arena, double, n);
   if (scores == NULL) return PG_NO_MEMORY;
   for (size_t i = 0; i < n; i++) out[i] = 0;
   const pg_arena mark = *context->arena;
   for (int m = 0; m < n_members; m++) {
-    PG_TRY(predict_member(context, learner, pg_item(members, m), *x, scores));
-    for (size_t i = 0; i < n; i++) out[i] += scores[i] / n_members;
+    pg_table prepared = *x;
+    PG_TRY(apply_steps(context, pg_child(pg_item(members, m), "steps"), &prepared));
+    PG_TRY(learner->predict(context, pg_child(pg_item(members, m), "fit"), &prepared, width, scores));
+    for (size_t i = 0; i < n; i++) out[i] += scores[i];
     pg_arena_rewind(context->arena, mark);
   }
-  pg_calibrate(&calibrator, out, n);
+  for (size_t i = 0; i < n; i++) out[i] /= n_members;
+  pg_calibrate(&calibrator, out, x->n_rows);
   return PG_OK;
+}
+
+static pg_status predict_combination(const pg_context *context, const pg_combiner *combiner,
+                                     const pg_record *model, const pg_table *x, int width,
+                                     double *out) {
+  const pg_record *members = pg_child(model, "members");
+  const size_t n = (size_t)x->n_rows * width;
+  const double **predictions = PG_NEW(context->arena, const double *, pg_n_items(members));
+  double *own = PG_NEW(context->arena, double, (n * pg_n_items(members)));
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  pg_ballots ballots = {predictions, pg_n_items(members), x->n_rows, width, *x};
+  const pg_arena mark = *context->arena;
+  for (int m = 0; m < ballots.n_members; m++, own += n) {
+    PG_TRY(pg_model_predict(context, pg_item(members, m), x, width, own));
+    predictions[m] = own;
+    pg_arena_rewind(context->arena, mark);
+  }
+  PG_TRY(apply_steps(context, pg_child(model, "steps"), &ballots.x));
+  return combiner->apply(context, pg_child(model, "state"), &ballots, out);
+}
+
+pg_status pg_model_predict(const pg_context *context, const pg_record *model,
+                           const pg_table *x, int width, double *out) {
+  const pg_learner *learner = pg_find_learner(pg_text(model, "learner"));
+  const pg_combiner *combiner = pg_find_combiner(pg_text(model, "combiner"));
+  if (pg_n_items(pg_child(model, "members")) == 0) return PG_MALFORMED;
+  if (learner != NULL) return predict_learner(context, learner, model, x, width, out);
+  if (combiner != NULL) return predict_combination(context, combiner, model, x, width, out);
+  return PG_MALFORMED;
 }

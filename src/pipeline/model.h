@@ -1,19 +1,22 @@
-/* A fitted pipeline, as R stores it:
+/* A fitted pipeline, as R stores it. That of a learner has
  *
  *   learner     its name
  *   members     a list, with one for each copy of the training part:
  *     steps     a list of the steps' states, each naming its `step`
  *     fit       the learner's model
- *   calibrator  absent if the learner's scores are the predictions */
+ *   calibrator  absent if the learner's scores are the predictions
+ *
+ * and that of a combination has the `combiner`'s name, its `state`, its `steps`, and as
+ * `members` a list of fitted pipelines. */
 #ifndef PG_PIPELINE_MODEL_H
 #define PG_PIPELINE_MODEL_H
 #include "pipeline/calibrator.h"
 
-/* Writes all but the members, and gives the list that they are to be added to. */
+/* Writes all of a learner's but the members, and gives the list to add those to. */
 pg_status pg_model_begin(const pg_learner *learner, const pg_calibrator *calibrator,
                          pg_record *model, pg_record **members);
 
-/* Writes `width` values for each row of `x`. */
+/* Writes `width` values, at most PG_MAX_CLASSES, for each row of `x`. */
 pg_status pg_model_predict(const pg_context *context, const pg_record *model,
                            const pg_table *x, int width, double *out);
 

@@ -1,124 +1,119 @@
 #include "pipeline/tuning.h"
 
-#include <math.h>
-#include <string.h>
+#include "core/numeric.h"
 
-int pg_best_score(const pg_metric *metric, const double *scores, int n) {
-  const double direction = metric->higher_is_better ? 1 : -1;
-  int best = -1;
-  for (int i = 0; i < n; i++) {
-    if (isnan(scores[i])) continue;
-    if (best < 0 || direction * scores[i] > direction * scores[best]) best = i;
-  }
-  return best;
-}
+static size_t width_of(const pg_tuning *tuning) { return pg_prediction_width(&tuning->inner->truth); }
 
-static pg_status gather(const pg_inner_folds *inner, double *const *held_out,
-                        int candidate, double *out) {
-  const size_t width = pg_prediction_width(&inner->truth);
+pg_status pg_tuning_new(const pg_context *context, const pg_pipeline *pipeline,
+                        const pg_metric *metric, const pg_inner_folds *inner, pg_tuning *out) {
+  pg_arena *arena = context->arena;
+  const size_t n_candidates = pg_n_candidates(pipeline), width = pg_prediction_width(&inner->truth);
+  const size_t each = inner->truth.n_rows * width;
+  double *scores = PG_NEW(arena, double, (each * n_candidates));
+  *out = (pg_tuning){.pipeline = pipeline,
+                     .metric = metric,
+                     .inner = inner,
+                     .held_out = PG_NEW(arena, double *, pg_n_inner_splits(inner)),
+                     .losses = PG_NEW(arena, double, n_candidates),
+                     .predictions = PG_NEW(arena, double, each)};
+  if (arena->exhausted) return PG_NO_MEMORY;
   for (int split = 0; split < pg_n_inner_splits(inner); split++) {
-    const size_t n = (inner->start[split + 1] - inner->start[split]) * width;
-    const double *scores = held_out[split] + candidate * n;
-    for (size_t i = 0; i < n; i++) {
-      if (!isfinite(scores[i])) return PG_FIT_FAILED;
-      *out++ = scores[i];
-    }
+    out->held_out[split] = scores + inner->start[split] * width * n_candidates;
   }
-  return PG_OK;
+  const pg_status status = pg_open_trials(context, pipeline, &out->trials);
+  pg_arena_absorb(arena, &out->trials.arena);
+  return status;
 }
 
-/* Copies the values of the split's repeat, but for its own fold, and counts them. */
-static int copy_other_folds(const pg_inner_folds *inner, int split, const double *values,
-                            double *out) {
-  const int *start = inner->start, first = split - split % inner->n_folds;
-  const int before = start[split] - start[first];
-  const int after = start[first + inner->n_folds] - start[split + 1];
-  memcpy(out, values + start[first], before * sizeof *out);
-  memcpy(out + before, values + start[split + 1], after * sizeof *out);
-  return before + after;
+double *pg_held_out(const pg_tuning *tuning, int split, int candidate) {
+  return tuning->held_out[split] + width_of(tuning) * candidate * pg_fold_size(tuning->inner, split);
 }
 
-/* Fits *whole on all the scores, and replaces each fold's with risks learned without it.
- */
-static pg_status cross_calibrate(const pg_context *context, const pg_inner_folds *inner,
-                                 double *scores, pg_calibrator *whole) {
+/* Fits the calibrator on all the scores, and replaces each fold's with risks that were
+ * learned without it. */
+static pg_status cross_calibrate(const pg_context *context, pg_tuning *tuning) {
+  pg_calibrator *whole = &tuning->calibrator;
   if (whole->kind == PG_AS_THEY_ARE) return PG_OK;
-  const int n = inner->truth.n_rows;
+  const pg_inner_folds *inner = tuning->inner;
+  const size_t n = inner->truth.n_rows, width = width_of(tuning);
   const pg_arena mark = *context->arena;
-  double *linear = PG_NEW(context->arena, double, n);
-  double *other_scores = PG_NEW(context->arena, double, n);
+  double *linear = PG_NEW(context->arena, double, (n * width));
+  double *other_scores = PG_NEW(context->arena, double, (n * width));
   double *other_values = PG_NEW(context->arena, double, n);
   if (context->arena->exhausted) return PG_NO_MEMORY;
-  pg_linearise(whole->kind, scores, n, linear);
+  pg_linearise(whole, tuning->predictions, n, linear);
   PG_TRY(pg_calibrator_fit(context, linear, &inner->truth, inner->n_repeats, whole));
 
   for (int split = 0; split < pg_n_inner_splits(inner); split++) {
     pg_outcome others = inner->truth;
     others.values = other_values;
-    others.n_rows = copy_other_folds(inner, split, inner->truth.values, other_values);
-    copy_other_folds(inner, split, linear, other_scores);
+    others.n_rows = pg_copy_other_folds(inner, split, inner->truth.values, 1, other_values);
+    pg_copy_other_folds(inner, split, linear, width, other_scores);
     pg_calibrator own = *whole;
     PG_TRY(pg_calibrator_fit(context, other_scores, &others, 1, &own));
-    pg_calibrate(&own, scores + inner->start[split],
-                 inner->start[split + 1] - inner->start[split]);
+    pg_calibrate(&own, tuning->predictions + inner->start[split] * width, pg_fold_size(inner, split));
   }
   pg_arena_rewind(context->arena, mark);
   return PG_OK;
 }
 
-static pg_status mean_over_folds(pg_arena *arena, const pg_metric *metric,
-                                 const pg_inner_folds *inner, const double *predictions,
-                                 double *mean) {
-  const size_t width = pg_prediction_width(&inner->truth);
-  double total = 0;
+/* Fills the tuning's predictions and calibrator for one candidate. */
+static pg_status predict_inner(const pg_context *context, pg_tuning *tuning, int candidate,
+                               bool calibrated) {
+  const pg_inner_folds *inner = tuning->inner;
+  tuning->calibrator = pg_calibrator_for(tuning->pipeline->learner,
+                                         tuning->trials.recipes[candidate], &inner->truth);
+  double *out = tuning->predictions;
+  for (int split = 0; split < pg_n_inner_splits(inner); split++) {
+    const double *scores = pg_held_out(tuning, split, candidate);
+    for (size_t i = 0; i < pg_fold_size(inner, split) * width_of(tuning); i++) {
+      if (!isfinite(scores[i])) return PG_FIT_FAILED;
+      *out++ = scores[i];
+    }
+  }
+  if (!calibrated || tuning->calibrator.kind == PG_AS_THEY_ARE) return PG_OK;
+  return pg_n_inner_splits(inner) == 0 ? PG_MALFORMED : cross_calibrate(context, tuning);
+}
+
+/* A fold in which the metric does not exist, as it would not for any candidate, is skipped. */
+static pg_status mean_loss(const pg_context *context, const pg_tuning *tuning, double *loss) {
+  const pg_inner_folds *inner = tuning->inner;
+  double total = 0, counted = 0;
   for (int split = 0; split < pg_n_inner_splits(inner); split++) {
     const int first = inner->start[split];
-    const pg_outcome truth =
-        pg_outcome_slice(&inner->truth, first, inner->start[split + 1] - first);
-    pg_estimate estimate;
-    PG_TRY(pg_evaluate(arena, metric, &truth, predictions + first * width, &estimate));
-    total += estimate.value;
+    const pg_outcome truth = pg_outcome_slice(&inner->truth, first, pg_fold_size(inner, split));
+    double value;
+    PG_TRY(pg_metric_value(context, tuning->metric, &truth,
+                           tuning->predictions + first * width_of(tuning), &value));
+    if (isnan(value)) continue;
+    total += value;
+    counted++;
   }
-  *mean = total / pg_n_inner_splits(inner);
+  *loss = (tuning->metric->higher_is_better ? -total : total) / counted;
   return PG_OK;
 }
 
-/* Fills out->predictions and out->calibrator for one candidate. */
-static pg_status predict_inner(const pg_context *context, const pg_pipeline *pipeline,
-                               const pg_inner_folds *inner, double *const *held_out,
-                               int candidate, bool calibrated, pg_tuning *out) {
-  const pg_recipe *recipe = &pipeline->recipes[candidate / pipeline->settings.n];
-  out->calibrator = (pg_calibrator){pg_calibration_for(pipeline->learner, recipe), 0, 0};
-  PG_TRY(gather(inner, held_out, candidate, out->predictions));
-  return calibrated ? cross_calibrate(context, inner, out->predictions, &out->calibrator)
-                    : PG_OK;
-}
-
-pg_status pg_tune(const pg_context *context, const pg_pipeline *pipeline,
-                  const pg_metric *metric, const pg_inner_folds *inner,
-                  double *const *held_out, pg_tuning *out) {
-  const int n_candidates = pg_n_candidates(pipeline);
-  for (int candidate = 0; candidate < n_candidates; candidate++)
-    out->scores[candidate] = NAN;
-  if (pg_n_inner_splits(inner) == 0) {
-    out->chosen = 0;
-    out->calibrator.kind = pg_calibration_for(pipeline->learner, pipeline->recipes);
-    return out->calibrator.kind == PG_AS_THEY_ARE ? PG_OK : PG_MALFORMED;
-  }
-
-  for (int candidate = 0; candidate < n_candidates; candidate++) {
+pg_status pg_score_candidates(const pg_context *context, pg_tuning *tuning, int first) {
+  const bool calibrated = !tuning->metric->measure->ranks_only || width_of(tuning) > 1;
+  for (int candidate = first; candidate < tuning->trials.n; candidate++) {
     PG_TRY(pg_check_in(context));
-    const pg_status status = predict_inner(context, pipeline, inner, held_out, candidate,
-                                           !metric->ranks_only, out);
+    tuning->losses[candidate] = NAN;
+    const pg_status status = predict_inner(context, tuning, candidate, calibrated);
     if (status == PG_FIT_FAILED) continue;
     PG_TRY(status);
-    PG_TRY(mean_over_folds(context->arena, metric, inner, out->predictions,
-                           &out->scores[candidate]));
+    PG_TRY(mean_loss(context, tuning, &tuning->losses[candidate]));
   }
-  out->chosen = pg_best_score(metric, out->scores, n_candidates);
-  if (out->chosen < 0) return PG_OK;
+  return PG_OK;
+}
+
+pg_status pg_choose_candidate(const pg_context *context, pg_tuning *tuning) {
+  const bool has_scores = pg_n_inner_splits(tuning->inner) > 0;
+  tuning->chosen = has_scores ? pg_least_loss(tuning->losses, tuning->trials.n) : 0;
   const pg_status status =
-      predict_inner(context, pipeline, inner, held_out, out->chosen, true, out);
-  if (status == PG_FIT_FAILED) out->chosen = -1;
-  return status == PG_FIT_FAILED ? PG_OK : status;
+      tuning->chosen < 0 ? PG_FIT_FAILED : predict_inner(context, tuning, tuning->chosen, true);
+  if (status != PG_FIT_FAILED) return status;
+  tuning->chosen = -1;
+  tuning->calibrator.kind = PG_AS_THEY_ARE;
+  pg_fill_missing(tuning->predictions, tuning->inner->truth.n_rows * width_of(tuning));
+  return PG_OK;
 }

@@ -9,7 +9,7 @@
  * whether they need `every_level`, as they do when the formula lacks the term's margin.
  * Without settings each column is a term.
  *
- * State: `n_factors` for each column made, and three ints in `factors` for each factor.
+ * State: `n_factors` for each column made, and four ints in `factors` for each factor.
  */
 #include <string.h>
 
@@ -21,7 +21,8 @@ enum { MAX_TERM_SIZE = 16 };
 typedef enum { AS_IS, EQUALS, AT_LEAST } factor_test;
 
 typedef struct {
-  int column, test, level;
+ int column, test, level;
+ int variable; /* for R to name the column by */
 } factor;
 
 enum { INTS_PER_FACTOR = sizeof(factor) / sizeof(int) };
@@ -52,7 +53,7 @@ static pg_status add_member(pg_arena *arena, const pg_table *x, int index,
   if (arena->exhausted) return PG_NO_MEMORY;
   int n = 0;
   if (column->kind == PG_NUMBER) {
-    choices[n++] = (factor){index, AS_IS, 0};
+    choices[n++] = (factor){index, AS_IS, 0, column->variable};
   } else {
     for (int i = 0; i < x->n_rows; i++) {
       if (isnan(column->values[i])) return PG_MALFORMED;
@@ -60,7 +61,7 @@ static pg_status add_member(pg_arena *arena, const pg_table *x, int index,
     }
     const factor_test test = column->kind == PG_ORDINAL ? AT_LEAST : EQUALS;
     for (int level = 0; level < column->n_levels; level++) {
-      if (seen[level]) choices[n++] = (factor){index, test, level};
+      if (seen[level]) choices[n++] = (factor){index, test, level, column->variable};
     }
     if (!every_level && n > 0 && (n <= 2 || test == AT_LEAST)) {
       choices++;

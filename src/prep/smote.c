@@ -56,12 +56,8 @@ static pg_status place_rows(const pg_context *context, pg_data data, pg_points *
 static pg_status plan_blends(const pg_context *context, const pg_points *all,
                              int *members, int n_members, int k, pg_random *random,
                              blend *out, int n) {
-  for (int i = n_members - 1; i > 0; i--) {
-    const int other = pg_random_below(random, i + 1), member = members[i];
-    members[i] = members[other];
-    members[other] = member;
-  }
-  k = pg_min(k, n_members - 1);
+  pg_shuffle(random, members, n_members);
+k = pg_min(k, n_members - 1);
   neighbour_lists lists = {k, PG_NEW(context->arena, int, (size_t)n_members *k),
                            pg_random_bits(random)};
   if (lists.neighbours == NULL) return PG_NO_MEMORY;

@@ -1,33 +1,54 @@
-/* The elastic net. Settings: `alpha` and `lambda`, which act on standardised columns as
- * glmnet's do. One warm path serves every lambda of an alpha. */
+/* The elastic net. One warm path serves every lambda of an alpha.
+ * Settings: `family`; `alpha`; and `lambda`, which acts as glmnet's does, or
+ * `relative_lambda`, which is that over the spread of a numeric outcome. */
+#include <math.h>
+
 #include "learners/learners.h"
 #include "learners/paths.h"
 #include "learners/regression/penalised.h"
 
+static const char *lambda_name(const pg_record *settings) {
+  return isnan(pg_number(settings, "lambda")) ? "relative_lambda" : "lambda";
+}
+
+/* What the setting is multiplied by, for a design whose Gaussian target is standardised. */
+static double lambda_unit(const pg_design *design, const pg_record *settings) {
+  const pg_regression *problem = &design->problem;
+  if (!isnan(pg_number(settings, "lambda"))) return 1 / design->target_spread;
+  if (problem->family != PG_POISSON) return 1;
+  return sqrt(pg_moments_of(problem->target, problem->n_rows).squares / problem->n_rows);
+}
+
+static pg_status design_for(const pg_context *context, const pg_data *train,
+                            const pg_record *settings, pg_design *out) {
+  return pg_design_new(context, &train->x, &train->y, pg_family_for(&train->y, settings),
+                       PG_BY_DEVIATION, out);
+}
+
 static pg_status score_path(const pg_context *context, const pg_design *design,
-                            const pg_path *path, const pg_table *test, double *risks) {
+                            const pg_path *path, const pg_table *test, double *scores) {
+  const size_t each = (size_t)test->n_rows * design->n_outputs;
+  const double unit = lambda_unit(design, path->settings);
   pg_penalised *solver;
-  PG_TRY(
-      pg_penalised_start(context, design, pg_number(path->settings, "alpha"), &solver));
+  PG_TRY(pg_penalised_start(context, design, pg_number(path->settings, "alpha"), &solver));
   for (int stop = path->n_stops - 1; stop >= 0; stop--) {
     pg_record model = {.arena = context->arena};
-    PG_TRY(pg_penalised_solve(context, solver, path->stops[stop].key, &model));
-    PG_TRY(pg_linear_predict(context, &model, test,
-                             risks + (size_t)path->stops[stop].index * test->n_rows));
+    PG_TRY(pg_penalised_solve(context, solver, path->stops[stop].key * unit, &model));
+    PG_TRY(pg_linear_predict(context, &model, test, design->n_outputs,
+                             scores + path->stops[stop].index * each));
   }
   return PG_OK;
 }
 
 static pg_status score(const pg_context *context, pg_part *part, pg_candidates candidates,
-                       double *risks) {
+                       double *scores) {
   pg_design design;
   pg_paths paths;
-  PG_TRY(
-      pg_design_new(context, &part->train.x, &part->train.y, PG_BY_DEVIATION, &design));
-  PG_TRY(pg_find_paths(context->arena, candidates, "lambda", NULL, &paths));
+  PG_TRY(design_for(context, &part->train, candidates.settings[0], &design));
+  PG_TRY(pg_find_paths(context->arena, candidates, lambda_name(candidates.settings[0]), NULL, &paths));
   const pg_arena mark = *context->arena;
   for (int i = 0; i < paths.n; i++) {
-    PG_TRY(score_path(context, &design, &paths.path[i], &part->test, risks));
+    PG_TRY(score_path(context, &design, &paths.path[i], &part->test, scores));
     pg_arena_rewind(context->arena, mark);
   }
   return PG_OK;
@@ -37,14 +58,15 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
                      pg_record *model) {
   pg_design design;
   pg_penalised *solver;
-  PG_TRY(
-      pg_design_new(context, &part->train.x, &part->train.y, PG_BY_DEVIATION, &design));
+  PG_TRY(design_for(context, &part->train, settings, &design));
   PG_TRY(pg_penalised_start(context, &design, pg_number(settings, "alpha"), &solver));
-  return pg_penalised_solve(context, solver, pg_number(settings, "lambda"), model);
+  const double lambda = pg_number(settings, lambda_name(settings));
+  return pg_penalised_solve(context, solver, lambda * lambda_unit(&design, settings), model);
 }
 
 const pg_learner pg_learner_enet = {.name = "enet",
-                                    .predicts = {[PG_BINARY] = true},
+                                    .predicts = PG_ANY_OUTCOME,
+                                    .gives = PG_SMOOTH_RISKS,
                                     .score = score,
                                     .fit = fit,
                                     .predict = pg_linear_predict};

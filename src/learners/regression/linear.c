@@ -1,5 +1,7 @@
 #include "learners/regression/linear.h"
 
+#include <string.h>
+
 #include "core/numeric.h"
 
 /* 0 unless the column has exactly two values. */
@@ -13,18 +15,41 @@ static double gap_of_two_values(const double *values, int n) {
   return fabs(other - values[0]);
 }
 
+pg_family pg_family_for(const pg_outcome *y, const pg_record *settings) {
+  if (y->kind != PG_NUMERIC) return PG_BINOMIAL;
+  return strcmp(pg_text(settings, "family"), "poisson") == 0 ? PG_POISSON : PG_GAUSSIAN;
+}
+
+static void fill_targets(const pg_outcome *y, double *targets, pg_design *design) {
+  if (design->problem.family == PG_GAUSSIAN) {
+    const pg_moments moments = pg_moments_of(y->values, y->n_rows);
+    design->target_centre = moments.mean;
+    if (moments.squares > 0) design->target_spread = sqrt(moments.squares / moments.n);
+  }
+  for (int k = 0; k < design->n_outputs; k++) {
+    for (int i = 0; i < y->n_rows; i++) {
+      *targets++ = (pg_target(y, i, k) - design->target_centre) / design->target_spread;
+    }
+  }
+}
+
 pg_status pg_design_new(const pg_context *context, const pg_table *x, const pg_outcome *y,
-                        pg_standardising standardising, pg_design *out) {
+                        pg_family family, pg_standardising standardising, pg_design *out) {
   pg_arena *arena = context->arena;
-  const int n = x->n_rows, p = x->n_columns;
+  const int n = x->n_rows, p = x->n_columns, width = pg_prediction_width(y);
   const size_t stride = pg_round_up(n, 8); /* keeps every column aligned */
   const double **columns = PG_NEW(arena, const double *, p + 1);
-  double *values = PG_NEW(arena, double, stride *(p + 1));
-  *out = (pg_design){.problem = {columns, n, p + 1, y->values, NULL},
+  double *values = PG_NEW(arena, double, (stride * (p + 1)));
+  double *targets = PG_NEW(arena, double, ((size_t)n * width));
+  *out = (pg_design){.problem = {family, columns, n, p + 1, targets, NULL},
+                     .n_outputs = width,
+                     .targets = targets,
                      .centre = PG_NEW(arena, double, p),
-                     .spread = PG_NEW(arena, double, p)};
+                     .spread = PG_NEW(arena, double, p),
+                     .target_spread = 1};
   if (arena->exhausted) return PG_NO_MEMORY;
 
+  fill_targets(y, targets, out);
   columns[0] = values;
   for (int i = 0; i < n; i++) values[i] = 1;
   for (int j = 0; j < p; j++) {
@@ -44,39 +69,60 @@ pg_status pg_design_new(const pg_context *context, const pg_table *x, const pg_o
 }
 
 double *pg_null_coefficients(pg_arena *arena, const pg_design *design) {
-  const pg_regression *problem = &design->problem;
-  double *beta = PG_NEW(arena, double, problem->n_columns);
-  if (beta != NULL)
-    beta[0] = pg_logit(pg_moments_of(problem->target, problem->n_rows).mean);
+  const size_t n = design->problem.n_rows, p = design->problem.n_columns;
+  double *beta = PG_NEW(arena, double, (p * design->n_outputs));
+  if (beta == NULL || design->problem.family == PG_GAUSSIAN) return beta;
+  const double first = pg_moments_of(design->targets, (int)n).mean;
+  if (design->n_outputs == 1) {
+    const double least = 0.5 / (double)n, mean = fmax(first, least);
+    *beta = design->problem.family == PG_BINOMIAL ? pg_logit(fmin(mean, 1 - least)) : log(mean);
+  }
+  for (size_t k = 1; k < (size_t)design->n_outputs; k++) {
+    beta[k * p] = log(pg_moments_of(design->targets + k * n, (int)n).mean / first);
+  }
   return beta;
 }
 
 pg_status pg_linear_save(const pg_design *design, const double *beta, pg_record *model) {
-  const int p = design->problem.n_columns - 1;
-  double *intercept = pg_put_doubles(model, "intercept", 1);
-  double *coefficients = pg_put_doubles(model, "coefficients", p);
+  const size_t p = design->problem.n_columns - 1;
+  pg_put_number(model, "family", design->problem.family);
+  double *intercept = pg_put_doubles(model, "intercept", design->n_outputs);
+  double *coefficients = pg_put_doubles(model, "coefficients", p * design->n_outputs);
   if (model->arena->exhausted) return PG_NO_MEMORY;
-  *intercept = beta[0];
-  for (int j = 0; j < p; j++) {
-    coefficients[j] = beta[j + 1] / design->spread[j];
-    *intercept -= coefficients[j] * design->centre[j];
+  for (int k = 0; k < design->n_outputs; k++, beta += p + 1, coefficients += p) {
+    intercept[k] = design->target_centre + design->target_spread * beta[0];
+    for (size_t j = 0; j < p; j++) {
+      coefficients[j] = design->target_spread * beta[j + 1] / design->spread[j];
+      intercept[k] -= coefficients[j] * design->centre[j];
+    }
+    if (!isfinite(intercept[k])) return PG_FIT_FAILED;
   }
-  return isfinite(*intercept) ? PG_OK : PG_FIT_FAILED;
+  return PG_OK;
 }
 
-/* Plain loops, so that a row's risk has the same last bits in any batch. */
+/* Plain loops, so that a row's prediction has the same last bits in any batch. */
 pg_status pg_linear_predict(const pg_context *context, const pg_record *model,
-                            const pg_table *x, double *risks) {
+                            const pg_table *x, int width, double *out) {
   (void)context;
-  const double intercept = pg_number(model, "intercept");
-  const double *coefficients = pg_doubles(model, "coefficients", x->n_columns);
-  if (isnan(intercept) || coefficients == NULL) return PG_MALFORMED;
-  for (int i = 0; i < x->n_rows; i++) risks[i] = intercept;
-  for (int j = 0; j < x->n_columns; j++) {
-    const double coefficient = coefficients[j], *values = x->columns[j].values;
-    if (coefficient == 0) continue;
-    for (int i = 0; i < x->n_rows; i++) risks[i] += coefficient * values[i];
+  const size_t n = x->n_rows, p = x->n_columns;
+  const int family = pg_count(model, "family");
+  const double *intercept = pg_doubles(model, "intercept", width);
+  const double *coefficients = pg_doubles(model, "coefficients", p * width);
+  if (!intercept || !coefficients || family < 0 || family > PG_POSITIVE_POISSON) return PG_MALFORMED;
+  for (int k = 0; k < width; k++) {
+    for (size_t i = 0; i < n; i++) out[i * width + k] = intercept[k];
+    for (size_t j = 0; j < p; j++) {
+      const double coefficient = coefficients[k * p + j], *values = x->columns[j].values;
+      if (coefficient == 0) continue;
+      for (size_t i = 0; i < n; i++) out[i * width + k] += coefficient * values[i];
+    }
   }
-  for (int i = 0; i < x->n_rows; i++) risks[i] = pg_expit(risks[i]);
+  for (size_t i = 0; i < n; i++) {
+    if (width > 1) {
+      pg_softmax(out + i * width, width);
+    } else {
+      out[i] = pg_family_mean(family, out[i]);
+    }
+  }
   return PG_OK;
 }

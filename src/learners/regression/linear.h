@@ -1,14 +1,20 @@
 /* What the regressions share: a standardised design to fit on, and a model on the scale
- * of the columns as they came. Model: `intercept` and `coefficients`. */
+ * of the columns as they came.
+ * Model: `family`, and for each output its `intercept` and its `coefficients`. With several
+ * outputs the family is ignored, and the predictions are their softmax. */
 #ifndef PG_LEARNERS_REGRESSION_LINEAR_H
 #define PG_LEARNERS_REGRESSION_LINEAR_H
-#include "core/logistic.h"
+#include "core/glm.h"
 #include "core/record.h"
 #include "core/table.h"
 
+/* Coefficients for a design are [output][column]. */
 typedef struct {
-  pg_regression problem;   /* column 0 is the intercept */
+  pg_regression problem;   /* column 0 is the intercept; the target is output 0's */
+  int n_outputs;
+  const double *targets;   /* [output][row] */
   double *centre, *spread; /* of the table's columns */
+  double target_centre, target_spread; /* 0 and 1 unless the family is Gaussian */
 } pg_design;
 
 typedef enum {
@@ -16,14 +22,17 @@ typedef enum {
   PG_INDICATORS_BY_HALF_GAP /* two-valued columns are scaled as if they were balanced */
 } pg_standardising;
 
-pg_status pg_design_new(const pg_context *context, const pg_table *x, const pg_outcome *y,
-                        pg_standardising standardising, pg_design *out);
+/* Binomial for classes. For numbers, Poisson if the settings' `family` says so. */
+pg_family pg_family_for(const pg_outcome *y, const pg_record *settings);
 
-/* The coefficients of the model with an intercept alone; NULL on failure. */
+pg_status pg_design_new(const pg_context *context, const pg_table *x, const pg_outcome *y,
+                        pg_family family, pg_standardising standardising, pg_design *out);
+
+/* The coefficients of the model with intercepts alone; NULL on failure. */
 double *pg_null_coefficients(pg_arena *arena, const pg_design *design);
 
 pg_status pg_linear_save(const pg_design *design, const double *beta, pg_record *model);
 pg_status pg_linear_predict(const pg_context *context, const pg_record *model,
-                            const pg_table *x, double *risks);
+                            const pg_table *x, int width, double *out);
 
 #endif

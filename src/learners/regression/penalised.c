@@ -1,3 +1,5 @@
+/* With several classes each in turn is a logistic regression against the rest, whose odds
+ * are its offset. */
 #include "learners/regression/penalised.h"
 
 #include <math.h>
@@ -6,53 +8,114 @@
 #include "core/vector.h"
 #include "learners/regression/quadratic.h"
 
-enum { MAX_STEPS = 100, MAX_HALVINGS = 30 };
+enum { MAX_CYCLES = 200, MAX_HALVINGS = 60 };
 
-/* Convergence is quadratic, so the change after one this small would be near 1e-11. */
-static const double SETTLED = 1e-6;
+/* With one output convergence is quadratic, so the next change would be near 1e-11. */
+static const double SETTLED = 1e-6, CLASSES_SETTLED = 1e-8;
 /* A larger fall in lambda is taken in stages, which is faster than one leap. */
 static const double LARGEST_FALL = 0.2;
 
 struct pg_penalised {
   const pg_design *design;
+  pg_regression problem; /* of the output in hand */
   pg_quadratic *quadratic;
   double alpha, lambda; /* where the path stands */
   double *beta, *previous;
-  double loss, *log_odds, *residual, *weight; /* at beta */
+  pg_working_rows rows; /* of the output in hand, at its coefficients */
+  double loss;
+  double *odds, *offset; /* with several outputs: [output][row] and [row] */
 };
 
-static void evaluate(pg_penalised *path) {
-  const pg_regression *problem = &path->design->problem;
-  pg_log_odds(problem, path->beta, path->log_odds);
-  path->loss = pg_logistic_terms(path->log_odds, problem->target, problem->n_rows,
-                                 path->residual, path->weight);
-}
-
-static double objective(const pg_penalised *path, pg_penalty penalty) {
-  double total = path->loss;
-  for (int j = 1; j < path->design->problem.n_columns; j++) {
-    const double beta = path->beta[j];
-    total += penalty.lasso * fabs(beta) + penalty.ridge * beta * beta / 2;
+static double penalty_of(const double *beta, int n, size_t stride, double shift,
+                         pg_penalty penalty) {
+  double total = 0;
+  for (size_t k = 0; k < (size_t)n; k++) {
+    const double value = beta[k * stride] - shift;
+    total += penalty.lasso * fabs(value) + penalty.ridge * value * value / 2;
   }
   return total;
 }
 
+static double objective(const pg_penalised *path, const double *beta, pg_penalty penalty) {
+  return path->loss + penalty_of(beta + 1, path->problem.n_columns - 1, 1, 0, penalty);
+}
+
+static pg_status newton_step(const pg_context *context, pg_penalised *path, double *beta,
+                             pg_penalty penalty, double *change) {
+  const int p = path->problem.n_columns;
+  const double before = objective(path, beta, penalty), allowed = before + 1e-10 * (1 + fabs(before));
+  memcpy(path->previous, beta, p * sizeof *beta);
+  PG_TRY(pg_quadratic_minimise(context, path->quadratic, path->rows.residual,
+                               path->rows.weight, penalty, beta, change));
+  for (int halvings = 0; halvings < MAX_HALVINGS; halvings++) {
+    path->loss = pg_glm_loss(&path->problem, beta, &path->rows);
+    if (objective(path, beta, penalty) <= allowed) return PG_OK;
+    for (int j = 0; j < p; j++) beta[j] = (beta[j] + path->previous[j]) / 2;
+  }
+  return PG_FIT_FAILED;
+}
+
+static void update_odds(pg_penalised *path, size_t output) {
+  const pg_regression *plain = &path->design->problem;
+  double *odds = path->odds + output * plain->n_rows;
+  pg_linear_predictor(plain, path->beta + output * plain->n_columns, odds);
+  pg_exponentiate(odds, plain->n_rows, odds);
+}
+
+static void take_class(pg_penalised *path, size_t output) {
+  const int n = path->problem.n_rows;
+  memset(path->offset, 0, n * sizeof(double));
+  for (size_t k = 0; k < (size_t)path->design->n_outputs; k++) {
+    if (k != output) pg_add_scaled(1, path->odds + k * n, n, path->offset);
+  }
+  for (int i = 0; i < n; i++) path->offset[i] = -log(path->offset[i]);
+  path->problem.target = path->design->targets + output * n;
+  path->loss = pg_glm_loss(&path->problem, path->beta + output * path->problem.n_columns, &path->rows);
+}
+
+/* Adding one number to a column's coefficients in every class changes only the penalty,
+ * whose least is at one of them or at a stationary point between two. */
+static void recentre(double *beta, int n_classes, size_t stride, pg_penalty penalty) {
+  double mean = 0, best = 0, least = penalty_of(beta, n_classes, stride, 0, penalty);
+  if (least == 0) return;
+  for (size_t k = 0; k < (size_t)n_classes; k++) mean += beta[k * stride] / n_classes;
+  for (int k = 0; k < 2 * n_classes; k++) {
+    const double imbalance = 2.0 * (k - n_classes) / n_classes - 1;
+    const double shift = k < n_classes ? beta[k * stride] : mean + imbalance * penalty.lasso / penalty.ridge;
+    const double cost = penalty_of(beta, n_classes, stride, shift, penalty);
+    if (!(cost < least * (1 - 1e-9))) continue;
+    least = cost;
+    best = shift;
+  }
+  for (size_t k = 0; k < (size_t)n_classes; k++) beta[k * stride] -= best;
+}
+
+static pg_status cycle_classes(const pg_context *context, pg_penalised *path,
+                               pg_penalty penalty, double *change) {
+  const int n_classes = path->design->n_outputs;
+  const size_t p = path->problem.n_columns;
+  for (size_t j = 1; j < p; j++) recentre(path->beta + j, n_classes, p, penalty);
+  for (int k = 0; k < n_classes; k++) update_odds(path, k);
+  *change = 0;
+  for (int k = 0; k < n_classes; k++) {
+    double own_change;
+    take_class(path, k);
+    PG_TRY(newton_step(context, path, path->beta + k * p, penalty, &own_change));
+    update_odds(path, k);
+    *change = fmax(*change, own_change);
+  }
+  return PG_OK;
+}
+
 static pg_status solve_at(const pg_context *context, pg_penalised *path, double lambda) {
-  const int n = path->design->problem.n_rows, p = path->design->problem.n_columns;
+  const int n = path->problem.n_rows;
   const pg_penalty penalty = {n * lambda * path->alpha, n * lambda * (1 - path->alpha)};
+  const bool is_single = path->design->n_outputs == 1;
   path->lambda = lambda;
   double change = INFINITY;
-  for (int step = 0; step < MAX_STEPS && change > SETTLED; step++) {
-    const double allowed = objective(path, penalty) * (1 + 1e-10);
-    memcpy(path->previous, path->beta, p * sizeof(double));
-    PG_TRY(pg_quadratic_minimise(context, path->quadratic, path->residual, path->weight,
-                                 penalty, path->beta, &change));
-    evaluate(path);
-    for (int halvings = 0; !(objective(path, penalty) <= allowed); halvings++) {
-      if (halvings == MAX_HALVINGS) return PG_FIT_FAILED;
-      for (int j = 0; j < p; j++) path->beta[j] = (path->beta[j] + path->previous[j]) / 2;
-      evaluate(path);
-    }
+  for (int cycle = 0; cycle < MAX_CYCLES && change > (is_single ? SETTLED : CLASSES_SETTLED); cycle++) {
+    PG_TRY(is_single ? newton_step(context, path, path->beta, penalty, &change)
+                     : cycle_classes(context, path, penalty, &change));
   }
   return PG_OK;
 }
@@ -65,16 +128,18 @@ pg_status pg_penalised_start(const pg_context *context, const pg_design *design,
   pg_penalised *path = *out = PG_NEW(arena, pg_penalised, 1);
   if (path == NULL) return PG_NO_MEMORY;
   *path = (pg_penalised){.design = design,
+                         .problem = design->problem,
                          .quadratic = pg_quadratic_new(arena, &design->problem),
                          .alpha = alpha,
                          .lambda = 1,
                          .beta = pg_null_coefficients(arena, design),
-                         .previous = PG_NEW(arena, double, design->problem.n_columns),
-                         .log_odds = PG_NEW(arena, double, n),
-                         .residual = PG_NEW(arena, double, n),
-                         .weight = PG_NEW(arena, double, n)};
-  if (arena->exhausted) return PG_NO_MEMORY;
-  evaluate(path);
+                         .previous = PG_NEW(arena, double, design->problem.n_columns)};
+  if (design->n_outputs > 1) {
+    path->odds = PG_NEW(arena, double, (n * design->n_outputs));
+    path->problem.offset = path->offset = PG_NEW(arena, double, n);
+  }
+  PG_TRY(pg_working_rows_new(arena, (int)n, &path->rows));
+  path->loss = pg_glm_loss(&path->problem, path->beta, &path->rows);
   return PG_OK;
 }
 

@@ -1,5 +1,5 @@
-/* Logistic regression with an elastic-net penalty. It minimises glmnet's objective,
- *   mean log loss + lambda (alpha |beta|_1 + (1 - alpha) |beta|^2 / 2),
+/* Regression with an elastic-net penalty. It minimises glmnet's objective,
+ *   half the mean deviance + lambda (alpha |beta|_1 + (1 - alpha) |beta|^2 / 2),
  * through successive quadratic approximations (Friedman, Hastie and
  * Tibshirani, 2010, J Stat Softw 33). The intercept is not penalised. */
 #ifndef PG_LEARNERS_REGRESSION_PENALISED_H

@@ -23,6 +23,7 @@ static const double SETTLED = 1e-11, SETTLED_SHARE = 1e-5;
 struct pg_quadratic {
   const pg_regression *problem;
   bool by_hessian;
+ bool is_fixed; /* the effects are known, and the weights never change */
   int length; /* of the state and of an effect */
   double *state, *effects, *direction_effect;
   double *curvature; /* NaN until the column's effect is known */
@@ -65,14 +66,16 @@ static pg_penalty penalty_on(const pg_quadratic *q, int j) {
 
 static pg_status approximate(const pg_context *context, pg_quadratic *q, const double *residual) {
   const pg_regression *problem = q->problem;
-  for (int j = 0; j < problem->n_columns; j++) q->curvature[j] = NAN;
+  const bool is_known = q->is_fixed;
+ q->is_fixed = problem->family == PG_GAUSSIAN;
+ for (int j = 0; !is_known && j < problem->n_columns; j++) q->curvature[j] = NAN;
   if (!q->by_hessian) {
     memcpy(q->state, residual, q->length * sizeof(double));
     return PG_OK;
   }
   memset(q->state, 0, q->length * sizeof(double));
   pg_add_dots(residual, problem->columns, problem->n_columns, 0, problem->n_rows, q->state);
-  return pg_weighted_gram(context, problem, q->weight, q->effects);
+  return is_known ? PG_OK : pg_weighted_gram(context, problem, q->weight, q->effects, q->length);
 }
 
 /* Minimises over one coefficient, and returns curvature * move^2. */

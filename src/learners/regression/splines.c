@@ -5,7 +5,8 @@
 
 enum { MIN_KNOTS = 3, MAX_KNOTS = 7, MIN_VALUES = 10 };
 
-static int knots_for(const pg_keyed *sorted, int n, int wanted, double *knots) {
+static int knots_for(const pg_keyed *sorted, double *values, int n, int wanted, double *knots) {
+ for (int i = 0; i < n; i++) values[i] = sorted[i].key;
   int n_values = 1;
   for (int i = 1; i < n; i++) n_values += sorted[i].key != sorted[i - 1].key;
   if (n_values < MIN_VALUES) return 0;
@@ -15,7 +16,7 @@ static int knots_for(const pg_keyed *sorted, int n, int wanted, double *knots) {
   int n_knots = 0;
   for (int k = 0; k < wanted; k++) {
     const double knot =
-        pg_quantile(sorted, n, outer + (1 - 2 * outer) * k / (wanted - 1));
+        pg_select_quantile(values, n, outer + (1 - 2 * outer) * k / (wanted - 1));
     if (n_knots == 0 || knot > knots[n_knots - 1]) knots[n_knots++] = knot;
   }
   return n_knots < MIN_KNOTS ? 0 : n_knots;
@@ -32,8 +33,9 @@ pg_status pg_place_knots(pg_arena *arena, const pg_table *x, int n_knots,
     if (x->columns[j].variable < 0) continue; /* an interaction */
     const pg_arena mark = *arena;
     const pg_keyed *sorted = pg_sorted(arena, x->columns[j].values, x->n_rows);
-    if (sorted == NULL) return PG_NO_MEMORY;
-    counts[j] = knots_for(sorted, x->n_rows, n_knots, knots + total);
+    double *values = PG_NEW(arena, double, x->n_rows);
+ if (arena->exhausted) return PG_NO_MEMORY;
+    counts[j] = knots_for(sorted, values, x->n_rows, n_knots, knots + total);
     total += counts[j];
     pg_arena_rewind(arena, mark);
   }

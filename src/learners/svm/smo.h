@@ -2,7 +2,7 @@
  * 2005, JMLR 6), on rows whose kernel matrix is in memory.
  *
  * A row's `weight` is its dual variable times its label, +1 or -1, and its `shortfall` is
- * its label less the weighted sum of its kernel row. The weights are optimal when no row
+ * its target less the weighted sum of its kernel row. The weights are optimal when no row
  * whose weight can rise falls shorter than one whose weight can fall. */
 #ifndef PG_LEARNERS_SVM_SMO_H
 #define PG_LEARNERS_SVM_SMO_H

@@ -17,7 +17,8 @@ struct pg_svm_solver {
   const pg_points *points;
   pg_kernel kernel;
   double cost;
-  double *label, *weight, *shortfall; /* by row */
+  const double *label, *target; /* by row */
+ double *weight, *shortfall;
 
   pg_smo smo;
   int *members; /* the working set; every row, in a small problem */
@@ -33,7 +34,7 @@ struct pg_svm_solver {
 };
 
 pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points,
-                            const double *event, pg_svm_solver **out) {
+                            pg_svm_solver **out) {
   pg_arena *arena = context->arena;
   const int n = points->n;
   const bool whole = n <= WHOLE_ROWS;
@@ -41,7 +42,7 @@ pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points,
   pg_svm_solver *solver = *out = PG_NEW(arena, pg_svm_solver, 1);
   if (solver == NULL) return PG_NO_MEMORY;
   *solver = (pg_svm_solver){.points = points,
-                            .label = PG_NEW(arena, double, n),
+                            
                             .weight = PG_NEW(arena, double, n),
                             .shortfall = PG_NEW(arena, double, n),
                             .members = PG_NEW(arena, int, size),
@@ -65,7 +66,7 @@ pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points,
   }
   if (arena->exhausted) return PG_NO_MEMORY;
 
-  for (int i = 0; i < n; i++) solver->label[i] = 2 * event[i] - 1;
+  
   while (whole && solver->smo.n < n) {
     solver->members[solver->smo.n] = solver->smo.n;
     solver->smo.n++;
@@ -98,12 +99,17 @@ pg_status pg_svm_set_kernel(const pg_context *context, pg_svm_solver *solver,
                      solver->matrix);
   }
   solver->kernel = kernel;
+  return PG_OK;
+}
+
+void pg_svm_pose(pg_svm_solver *solver, const double *label, const double *target) {
+  solver->label = label;
+  solver->target = target;
   solver->cost = 1;
   for (int i = 0; i < solver->points->n; i++) {
     solver->weight[i] = 0;
-    solver->shortfall[i] = solver->label[i];
+    solver->shortfall[i] = target[i];
   }
-  return PG_OK;
 }
 
 static pg_status run_on_members(const pg_context *context, pg_svm_solver *solver,
@@ -215,14 +221,24 @@ static pg_status decompose(const pg_context *context, pg_svm_solver *solver) {
   return PG_OK;
 }
 
-pg_status pg_svm_solve(const pg_context *context, pg_svm_solver *solver, double cost,
-                       double *weights, double *fitted) {
+/* Between the largest shortfall that could rise and the smallest that could fall, which
+ * meet if any weight is off its limits. */
+static double find_bias(const pg_svm_solver *solver) {
+  double low = -INFINITY, high = INFINITY;
+  for (int i = 0; i < solver->points->n; i++) {
+    if (can_move(solver, i, 1) && solver->shortfall[i] > low) low = solver->shortfall[i];
+    if (can_move(solver, i, -1) && solver->shortfall[i] < high) high = solver->shortfall[i];
+  }
+  return (low + high) / 2;
+}
+
+pg_status pg_svm_solve(const pg_context *context, pg_svm_solver *solver, double cost, double *weights, double *fitted, double *bias) {
   if (!(cost > 0 && isfinite(cost))) return PG_MALFORMED;
   /* Scaling with the cost keeps the weights feasible, and those at a limit on it. */
   const int n = solver->points->n;
   for (int i = 0; i < n; i++) {
     solver->weight[i] = solver->weight[i] / solver->cost * cost;
-    solver->shortfall[i] = solver->label[i] + (solver->shortfall[i] - solver->label[i]) *
+    solver->shortfall[i] = solver->target[i] + (solver->shortfall[i] - solver->target[i]) *
                                                   (cost / solver->cost);
   }
   solver->cost = cost;
@@ -236,8 +252,9 @@ pg_status pg_svm_solve(const pg_context *context, pg_svm_solver *solver, double 
   }
   for (int i = 0; i < n; i++) {
     weights[i] = solver->weight[i];
-    fitted[i] = solver->label[i] - solver->shortfall[i];
+    fitted[i] = solver->target[i] - solver->shortfall[i];
     if (!isfinite(fitted[i])) return PG_FIT_FAILED;
-  }
-  return PG_OK;
+ }
+ *bias = find_bias(solver);
+ return PG_OK;
 }

@@ -1,4 +1,4 @@
-/* The dual problem of a two-class C-SVM, solved for one kernel and cost after another.
+/* The dual problem of an SVM, solved for one kernel and cost after another.
  * Memory is linear in the rows, plus two square matrices of at most 2,048 rows. */
 #ifndef PG_LEARNERS_SVM_SOLVER_H
 #define PG_LEARNERS_SVM_SOLVER_H
@@ -7,17 +7,19 @@
 
 typedef struct pg_svm_solver pg_svm_solver;
 
-/* The solver lives in the context's arena and reads `points`. `event` is 0 or 1. */
-pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points,
-                            const double *event, pg_svm_solver **out);
+/* The solver lives in the context's arena and reads `points`. */
+pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points, pg_svm_solver **out);
 
-/* Forgets the last solution. */
-pg_status pg_svm_set_kernel(const pg_context *context, pg_svm_solver *solver,
-                            pg_kernel kernel);
+/* pg_svm_pose() must follow. */
+pg_status pg_svm_set_kernel(const pg_context *context, pg_svm_solver *solver, pg_kernel kernel);
+
+/* Forgets the last solution. A row of label +1 is to reach at least its target, and one of
+ * label -1 at most. The solver goes on reading both. */
+void pg_svm_pose(pg_svm_solver *solver, const double *label, const double *target);
 
 /* Starts from the last cost's solution, and stops at libsvm's tolerance. Writes each
- * row's weight, and the weighted sum of kernels at each row. */
+ * row's weight, the weighted sum of kernels at each row, and the bias to add to that. */
 pg_status pg_svm_solve(const pg_context *context, pg_svm_solver *solver, double cost,
-                       double *weights, double *fitted);
+                       double *weights, double *fitted, double *bias);
 
 #endif

@@ -1,11 +1,12 @@
-/* Two-class C-SVM with a linear or Gaussian kernel.
+/* Support vector machines with a linear or Gaussian kernel: a C-SVM for two classes, one
+ * of each against the rest for more, and epsilon regression on a standardised number.
  *
- * Its margin is libsvm's decision value standardised over the real training rows. The
- * calibrator is learned on inner fits and applied to a refit, and raw decision values
+ * A class's margin is libsvm's decision value standardised over the real training rows.
+ * The calibrator is learned on inner fits and applied to a refit, and raw decision values
  * change in level and scale between the two, most of all at a low cost.
  *
  * Settings: `kernel`, `cost`, and `gamma` or `relative_gamma` (gamma times the columns).
- * Model: `kernel`, `gamma`, `offset`, and the centres' `rows` and `weights`. */
+ * Model: `kernel`, `gamma`, the centres' `rows`, and by output `weights` and `offset`. */
 #include <math.h>
 #include <string.h>
 
@@ -13,10 +14,74 @@
 #include "learners/paths.h"
 #include "learners/svm/solver.h"
 
+/* Errors within this many standard deviations of the outcome are free; libsvm's default. */
+static const double EPSILON = 0.1;
+
+/* In regression each row is in the solver twice: to be raised, and to be lowered. */
+typedef struct {
+  const pg_data *data;
+  pg_points points, solver_points;
+  pg_svm_solver *solver;
+  double *label, *target, *weights, *fitted; /* by the solver's rows */
+  double centre, spread;                      /* of a numeric outcome */
+} machine;
+
 typedef struct {
   pg_expansion expansion;
   double *offset; /* [set] */
 } margins;
+
+static pg_status machine_new(const pg_context *context, const pg_data *train, machine *m) {
+  pg_arena *arena = context->arena;
+  const int n = train->y.n_rows, size = train->y.kind == PG_NUMERIC ? 2 * n : n;
+  const pg_moments moments = pg_moments_of(train->y.values, n);
+  *m = (machine){.data = train,
+                 .label = PG_NEW(arena, double, size),
+                 .target = PG_NEW(arena, double, size),
+                 .weights = PG_NEW(arena, double, size),
+                 .fitted = PG_NEW(arena, double, size),
+                 .centre = moments.mean,
+                 .spread = moments.squares > 0 ? sqrt(moments.squares / (n - 1)) : 1};
+  int *rows = PG_NEW(arena, int, size);
+  if (arena->exhausted) return PG_NO_MEMORY;
+  PG_TRY(pg_points_from_table(arena, &train->x, &m->points));
+  m->solver_points = m->points;
+  if (size > n) {
+    for (int i = 0; i < size; i++) rows[i] = i % n;
+    PG_TRY(pg_points_new(arena, size, m->points.dimensions, &m->solver_points));
+    pg_points_gather(&m->points, (pg_rows){rows, size}, &m->solver_points);
+  }
+  return pg_svm_solver_new(context, &m->solver_points, &m->solver);
+}
+
+static void pose_problem(const machine *m, int output) {
+  const pg_outcome *y = &m->data->y;
+  for (int i = 0; i < m->solver_points.n; i++) {
+    const double value = pg_target(y, i % y->n_rows, output);
+    if (y->kind == PG_NUMERIC) {
+      m->label[i] = i < y->n_rows ? 1 : -1;
+      m->target[i] = (value - m->centre) / m->spread - EPSILON * m->label[i];
+    } else {
+      m->label[i] = m->target[i] = 2 * value - 1;
+    }
+  }
+  pg_svm_pose(m->solver, m->label, m->target);
+}
+
+static pg_status solve(const pg_context *context, const machine *m, double cost,
+                       double *weights, double *offset) {
+  double bias, factor = m->spread;
+  PG_TRY(pg_svm_solve(context, m->solver, cost, m->weights, m->fitted, &bias));
+  *offset = m->centre + m->spread * bias;
+  if (m->data->y.kind != PG_NUMERIC) {
+    const pg_moments moments = pg_moments_of(m->fitted, m->data->n_real);
+    const double spread = sqrt(moments.squares / moments.n);
+    factor = spread > 1e-9 ? 1 / spread : 0;
+    *offset = -moments.mean * factor;
+  }
+  for (int i = 0; i < m->solver_points.n; i++) weights[i % m->points.n] += factor * m->weights[i];
+  return PG_OK;
+}
 
 static pg_status read_kernel(const pg_record *settings, int n_columns, pg_kernel *out) {
   if (strcmp(pg_text(settings, "kernel"), "linear") == 0) {
@@ -42,9 +107,7 @@ static pg_status keep_support(pg_arena *arena, const pg_points *points, double *
     if (is_used) support[n_support++] = i;
   }
   for (size_t set = 0; set < n_sets; set++) {
-    for (int k = 0; k < n_support; k++) {
-      weights[set * n_support + k] = weights[set * n + support[k]];
-    }
+    for (int k = 0; k < n_support; k++) weights[set * n_support + k] = weights[set * n + support[k]];
   }
   out->weights = weights;
   PG_TRY(pg_points_new(arena, n_support, points->dimensions, &out->centres));
@@ -52,60 +115,53 @@ static pg_status keep_support(pg_arena *arena, const pg_points *points, double *
   return pg_simplify_expansion(arena, out);
 }
 
-/* One set for each cost on the path, each started from the one before. */
-static pg_status solve_path(const pg_context *context, pg_svm_solver *solver,
-                            const pg_points *points, int n_real, const pg_path *path,
+/* The sets are [cost on the path][output]. Each cost starts from the one before. */
+static pg_status solve_path(const pg_context *context, const machine *m, const pg_path *path,
                             margins *out) {
-  const size_t n = points->n;
-  double *weights = PG_NEW(context->arena, double, n * path->n_stops);
-  double *fitted = PG_NEW(context->arena, double, n);
-  out->offset = PG_NEW(context->arena, double, path->n_stops);
+  const size_t n = m->points.n;
+  const int width = pg_prediction_width(&m->data->y);
+  const int n_sets = out->expansion.n_sets = path->n_stops * width;
+  double *weights = PG_NEW(context->arena, double, (n * n_sets));
+  out->offset = PG_NEW(context->arena, double, n_sets);
   if (context->arena->exhausted) return PG_NO_MEMORY;
-  out->expansion.n_sets = path->n_stops;
-  PG_TRY(read_kernel(path->settings, points->dimensions, &out->expansion.kernel));
-  PG_TRY(pg_svm_set_kernel(context, solver, out->expansion.kernel));
-
-  for (int set = 0; set < path->n_stops; set++) {
-    double *own = weights + set * n;
-    PG_TRY(pg_svm_solve(context, solver, path->stops[set].key, own, fitted));
-    const pg_moments moments = pg_moments_of(fitted, n_real);
-    const double spread = sqrt(moments.squares / n_real);
-    const double factor = spread > 1e-9 ? 1 / spread : 0;
-    for (size_t i = 0; i < n; i++) own[i] *= factor;
-    out->offset[set] = -moments.mean * factor;
+  PG_TRY(read_kernel(path->settings, m->points.dimensions, &out->expansion.kernel));
+  PG_TRY(pg_svm_set_kernel(context, m->solver, out->expansion.kernel));
+  for (int output = 0; output < width; output++) {
+    pose_problem(m, output);
+    for (int stop = 0, set = output; stop < path->n_stops; stop++, set += width) {
+      PG_TRY(solve(context, m, path->stops[stop].key, weights + set * n, out->offset + set));
+    }
   }
-  return keep_support(context->arena, points, weights, &out->expansion);
+  return keep_support(context->arena, &m->points, weights, &out->expansion);
 }
 
-static pg_status evaluate(const pg_context *context, const margins *model,
-                          const pg_points *x, double *out) {
-  for (size_t set = 0; set < (size_t)model->expansion.n_sets; set++) {
-    for (int i = 0; i < x->n; i++) out[set * x->n + i] = model->offset[set];
+/* Writes the scores of each stop on the path to its candidate's place. */
+static pg_status evaluate(const pg_context *context, const margins *model, const pg_points *x,
+                          const pg_keyed *stops, size_t width, double *scores) {
+  const size_t n = x->n, n_sets = model->expansion.n_sets;
+  double *sums = PG_NEW(context->arena, double, (n * n_sets));
+  if (sums == NULL) return PG_NO_MEMORY;
+  PG_TRY(pg_add_expansion(context, &model->expansion, x, sums));
+  for (size_t set = 0; set < n_sets; set++) {
+    double *out = scores + stops[set / width].index * n * width + set % width;
+    for (size_t i = 0; i < n; i++) out[i * width] = model->offset[set] + sums[set * n + i];
   }
-  return pg_add_expansion(context, &model->expansion, x, out);
+  return PG_OK;
 }
 
 static pg_status score(const pg_context *context, pg_part *part, pg_candidates candidates,
                        double *scores) {
-  pg_points train, test;
+  machine m;
+  pg_points test;
   pg_paths paths;
-  pg_svm_solver *solver;
-  PG_TRY(pg_points_from_table(context->arena, &part->train.x, &train));
+  PG_TRY(machine_new(context, &part->train, &m));
   PG_TRY(pg_points_from_table(context->arena, &part->test, &test));
   PG_TRY(pg_find_paths(context->arena, candidates, "cost", NULL, &paths));
-  PG_TRY(pg_svm_solver_new(context, &train, part->train.y.values, &solver));
-
-  const size_t n = test.n;
   const pg_arena mark = *context->arena;
   for (const pg_path *path = paths.path; path < paths.path + paths.n; path++) {
-    double *by_cost = PG_NEW(context->arena, double, n * path->n_stops);
-    if (by_cost == NULL) return PG_NO_MEMORY;
     margins model;
-    PG_TRY(solve_path(context, solver, &train, part->train.n_real, path, &model));
-    PG_TRY(evaluate(context, &model, &test, by_cost));
-    for (int set = 0; set < path->n_stops; set++) {
-      memcpy(scores + path->stops[set].index * n, by_cost + set * n, n * sizeof *scores);
-    }
+    PG_TRY(solve_path(context, &m, path, &model));
+    PG_TRY(evaluate(context, &model, &test, path->stops, pg_prediction_width(&part->train.y), scores));
     pg_arena_rewind(context->arena, mark);
   }
   return PG_OK;
@@ -113,43 +169,37 @@ static pg_status score(const pg_context *context, pg_part *part, pg_candidates c
 
 static pg_status fit(const pg_context *context, pg_part *part, const pg_record *settings,
                      pg_record *model) {
-  pg_points train;
-  pg_svm_solver *solver;
+  machine m;
   margins fitted;
   const pg_keyed cost = {pg_number(settings, "cost"), 0};
-  PG_TRY(pg_points_from_table(context->arena, &part->train.x, &train));
-  PG_TRY(pg_svm_solver_new(context, &train, part->train.y.values, &solver));
-  PG_TRY(solve_path(context, solver, &train, part->train.n_real,
-                    &(pg_path){settings, &cost, 1}, &fitted));
+  PG_TRY(machine_new(context, &part->train, &m));
+  PG_TRY(solve_path(context, &m, &(pg_path){settings, &cost, 1}, &fitted));
 
   const pg_expansion *expansion = &fitted.expansion;
-  pg_put_text(model, "kernel",
-              expansion->kernel.measure == PG_INNER_PRODUCT ? "linear" : "rbf");
+  const size_t width = expansion->n_sets;
+  pg_put_text(model, "kernel", expansion->kernel.measure == PG_INNER_PRODUCT ? "linear" : "rbf");
   pg_put_number(model, "gamma", expansion->kernel.gamma);
-  pg_put_number(model, "offset", fitted.offset[0]);
-  double *weights = pg_put_doubles(model, "weights", expansion->centres.n);
-  if (weights == NULL) return PG_NO_MEMORY;
-  memcpy(weights, expansion->weights, expansion->centres.n * sizeof *weights);
+  pg_put_copy(model, "offset", fitted.offset, width);
+  pg_put_copy(model, "weights", expansion->weights, width * expansion->centres.n);
   return pg_points_save(&expansion->centres, model);
 }
 
-static pg_status predict(const pg_context *context, const pg_record *model,
-                         const pg_table *x, double *scores) {
-  const int n = (int)pg_length(model, "weights");
-  double offset = pg_number(model, "offset");
-  margins saved = {{.weights = pg_doubles(model, "weights", n), .n_sets = 1}, &offset};
-  if (saved.expansion.weights == NULL || isnan(offset)) return PG_MALFORMED;
+static pg_status predict(const pg_context *context, const pg_record *model, const pg_table *x,
+                         int width, double *scores) {
+  const int n = (int)(pg_length(model, "weights") / width);
+  margins saved = {{.weights = pg_doubles(model, "weights", (size_t)n * width), .n_sets = width},
+                   (double *)pg_doubles(model, "offset", width)};
+  if (saved.expansion.weights == NULL || saved.offset == NULL) return PG_MALFORMED;
   pg_points targets;
   PG_TRY(read_kernel(model, x->n_columns, &saved.expansion.kernel));
-  PG_TRY(
-      pg_points_load(context->arena, model, n, x->n_columns, &saved.expansion.centres));
+  PG_TRY(pg_points_load(context->arena, model, n, x->n_columns, &saved.expansion.centres));
   PG_TRY(pg_points_from_table(context->arena, x, &targets));
-  return evaluate(context, &saved, &targets, scores);
+  return evaluate(context, &saved, &targets, &(pg_keyed){0, 0}, width, scores);
 }
 
 const pg_learner pg_learner_svm = {.name = "svm",
-                                   .predicts = {[PG_BINARY] = true},
-                                   .gives_margins = true,
+                                   .predicts = PG_ANY_OUTCOME,
+                                   .gives = PG_MARGINS,
                                    .score = score,
                                    .fit = fit,
                                    .predict = predict};

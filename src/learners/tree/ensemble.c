@@ -10,12 +10,12 @@ enum { ROWS_A_JOB = 16 * PG_CODE_PADDING };
 pg_status pg_keep_tree(pg_arena *arena, pg_valued_tree grown, pg_valued_tree *out) {
   const size_t n = grown.tree.n_nodes;
   int32_t *rule = PG_NEW(arena, int32_t, n), *left = PG_NEW(arena, int32_t, n);
-  float *value = PG_NEW(arena, float, n);
+  float *value = PG_NEW(arena, float, (n * grown.n_values));
   if (arena->exhausted) return PG_NO_MEMORY;
   memcpy(rule, grown.tree.rule, n * sizeof *rule);
   memcpy(left, grown.tree.left, n * sizeof *left);
-  memcpy(value, grown.value, n * sizeof *value);
-  *out = (pg_valued_tree){{rule, left, (int)n}, value};
+  memcpy(value, grown.value, n * grown.n_values * sizeof *value);
+  *out = (pg_valued_tree){{rule, left, (int)n}, value, grown.n_values};
   return PG_OK;
 }
 
@@ -30,7 +30,7 @@ pg_status pg_ensemble_save(const pg_edges *edges, const pg_valued_tree *trees,
   int *start = pg_put_ints(model, "tree_start", n_trees + 1);
   int *rule = pg_put_ints(model, "rule", n_nodes),
       *left = pg_put_ints(model, "left", n_nodes);
-  double *value = pg_put_doubles(model, "value", n_nodes);
+  double *value = pg_put_doubles(model, "value", n_nodes * trees->n_values);
   if (model->arena->exhausted) return PG_NO_MEMORY;
 
   memcpy(edge_values, edges->values, n_edges * sizeof *edge_values);
@@ -41,8 +41,8 @@ pg_status pg_ensemble_save(const pg_edges *edges, const pg_valued_tree *trees,
     for (int node = 0; node < tree->n_nodes; node++) {
       *rule++ = tree->rule[node];
       *left++ = tree->left[node];
-      *value++ = trees[t].value[node];
-    }
+      }
+ for (size_t k = 0; k < (size_t)tree->n_nodes * trees->n_values; k++) *value++ = trees[t].value[k];
   }
   return PG_OK;
 }
@@ -51,7 +51,8 @@ typedef struct {
   const int *start, *rule, *left;
   const double *value;
   int n_trees;
-  pg_codes codes;
+ size_t width, n_values;
+ pg_codes codes;
   double *sums;
 } ensemble;
 
@@ -100,7 +101,8 @@ static pg_status load(pg_arena *arena, const pg_record *model, int n_columns,
   const int n_nodes = e->start[e->n_trees];
   e->rule = pg_ints(model, "rule", n_nodes);
   e->left = pg_ints(model, "left", n_nodes);
-  e->value = pg_doubles(model, "value", n_nodes);
+  e->n_values = pg_length(model, "value") == (size_t)n_nodes ? 1 : e->width;
+ e->value = pg_doubles(model, "value", n_nodes * e->n_values);
   if (!edges->values || !e->rule || !e->left || !e->value) return PG_MALFORMED;
 
   bool *has_parent = PG_NEW(arena, bool, n_nodes);
@@ -115,22 +117,25 @@ static pg_status sum_rows(const pg_context *context, void *shared, int job, int 
   (void)worker;
   const ensemble *e = shared;
   const int first = job * ROWS_A_JOB, n = pg_min(ROWS_A_JOB, e->codes.n_rows - first);
-  double *sums = e->sums + first;
+  double *sums = e->sums + first * e->width;
   int32_t leaf[ROWS_A_JOB];
-  memset(sums, 0, n * sizeof *sums);
+  memset(sums, 0, n * e->width * sizeof *sums);
   for (int t = 0; t < e->n_trees; t++) {
     if (t % 256 == 255) PG_TRY(pg_check_in(context));
     const pg_tree tree = tree_at(e, t);
-    const double *value = e->value + e->start[t];
     pg_find_leaves(&tree, &e->codes, first, n, leaf);
-    for (int i = 0; i < n; i++) sums[i] += value[leaf[i]];
+    for (size_t k = 0; k < e->n_values; k++) {
+      const double *value = e->value + e->start[t] * e->n_values + k;
+      double *own = sums + (e->n_values == 1 ? t % e->width : k);
+      for (int i = 0; i < n; i++) own[i * e->width] += value[leaf[i] * e->n_values];
+    }
   }
   return PG_OK;
 }
 
 pg_status pg_ensemble_sum(const pg_context *context, const pg_record *model,
-                          const pg_table *x, double *sums, int *n_trees) {
-  ensemble e = {.sums = sums};
+                          const pg_table *x, int width, double *sums, int *n_trees) {
+ ensemble e = {.width = width, .sums = sums};
   pg_edges edges;
   PG_TRY(load(context->arena, model, x->n_columns, &edges, &e));
   PG_TRY(pg_apply_edges(context, &edges, x, &e.codes));

@@ -8,7 +8,8 @@
 
 typedef struct {
   pg_tree tree;
-  const float *value; /* [node] */
+  const float *value; /* [node][n_values] */
+ int n_values;
 } pg_valued_tree;
 
 /* Copies a tree out of the grower that will overwrite it. */
@@ -17,8 +18,9 @@ pg_status pg_keep_tree(pg_arena *arena, pg_valued_tree grown, pg_valued_tree *ou
 pg_status pg_ensemble_save(const pg_edges *edges, const pg_valued_tree *trees,
                            int n_trees, pg_record *model);
 
-/* Writes each row's sum over the trees, added in their order. */
+/* Writes sums[row][output], adding the trees in their order. A node has a value for each
+ * output, or else only one, and then the trees take the outputs in turn. */
 pg_status pg_ensemble_sum(const pg_context *context, const pg_record *model,
-                          const pg_table *x, double *sums, int *n_trees);
+                          const pg_table *x, int width, double *sums, int *n_trees);
 
 #endif

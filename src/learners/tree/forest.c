@@ -1,8 +1,9 @@
-/* A probability forest (Malley et al., 2012): the risk is the mean, over trees grown on
- * bootstrap samples, of the share of events in the row's leaf.
+/* A random forest. It predicts the mean, over trees grown on bootstrap samples, of the mean
+ * outcome in the row's leaf; for classes, a probability forest (Malley et al., 2012).
  *
  * Settings: `trees`, `min_node`, and `mtry` or `relative_mtry` (over the square root of
- * the columns). One deep tree serves every `min_node`, and a prefix every `trees`. */
+ * the columns). One deep tree serves every `min_node`, and a prefix every `trees`.
+ * Model: `baseline`, which the trees' mean is added to, and an ensemble. */
 #include <string.h>
 
 #include "core/numeric.h"
@@ -10,20 +11,7 @@
 #include "learners/learners.h"
 #include "learners/paths.h"
 #include "learners/tree/ensemble.h"
-#include "learners/tree/grower.h"
-
-typedef struct {
-  pg_grower grower;
-  int *draws;   /* [row] */
-  float *value; /* [node] */
-  pg_arena kept;
-} planter;
-
-static pg_status planter_new(pg_arena *arena, const pg_cuts *cuts, planter *out) {
-  const size_t n = cuts->codes->n_rows;
-  *out = (planter){.draws = PG_NEW(arena, int, n), .value = PG_NEW(arena, float, 2 * n)};
-  return pg_grower_new(arena, cuts, 0, &out->grower);
-}
+#include "learners/tree/planter.h"
 
 static int read_mtry(const pg_record *settings, int n_columns) {
   double mtry = pg_number(settings, "mtry");
@@ -31,150 +19,119 @@ static int read_mtry(const pg_record *settings, int n_columns) {
   return mtry > 0 ? (int)pg_clamp(mtry, 1, n_columns) : -1;
 }
 
-static void grow_tree(planter *p, const pg_outcome *y, int mtry, int min_node,
-                      uint64_t forest_seed, int tree) {
-  pg_random random = {pg_seed_for(forest_seed, tree)};
-  const int n = y->n_rows;
-  int *draws = p->draws;
-  for (int i = 0; i < n; i += 2) {
-    const uint64_t bits = pg_random_bits(&random);
-    draws[pg_bits_below((uint32_t)bits, n)]++;
-    draws[pg_bits_below((uint32_t)(bits >> 32), n)] += i + 1 < n;
-  }
-  pg_grower *grower = &p->grower;
-  int n_drawn = 0;
-  for (int i = 0; i < n; i++) {
-    grower->cells[i].sum = draws[i] * (int)y->values[i];
-    grower->cells[i].weight = draws[i];
-    grower->rows[n_drawn] = i;
-    n_drawn += draws[i] > 0;
-    draws[i] = 0;
-  }
-  grower->n_rows = n_drawn;
-  pg_grow_random_tree(grower, mtry, min_node, pg_random_bits(&random));
-}
-
-/* Gives each node the value that its rows would get if the tree had been grown with
- * this `min_node`: a node whose parent would have stayed whole takes the parent's. */
-static void find_values(const pg_grower *grower, int min_node, float *value) {
-  const pg_cell *totals = grower->totals;
-  for (int node = 0; node < grower->n_nodes; node++) {
-    value[node] = (float)totals[node].sum / (float)totals[node].weight;
-  }
+/* Moves each row from its node up to where it would have stopped had the tree been grown
+ * with this larger `min_node`. */
+static void stop_earlier(const pg_grower *grower, int min_node, int32_t *stop_of, int32_t *at, size_t n) {
+  for (int node = 0; node < grower->n_nodes; node++) stop_of[node] = node;
   /* A node that is to pass nothing on writes to itself, which spares a branch. */
   for (int node = 0; node < grower->n_nodes; node++) {
     const int left = grower->left[node];
-    const int passes_on = (left != 0) & (totals[node].weight <= min_node);
+    const int passes_on = (left != 0) & (grower->totals[node].weight <= min_node);
     const int heir = node + passes_on * (left - node);
-    value[heir] = value[heir + passes_on] = value[node];
+    stop_of[heir] = stop_of[heir + passes_on] = stop_of[node];
   }
+  for (size_t i = 0; i < n; i++) at[i] = stop_of[at[i]];
 }
 
 /* The path's stops are `min_node`s; each has its own number of trees. */
-static pg_status score_path(const pg_context *context, const pg_part *part, planter *p,
-                            const pg_path *path, pg_candidates candidates,
-                            double *risks) {
-  const pg_codes *test = &part->binned.test;
-  const size_t n = test->n_rows;
+static pg_status score_path(const pg_context *context, const pg_codes *test, pg_planter *p,
+                            const pg_path *path, pg_candidates candidates, double *scores) {
+  const size_t n = test->n_rows, width = p->width, each = n * width;
   const int mtry = read_mtry(path->settings, test->n_columns);
-  int32_t *leaf = PG_NEW(context->arena, int32_t, n);
-  int *trees = PG_NEW(context->arena, int, path->n_stops);
+  int32_t *at = PG_NEW(context->arena, int32_t, n);
+  int32_t *stop_of = PG_NEW(context->arena, int32_t, 2 * (size_t)p->y->n_rows);
+  int *trees = PG_NEW(context->arena, int, path->n_stops), most_trees = 0;
   if (context->arena->exhausted) return PG_NO_MEMORY;
-  int most_trees = 0;
   for (int k = 0; k < path->n_stops; k++) {
     const pg_record *settings = candidates.settings[path->stops[k].index];
     trees[k] = pg_count(settings, "trees");
-    if (trees[k] < 1 || mtry < 1 || pg_count(settings, "min_node") < 1)
-      return PG_MALFORMED;
+    if (trees[k] < 1 || mtry < 1 || pg_count(settings, "min_node") < 1) return PG_MALFORMED;
     most_trees = pg_max(most_trees, trees[k]);
-    memset(risks + path->stops[k].index * n, 0, n * sizeof *risks);
+    memset(scores + path->stops[k].index * each, 0, each * sizeof *scores);
   }
 
   for (int t = 0; t < most_trees; t++) {
     PG_TRY(pg_check_in(context));
-    grow_tree(p, &part->train.y, mtry, (int)path->stops[0].key, context->seed, t);
+    pg_plant_tree(p, mtry, (int)path->stops[0].key, pg_seed_for(context->seed, t));
     const pg_tree tree = pg_grown_tree(&p->grower);
-    pg_find_leaves(&tree, test, 0, test->n_rows, leaf);
+    pg_find_leaves(&tree, test, 0, test->n_rows, at);
     for (int k = 0; k < path->n_stops; k++) {
       if (t >= trees[k]) continue;
-      find_values(&p->grower, (int)path->stops[k].key, p->value);
-      double *sums = risks + path->stops[k].index * n;
-      for (size_t i = 0; i < n; i++) sums[i] += p->value[leaf[i]];
+      if (k > 0) stop_earlier(&p->grower, (int)path->stops[k].key, stop_of, at, n);
+      for (size_t output = 0; output < width; output++) {
+        double *sums = scores + path->stops[k].index * each + output;
+        for (size_t i = 0; i < n; i++) sums[i * width] += p->value[at[i] * width + output];
+      }
     }
   }
   for (int k = 0; k < path->n_stops; k++) {
-    for (size_t i = 0; i < n; i++) risks[path->stops[k].index * n + i] /= trees[k];
+    double *sums = scores + path->stops[k].index * each;
+    for (size_t i = 0; i < each; i++) sums[i] = p->baseline + sums[i] / trees[k];
   }
   return PG_OK;
 }
 
 static pg_status score(const pg_context *context, pg_part *part, pg_candidates candidates,
-                       double *risks) {
+                       double *scores) {
   pg_cuts cuts;
-  planter p;
+  pg_planter planter;
   pg_paths paths;
-  PG_TRY(pg_bin_part(context, part));
-  PG_TRY(
-      pg_lay_out_cuts(context->arena, &part->binned.edges, &part->binned.train, &cuts));
-  PG_TRY(planter_new(context->arena, &cuts, &p));
+  PG_TRY(pg_lay_out_cuts(context, part, &cuts));
+  PG_TRY(pg_planter_new(context->arena, &cuts, &part->train.y, &planter));
   PG_TRY(pg_find_paths(context->arena, candidates, "min_node", "trees", &paths));
   for (int i = 0; i < paths.n; i++) {
-    PG_TRY(score_path(context, part, &p, &paths.path[i], candidates, risks));
+    PG_TRY(score_path(context, &part->binned.test, &planter, &paths.path[i], candidates, scores));
   }
   return PG_OK;
 }
 
 typedef struct {
-  const pg_outcome *y;
   int mtry, min_node;
-  planter *planters; /* [worker] */
+  pg_planter *planters; /* [worker] */
+  pg_arena *kept;       /* [worker] */
   pg_valued_tree *trees;
 } planting;
 
 static pg_status plant(const pg_context *context, void *shared, int tree, int worker) {
   const planting *job = shared;
-  planter *p = &job->planters[worker];
-  grow_tree(p, job->y, job->mtry, job->min_node, context->seed, tree);
-  find_values(&p->grower, job->min_node, p->value);
-  return pg_keep_tree(&p->kept, (pg_valued_tree){pg_grown_tree(&p->grower), p->value},
+  pg_planter *p = &job->planters[worker];
+  pg_plant_tree(p, job->mtry, job->min_node, pg_seed_for(context->seed, tree));
+  return pg_keep_tree(&job->kept[worker],
+                      (pg_valued_tree){pg_grown_tree(&p->grower), p->value, p->width},
                       &job->trees[tree]);
 }
 
 static pg_status fit(const pg_context *context, pg_part *part, const pg_record *settings,
                      pg_record *model) {
+  pg_arena *arena = context->arena;
   const int n_trees = pg_count(settings, "trees");
-  planting job = {.y = &part->train.y,
-                  .mtry = read_mtry(settings, part->train.x.n_columns),
-                  .min_node = pg_count(settings, "min_node")};
-  if (n_trees < 1 || job.mtry < 1 || job.min_node < 1) return PG_MALFORMED;
+  if (n_trees < 1) return PG_MALFORMED;
   const int workers = pg_n_workers(context, n_trees);
-  job.planters = PG_NEW(context->arena, planter, workers);
-  job.trees = PG_NEW(context->arena, pg_valued_tree, n_trees);
-  if (context->arena->exhausted) return PG_NO_MEMORY;
+  planting job = {read_mtry(settings, part->train.x.n_columns), pg_count(settings, "min_node"),
+                  PG_NEW(arena, pg_planter, workers), PG_NEW(arena, pg_arena, workers),
+                  PG_NEW(arena, pg_valued_tree, n_trees)};
+  if (job.mtry < 1 || job.min_node < 1) return PG_MALFORMED;
+  if (arena->exhausted) return PG_NO_MEMORY;
   pg_cuts cuts;
-  PG_TRY(pg_bin_part(context, part));
-  PG_TRY(
-      pg_lay_out_cuts(context->arena, &part->binned.edges, &part->binned.train, &cuts));
-  for (int w = 0; w < workers; w++)
-    PG_TRY(planter_new(context->arena, &cuts, &job.planters[w]));
+  PG_TRY(pg_lay_out_cuts(context, part, &cuts));
+  for (int w = 0; w < workers; w++) PG_TRY(pg_planter_new(arena, &cuts, &part->train.y, &job.planters[w]));
 
-  pg_status status = pg_parallel_for(context, n_trees, plant, &job);
-  if (status == PG_OK)
-    status = pg_ensemble_save(&part->binned.edges, job.trees, n_trees, model);
-  for (int w = 0; w < workers; w++) pg_arena_free(&job.planters[w].kept);
-  return status;
+  const pg_status status = pg_parallel_for(context, n_trees, plant, &job);
+  for (int w = 0; w < workers; w++) pg_arena_absorb(arena, &job.kept[w]);
+  PG_TRY(status);
+  pg_put_number(model, "baseline", job.planters->baseline);
+  return pg_ensemble_save(&part->binned.edges, job.trees, n_trees, model);
 }
 
-static pg_status predict(const pg_context *context, const pg_record *model,
-                         const pg_table *x, double *risks) {
+static pg_status predict(const pg_context *context, const pg_record *model, const pg_table *x,
+                         int width, double *scores) {
+  const double baseline = pg_number(model, "baseline");
+  if (isnan(baseline)) return PG_MALFORMED;
   int n_trees;
-  PG_TRY(pg_ensemble_sum(context, model, x, risks, &n_trees));
-  for (int i = 0; i < x->n_rows; i++) risks[i] /= n_trees;
+  PG_TRY(pg_ensemble_sum(context, model, x, width, scores, &n_trees));
+  for (size_t i = 0; i < (size_t)x->n_rows * width; i++) scores[i] = baseline + scores[i] / n_trees;
   return PG_OK;
 }
 
-const pg_learner pg_learner_forest = {.name = "forest",
-                                      .predicts = {[PG_BINARY] = true},
-                                      .score = score,
-                                      .fit = fit,
-                                      .predict = predict};
+const pg_learner pg_learner_forest = {
+    .name = "forest", .predicts = PG_ANY_OUTCOME, .score = score, .fit = fit, .predict = predict};

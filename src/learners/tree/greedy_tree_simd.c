@@ -6,9 +6,15 @@
 enum { COLUMNS_A_JOB = 4, THREADED_WORK = 50000 };
 
 typedef struct {
-  const pg_grower *grower;
+  pg_vi sum, weight, count;
+} kept_totals;
+
+PG_INLINE kept_totals keep(pg_lane_totals all) { return (kept_totals){all.sum, all.weight, all.count}; }
+
+typedef struct {
+ const pg_grower *grower;
   pg_rows rows;
-  pg_lane_totals *left;
+  kept_totals *left;
 } summation;
 
 PG_INLINE void sum_wide(const summation *job, int first, int n) {
@@ -17,10 +23,10 @@ PG_INLINE void sum_wide(const summation *job, int first, int n) {
   for (int k = first; k < first + n; k++) {
     const int start = cuts->first_lane[cuts->wide[k]],
               end = start + cuts->width[cuts->wide[k]];
-    pg_lane_totals running = {{0}, {0}, {0}};
+    pg_lane_totals running = {.sum = {0}};
     for (int lane = start; lane < end; lane += PG_LANES) {
       running = pg_accumulate(pg_drain_bins(job->grower->histogram + lane), running);
-      job->left[lane / PG_LANES] = running;
+      job->left[lane / PG_LANES] = keep(running);
     }
   }
 }
@@ -42,12 +48,12 @@ static PG_TARGET pg_status sum_some(const pg_context *context, void *shared, int
   pg_pack_totals(job->grower, pack, job->rows, left);
   PG_UNROLL
   for (int v = 0; v < PG_PACK_VECTORS; v++)
-    job->left[pack * PG_PACK_VECTORS + v] = left[v];
+    job->left[pack * PG_PACK_VECTORS + v] = keep(left[v]);
   return PG_OK;
 }
 
 PG_INLINE pg_status sum_node(const pg_context *context, const pg_grower *grower,
-                             pg_open_node open, pg_lane_totals *left) {
+                             pg_open_node open, kept_totals *left) {
   const pg_cuts *cuts = grower->cuts;
   summation job = {grower, {open.rows, open.n_rows}, left};
   const int n_jobs = pg_divide_up(cuts->n_wide, COLUMNS_A_JOB) + cuts->n_packs;
@@ -58,7 +64,7 @@ PG_INLINE pg_status sum_node(const pg_context *context, const pg_grower *grower,
   return PG_OK;
 }
 
-PG_INLINE void subtract(pg_lane_totals *from, const pg_lane_totals *less, int n_vectors) {
+PG_INLINE void subtract(kept_totals *from, const kept_totals *less, int n_vectors) {
   for (int v = 0; v < n_vectors; v++) {
     from[v].sum -= less[v].sum;
     from[v].weight -= less[v].weight;
@@ -66,14 +72,15 @@ PG_INLINE void subtract(pg_lane_totals *from, const pg_lane_totals *less, int n_
   }
 }
 
-PG_INLINE pg_split find_split(const pg_cuts *cuts, const pg_lane_totals *left,
+PG_INLINE pg_split find_split(const pg_cuts *cuts, const kept_totals *left,
                               pg_cell node, pg_greedy_limits limits) {
   const pg_vi too_few = pg_all_i(limits.min_leaf - 1), too_many = node.count - too_few;
   pg_best_cuts best = pg_no_cuts();
   for (int lane = 0; lane < cuts->n_lanes; lane += PG_LANES, left++) {
-    pg_offer_cuts(&best,
+ const pg_lane_totals own = {left->sum, left->weight, left->count, {0}};
+ pg_offer_cuts(&best,
                   pg_above_i(left->count, too_few) & pg_above_i(too_many, left->count),
-                  pg_gain(*left, node, limits.l2), pg_load_i(cuts->rule + lane), *left);
+                  pg_gain(own, node, limits.l2, false), pg_load_i(cuts->rule + lane), own);
   }
   return pg_best_split(&best, node);
 }
@@ -96,8 +103,8 @@ pg_status PG_KERNEL(pg_grow_greedy_tree)(const pg_context *context, pg_grower *g
   for (int top = 0; top >= 0; top--) {
     const pg_open_node parent = open[top];
     const pg_cell node = grower->totals[parent.node];
-    pg_lane_totals *left =
-        (pg_lane_totals *)grower->left_totals + (size_t)top * n_vectors;
+    kept_totals *left =
+        (kept_totals *)grower->left_totals + (size_t)top * n_vectors;
     if (node.count / 2 < limits.min_leaf) continue;
     const pg_split split = find_split(grower->cuts, left, node, limits);
     if (!is_worthwhile(&split, node, limits.l2)) continue;

@@ -29,8 +29,11 @@ static void assign_lanes(const pg_edges *edges, int *filled, pg_cuts *cuts) {
 }
 
 /* A lane that stands for no cut has every row on one side, so it is never chosen. */
-pg_status pg_lay_out_cuts(pg_arena *arena, const pg_edges *edges, const pg_codes *codes,
-                          pg_cuts *out) {
+pg_status pg_lay_out_cuts(const pg_context *context, pg_part *part, pg_cuts *out) {
+  PG_TRY(pg_bin_part(context, part));
+  pg_arena *arena = context->arena;
+  const pg_edges *edges = &part->binned.edges;
+  const pg_codes *codes = &part->binned.train;
   const int p = codes->n_columns;
   int *filled = PG_NEW(arena, int, p + 1);
   *out = (pg_cuts){.codes = codes,

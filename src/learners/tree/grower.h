@@ -13,14 +13,16 @@
  * - In a small node, a wide column's lanes are the codes of the node's own rows. */
 #ifndef PG_LEARNERS_TREE_GROWER_H
 #define PG_LEARNERS_TREE_GROWER_H
+#include "core/part.h"
 #include "learners/tree/tree.h"
 
 enum { PG_PACK = 16 };
 
-/* Of a row, or summed over rows. Each total must stay below 2^31. */
+/* Of a row, or summed over rows. Each total must stay below 2^31. A forest of
+ * several classes uses `count` and `extra` as two more sums. */
 typedef struct {
   _Alignas(16) int32_t sum;
-  int32_t weight, count, unused;
+  int32_t weight, count, extra;
 } pg_cell;
 
 /* Which cut each lane stands for. Read-only, so threads share it. */
@@ -37,8 +39,8 @@ typedef struct {
   int *width;          /* [column]: its lanes if it is wide, else 0 */
 } pg_cuts;
 
-pg_status pg_lay_out_cuts(pg_arena *arena, const pg_edges *edges, const pg_codes *codes,
-                          pg_cuts *out);
+/* Of the training rows, which are binned if they are not yet. */
+pg_status pg_lay_out_cuts(const pg_context *context, pg_part *part, pg_cuts *out);
 
 /* One thread's memory for growing any number of trees. */
 typedef struct {
@@ -70,12 +72,17 @@ static inline pg_tree pg_grown_tree(const pg_grower *grower) {
   return (pg_tree){grower->rule, grower->left, grower->n_nodes};
 }
 
-/* Tries `mtry` columns drawn for each node, and reads only `sum` and `weight`. As in
- * ranger, a node stays whole if it weighs at most `min_node`, is all 0 or all 1, or has
- * no cut in those columns. A node's draws depend only on the seed and its path from the
- * root, so a larger `min_node` gives the top of the same tree. */
-PG_DECLARE_KERNEL(void, pg_grow_random_tree, pg_grower *grower, int mtry, int min_node,
-                  uint64_t seed);
+typedef struct {
+  int mtry, min_node;
+  bool has_three_sums;
+  int squared_radius; /* of a row's sums over its weight, if all have the same; else -1 */
+} pg_random_limits;
+
+/* Tries `mtry` columns drawn for each node. As in ranger, a node stays whole if it weighs
+ * at most `min_node`, has one class, or has no cut in those columns. A node's draws depend
+ * only on the seed and its path from the root, so a larger `min_node` gives the top of the
+ * same tree. */
+PG_DECLARE_KERNEL(void, pg_grow_random_tree, pg_grower *grower, pg_random_limits limits, uint64_t seed);
 #define pg_grow_random_tree PG_DISPATCH(pg_grow_random_tree)
 
 typedef struct {

@@ -6,14 +6,15 @@ typedef struct {
   pg_best_cuts best;
   pg_cell node;
   uint32_t lottery;
+ bool has_three_sums; /* a constant, wherever this is inlined */
 } search;
 
 /* In a small node many columns split equally well. The last bits of each gain are
  * replaced by a draw for its column, or the first column would always win. */
 PG_INLINE void offer(search *s, pg_mask allowed, pg_vi rule, pg_lane_totals left) {
   const pg_vu draw = (((pg_vu)rule >> 8) * (s->lottery | 1) + (s->lottery << 16)) >> 24;
-  const pg_vu gain = (pg_vu)(pg_gain(left, s->node, 0) + 1e-20F);
-  left.count = pg_all_i(0);
+  const pg_vu gain = (pg_vu)(pg_gain(left, s->node, 0, s->has_three_sums) + 1e-20F);
+  if (!s->has_three_sums) left.count = left.extra = pg_all_i(0);
   allowed &= pg_above_i(pg_all_i(s->node.weight), left.weight);
   pg_offer_cuts(&s->best, allowed, (pg_vf)((gain & ~0xFFU) | draw), rule, left);
 }
@@ -33,7 +34,7 @@ PG_INLINE void search_pack(const pg_grower *grower, int pack, pg_rows rows, sear
 PG_INLINE void search_histogram(const pg_grower *grower, int column, search *s) {
   const pg_cuts *cuts = grower->cuts;
   const int first = cuts->first_lane[column], end = first + cuts->width[column];
-  pg_lane_totals left = {{0}, {0}, {0}};
+  pg_lane_totals left = {.sum = {0}};
   for (int lane = first; lane < end; lane += PG_LANES) {
     const pg_lane_totals bins = pg_drain_bins(grower->histogram + lane);
     left = pg_accumulate(bins, left);
@@ -54,7 +55,7 @@ PG_INLINE void search_pairs(const pg_grower *grower, int column, pg_rows rows,
       cut = pg_choose_i(pg_mask_from_bits(1U << k), pg_all_i(own[rows.index[first + k]]),
                         cut);
     }
-    pg_lane_totals left = {{0}, {0}, {0}};
+    pg_lane_totals left = {.sum = {0}};
     for (int k = 0; k < rows.n; k++) {
       const int row = rows.index[k];
       pg_add_cell_if(pg_above_i(cut + 1, pg_all_i(own[row])), &grower->cells[row], &left);
@@ -87,11 +88,10 @@ PG_INLINE draw_counts draw_columns(const pg_grower *grower, int mtry, pg_random 
   return counts;
 }
 
-PG_INLINE pg_split find_split(const pg_grower *grower, pg_open_node open, int mtry,
-                              int paired_rows, pg_random *random) {
-  const draw_counts drawn = draw_columns(grower, mtry, random);
+PG_INLINE pg_split find_split(const pg_grower *grower, pg_open_node open, pg_random_limits limits, int paired_rows, pg_random *random) {
+  const draw_counts drawn = draw_columns(grower, limits.mtry, random);
   const pg_rows rows = {open.rows, open.n_rows};
-  search s = {pg_no_cuts(), grower->totals[open.node], (uint32_t)pg_random_bits(random)};
+  search s = {pg_no_cuts(), grower->totals[open.node], (uint32_t)pg_random_bits(random), limits.has_three_sums};
   for (int k = 0; k < drawn.n_packs; k++)
     search_pack(grower, grower->drawn_packs[k], rows, &s);
   if (rows.n <= paired_rows) {
@@ -112,21 +112,23 @@ PG_INLINE int most_paired_rows(const pg_cuts *cuts) {
   return mean_width > 128 ? 32 : 16;
 }
 
-PG_INLINE bool may_split(pg_cell totals, int min_node) {
-  return (totals.weight > min_node) & (totals.sum != 0) & (totals.sum != totals.weight);
+/* The mean of points on a sphere is on it only if they are all the same. */
+PG_INLINE bool may_split(pg_cell totals, pg_random_limits limits) {
+  const int64_t a = totals.sum, b = totals.count, c = totals.extra, weight = totals.weight;
+  const int64_t squared_length = limits.has_three_sums ? a * a + b * b + c * c : a * a;
+  return (weight > limits.min_node) & (squared_length != weight * weight * limits.squared_radius);
 }
 
-void PG_KERNEL(pg_grow_random_tree)(pg_grower *shared, int mtry, int min_node,
-                                    uint64_t seed) {
+PG_INLINE void grow(pg_grower *shared, pg_random_limits limits, uint64_t seed) {
   pg_grower grower = *shared; /* a local copy, which stores cannot alias */
   const int paired_rows = most_paired_rows(grower.cuts);
   pg_open_node open[PG_MAX_OPEN] = {pg_plant_root(&grower)};
   uint64_t seeds[PG_MAX_OPEN] = {seed};
-  int n_open = may_split(grower.totals[0], min_node);
+  int n_open = may_split(grower.totals[0], limits);
   while (n_open > 0) {
     const pg_open_node parent = open[--n_open];
     pg_random random = {seeds[n_open]};
-    const pg_split split = find_split(&grower, parent, mtry, paired_rows, &random);
+    const pg_split split = find_split(&grower, parent, limits, paired_rows, &random);
     if (split.gain < 0) continue;
     pg_add_children(&grower, parent.node, &split);
     const pg_children children = pg_divide_rows(&grower, parent);
@@ -138,8 +140,16 @@ void PG_KERNEL(pg_grow_random_tree)(pg_grower *shared, int mtry, int min_node,
     for (int k = 0; k < 2; k++) {
       open[n_open] = children.side[larger ^ k];
       seeds[n_open] = pg_random_bits(&random);
-      n_open += may_split(grower.totals[open[n_open].node], min_node);
+      n_open += may_split(grower.totals[open[n_open].node], limits);
     }
   }
   shared->n_nodes = grower.n_nodes;
+}
+
+void PG_KERNEL(pg_grow_random_tree)(pg_grower *grower, pg_random_limits limits, uint64_t seed) {
+  if (limits.has_three_sums) {
+    grow(grower, (pg_random_limits){limits.mtry, limits.min_node, true, limits.squared_radius}, seed);
+  } else {
+    grow(grower, (pg_random_limits){limits.mtry, limits.min_node, false, limits.squared_radius}, seed);
+  }
 }

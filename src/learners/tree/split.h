@@ -3,14 +3,21 @@
 #define PG_LEARNERS_TREE_SPLIT_H
 #include "learners/tree/totals.h"
 
+PG_INLINE pg_vf pg_contrast(pg_vi left, int32_t total, pg_vf a, pg_vf b) {
+  return pg_to_float(left) * b - pg_to_float(total - left) * a;
+}
+
 /* With a and b the sides' weights plus l2, a + b is the same for every cut, and the rise
  * in the objective grows with (left sum * b - right sum * a)^2 / (a b). Unlike the
  * objective itself, that loses no precision in a large node. */
-PG_INLINE pg_vf pg_gain(pg_lane_totals left, pg_cell node, float l2) {
+PG_INLINE pg_vf pg_gain(pg_lane_totals left, pg_cell node, float l2, bool has_three_sums) {
   const pg_vf a = pg_to_float(left.weight) + l2;
   const pg_vf b = pg_to_float(node.weight - left.weight) + l2;
-  const pg_vf contrast = pg_to_float(left.sum) * b - pg_to_float(node.sum - left.sum) * a;
-  return contrast / (a * b) * contrast;
+  const pg_vf contrast = pg_contrast(left.sum, node.sum, a, b);
+  if (!has_three_sums) return contrast / (a * b) * contrast;
+  const pg_vf second = pg_contrast(left.count, node.count, a, b);
+  const pg_vf third = pg_contrast(left.extra, node.extra, a, b);
+  return (contrast * contrast + second * second + third * third) / (a * b);
 }
 
 /* The best cut that each lane has met. */
@@ -31,6 +38,7 @@ PG_INLINE void pg_offer_cuts(pg_best_cuts *best, pg_mask allowed, pg_vf gain, pg
   best->left.sum = pg_choose_i(better, left.sum, best->left.sum);
   best->left.weight = pg_choose_i(better, left.weight, best->left.weight);
   best->left.count = pg_choose_i(better, left.count, best->left.count);
+ best->left.extra = pg_choose_i(better, left.extra, best->left.extra);
 }
 
 typedef struct {
@@ -42,9 +50,9 @@ typedef struct {
 PG_INLINE pg_split pg_best_split(const pg_best_cuts *best, pg_cell node) {
   const int lane = pg_largest_lane(best->gain);
   const pg_cell left = {pg_lane(best->left.sum, lane), pg_lane(best->left.weight, lane),
-                        pg_lane(best->left.count, lane), 0};
+                        pg_lane(best->left.count, lane), pg_lane(best->left.extra, lane)};
   const pg_cell right = {node.sum - left.sum, node.weight - left.weight,
-                         node.count - left.count, 0};
+                         node.count - left.count, node.extra - left.extra};
   return (pg_split){pg_spread_max(best->gain)[0], pg_lane(best->rule, lane), left, right};
 }
 

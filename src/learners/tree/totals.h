@@ -1,5 +1,5 @@
 /* The totals to the left of candidate cuts; see grower.h. For *_simd.c files. Whatever a
- * caller does not read, as a forest does not read `count`, is compiled away. */
+ * caller does not read, as boosting does not read `extra`, is compiled away. */
 #ifndef PG_LEARNERS_TREE_TOTALS_H
 #define PG_LEARNERS_TREE_TOTALS_H
 #include "core/simd.h"
@@ -10,13 +10,14 @@ enum { PG_PACK_VECTORS = PG_PACK / PG_LANES, PG_CELLS_A_VECTOR = PG_LANES / 4 };
 typedef int32_t pg_vcell __attribute__((vector_size(16), may_alias));
 
 typedef struct {
-  pg_vi sum, weight, count;
+  pg_vi sum, weight, count, extra;
 } pg_lane_totals;
 
 PG_INLINE void pg_add_cell_if(pg_mask mask, const pg_cell *cell, pg_lane_totals *totals) {
   totals->sum = pg_add_if(mask, totals->sum, pg_all_i(cell->sum));
   totals->weight = pg_add_if(mask, totals->weight, pg_all_i(cell->weight));
   totals->count = pg_add_if(mask, totals->count, pg_all_i(cell->count));
+ totals->extra = pg_add_if(mask, totals->extra, pg_all_i(cell->extra));
 }
 
 PG_INLINE pg_cell pg_total_of(const pg_cell *cells, pg_rows rows) {
@@ -27,7 +28,7 @@ PG_INLINE pg_cell pg_total_of(const pg_cell *cells, pg_rows rows) {
   }
   if (rows.n % 2 == 1) even += *(const pg_vcell *)&cells[rows.index[rows.n - 1]];
   even += odd;
-  return (pg_cell){even[0], even[1], even[2], 0};
+  return (pg_cell){even[0], even[1], even[2], even[3]};
 }
 
 PG_INLINE void pg_pack_totals(const pg_grower *grower, int pack, pg_rows rows,
@@ -36,7 +37,7 @@ PG_INLINE void pg_pack_totals(const pg_grower *grower, int pack, pg_rows rows,
       grower->cuts->goes_left + pack * grower->cuts->codes->stride;
   const pg_cell *cells = grower->cells;
   PG_UNROLL
-  for (int v = 0; v < PG_PACK_VECTORS; v++) out[v] = (pg_lane_totals){{0}, {0}, {0}};
+  for (int v = 0; v < PG_PACK_VECTORS; v++) out[v] = (pg_lane_totals){.sum = {0}};
   for (int k = 0; k < rows.n; k++) {
     const int row = rows.index[k];
     PG_UNROLL
@@ -90,16 +91,16 @@ PG_INLINE pg_lane_totals pg_drain_bins(pg_cell *bins) {
   const pg_vi even_a = PG_UNZIP(v[0], v[1], 0), even_b = PG_UNZIP(v[2], v[3], 0);
   const pg_vi odd_a = PG_UNZIP(v[0], v[1], 1), odd_b = PG_UNZIP(v[2], v[3], 1);
   return (pg_lane_totals){PG_UNZIP(even_a, even_b, 0), PG_UNZIP(odd_a, odd_b, 0),
-                          PG_UNZIP(even_a, even_b, 1)};
+                          PG_UNZIP(even_a, even_b, 1), PG_UNZIP(odd_a, odd_b, 1)};
 }
 
 /* Writes each lane as a cell. */
 PG_INLINE void pg_store_cells(pg_cell *cells, pg_lane_totals lanes) {
-  const pg_vi zero = {0};
+  
   const pg_vi even_a = PG_ZIP(lanes.sum, lanes.count, 0),
-              odd_a = PG_ZIP(lanes.weight, zero, 0);
+              odd_a = PG_ZIP(lanes.weight, lanes.extra, 0);
   const pg_vi even_b = PG_ZIP(lanes.sum, lanes.count, 1),
-              odd_b = PG_ZIP(lanes.weight, zero, 1);
+              odd_b = PG_ZIP(lanes.weight, lanes.extra, 1);
   const pg_vi v[4] = {PG_ZIP(even_a, odd_a, 0), PG_ZIP(even_a, odd_a, 1),
                       PG_ZIP(even_b, odd_b, 0), PG_ZIP(even_b, odd_b, 1)};
   PG_UNROLL
@@ -109,7 +110,7 @@ PG_INLINE void pg_store_cells(pg_cell *cells, pg_lane_totals lanes) {
 PG_INLINE pg_lane_totals pg_accumulate(pg_lane_totals bins, pg_lane_totals before) {
   return (pg_lane_totals){pg_running_sum(bins.sum, before.sum),
                           pg_running_sum(bins.weight, before.weight),
-                          pg_running_sum(bins.count, before.count)};
+                          pg_running_sum(bins.count, before.count), pg_running_sum(bins.extra, before.extra)};
 }
 
 #endif

@@ -1,0 +1,182 @@
+#' Compare learners
+#'
+#' Tests the difference in a metric between each pair of learners.
+#'
+#' * `"corrected_t"`, the default for resampling designs, is the corrected resampled t-test of Nadeau
+#'   and Bengio (2003) on the differences in each split. It allows for the overlap of the training
+#'   parts, so more repeats never drive its standard error to 0.
+#' * `"paired"`, the default for one held-out part, for sites and for bare risks, compares patient by
+#'   patient: DeLong's test for the AUC, the paired differences for a loss, and otherwise a paired
+#'   bootstrap. It compares the fitted models, not the procedures that fitted them.
+#' * `"friedman"` is the AITIA paper's: Friedman's test over the splits and, if that is significant,
+#'   Wilcoxon's signed-rank test for each pair, with Bonferroni's adjustment. It treats the splits as
+#'   independent, which they are not, and so finds differences that are not there. Use it only to
+#'   reproduce such an analysis.
+#'
+#' @param study A `prognos_study`, or an assessment such as `assess(truth, list(a = ..., b = ...))`.
+#' @param metric String: one of the [metrics]. `NULL` is the AUC for classes and the RMSE for numbers.
+#' @param ... Must be empty.
+#' @param learners `NULL` for all but `"selected"`, or a character vector.
+#' @param method `NULL` for the design's default, or a string: see above.
+#' @param adjust `NULL` for Holm's adjustment (Bonferroni's with `"friedman"`), or a string: a method
+#'   of [p.adjust()].
+#' @inheritParams assess
+#' @returns An object with `print()`, `autoplot()`, `plot()` and `tidy()` methods. The last gives a
+#'   data frame: `learner_1`, `learner_2`, the `estimate` of the first's metric less the second's, its
+#'   unadjusted interval `conf.low` to `conf.high`, `p.value` and `adj.p.value`.
+#' @examples
+#' learners <- list(learner_glm(), learner_knn(), learner_lda())
+#' compare_learners(run_study(type ~ ., MASS::Pima.tr, learners, seed = 1), "brier")
+#'
+#' new <- MASS::Pima.te
+#' compare_learners(assess(new$type, list(glucose = new$glu / 200, bmi = new$bmi / 70)))
+#' @export
+compare_learners <- function(study, metric = NULL, ..., learners = NULL, method = NULL, adjust = NULL,
+                             threshold = 0.5, level = 0.95, threads = NULL) {
+  check_no_dots(...)
+  check_class(study, c("prognos_study", "prognos_assessment"), "a study or an assessment")
+  scored <- as_scored(study, threads = threads)
+  labels <- names(keep_learners(scored, learners)$predictions)
+  if (is.null(learners) && !is.null(scored$study)) labels <- setdiff(labels, "selected")
+  if (length(labels) < 2) stop_prognos("A comparison needs at least two learners.")
+  metric <- metric %||% headline_metrics[[scored$outcome$type]][[1]]
+  if (!rlang::is_string(metric)) stop_argument(metric, "the name of one metric", "metric")
+  metrics <- check_metrics(metric, scored$outcome, check_threshold(threshold, scored$outcome), "metric")
+  method <- check_comparison(method, scored)
+  adjust <- check_choice(adjust %||% if (method == "friedman") "bonferroni" else "holm", stats::p.adjust.methods, arg = "adjust")
+
+  pairs <- utils::combn(labels, 2)
+  test <- switch(method, corrected_t = test_corrected, paired = test_paired, friedman = test_ranks)
+  tested <- test(scored, metrics, pairs, check_level(level))
+  failed <- vapply(scored$predictions, anyNA, NA)
+  tested$rows[failed[pairs[1, ]] | failed[pairs[2, ]], ] <- NA
+  table <- new_frame(c(list(learner_1 = pairs[1, ], learner_2 = pairs[2, ]), as.data.frame(tested$rows)))
+  table$adj.p.value <- stats::p.adjust(table$p.value, adjust, nrow(table))
+  title <- sprintf(
+    "Differences in %s, by %s; %g%% intervals, and p-values adjusted by \"%s\"",
+    first_known(metric_row(metric)$title, as_plain_text(metric)), tested$title, 100 * level, adjust
+  )
+  new_result(table, "comparison", title, metric = metric, overall = tested$overall, level = level)
+}
+
+#' @inheritParams compare_learners
+#' @param scored A scored list.
+#' @returns A string: the method.
+#' @noRd
+check_comparison <- function(method, scored) {
+  has_splits <- length(unique(scored$split)) > 1
+  is_paired <- !has_splits || isTRUE(scored$study$design$is_paired)
+  allowed <- c(if (is_paired) "paired", if (has_splits) c("corrected_t", "friedman"))
+  check_choice(method %||% allowed[[1]], allowed, arg = "method")
+}
+
+#' @param estimate,error,freedom Numbers.
+#' @param level Number.
+#' @returns Named numbers: a row of the table. No difference at all has a p-value of 1.
+#' @noRd
+t_row <- function(estimate, error, freedom, level) {
+  freedom <- if (freedom > 0) freedom else NA
+  reach <- stats::qt((1 + level) / 2, freedom) * error
+  statistic <- if (isTRUE(abs(estimate) < 1e-12)) 0 else estimate / error
+  row <- c(estimate = estimate, conf.low = estimate - reach, conf.high = estimate + reach, p.value = 2 * stats::pt(-abs(statistic), freedom))
+  replace(row, is.nan(row), NA)
+}
+
+#' @param differences Double vector, by split.
+#' @param overlap Number: the held-out rows over the training rows.
+#' @inheritParams t_row
+#' @returns As `t_row()`.
+#' @noRd
+corrected_t <- function(differences, overlap, level) {
+  differences <- differences[!is.na(differences)]
+  n <- length(differences)
+  t_row(mean(differences), sqrt((1 / n + overlap) * stats::var(differences)), n - 1, level)
+}
+
+#' @param scored A scored list.
+#' @param metrics A data frame of one row, from `check_metrics()`.
+#' @param pairs Character matrix: two learners in each column.
+#' @returns Numeric matrix: the metric by split, with a named column for each of those learners.
+#' @noRd
+metric_by_split <- function(scored, metrics, pairs) {
+  sapply(unique(c(pairs)), function(label) c(split_estimates(scored, label, metrics)))
+}
+
+#' @inheritParams metric_by_split
+#' @inheritParams t_row
+#' @returns A list: the test's `title`, and a matrix of `rows` from `t_row()`.
+#' @noRd
+test_corrected <- function(scored, metrics, pairs, level) {
+  values <- metric_by_split(scored, metrics, pairs)
+  splits <- scored$study$splits
+  overlap <- sum(lengths(held_out_rows(scored$study))) / sum(vapply(splits, function(s) length(unique(s$train)), 0))
+  rows <- apply(pairs, 2, function(pair) corrected_t(values[, pair[1]] - values[, pair[2]], overlap, level))
+  list(title = "the corrected resampled t-test", rows = t(rows))
+}
+
+#' @inheritParams test_corrected
+#' @returns As `test_corrected()`.
+#' @noRd
+test_paired <- function(scored, metrics, pairs, level) {
+  request <- metric_requests(metrics)[[1]]
+  line <- metric_lines(scored, metrics, length(scored$truth))
+  each <- lapply(rlang::set_names(unique(c(pairs))), function(label) {
+    view <- view_for(scored, label, request)
+    influence <- if (metrics$index == 1) paired_influence(scored, view)
+    list(
+      estimate = point_estimates(scored, view)[metrics$index], influence = influence,
+      draws = if (is.null(influence) && !anyNA(view$predictions)) bootstrap_findings(scored, view, 1000)
+    )
+  })
+  rows <- apply(pairs, 2, function(pair) {
+    a <- each[[pair[1]]]
+    b <- each[[pair[2]]]
+    variance <- if (length(a$draws) > 0 && length(b$draws) > 0) {
+      variance_of_draws(Map(`-`, a$draws, b$draws))[metrics$index]
+    } else {
+      variance_of_influence(scored, (a$influence %||% NA) - (b$influence %||% NA))
+    }
+    t_row(line$factor * (a$estimate - b$estimate), abs(line$factor) * sqrt(variance), Inf, level)
+  })
+  list(title = if (metrics$metric == "auc" && is.null(each[[1]]$draws)) "DeLong's paired test" else "paired patients", rows = t(rows))
+}
+
+#' @inheritParams point_estimates
+#' @returns Double vector: each row's influence on the point estimate; `NULL` if there is no formula.
+#'   A site with under two of a class adds nothing to the variance of the AUC.
+#' @noRd
+paired_influence <- function(scored, view) {
+  runs <- if (view$measure == "auc") scored$split else scored$repetition
+  found <- evaluate_runs(view, runs, scored$threads, influence = TRUE)
+  if (all(is.na(found$influence))) {
+    return(NULL)
+  }
+  weights <- if (length(found$size) > 1) split_weights(scored, found) * !is.na(found$value[1, ]) else 1
+  replace(found$influence, is.na(found$influence), 0) * rep(weights / sum(weights), found$size)
+}
+
+#' @inheritParams test_corrected
+#' @returns As `test_corrected()`, with Friedman's `overall` p-value.
+#' @noRd
+test_ranks <- function(scored, metrics, pairs, level) {
+  # Rounding keeps true ties from being broken by the last bits.
+  values <- round(metric_by_split(scored, metrics, pairs), 12)
+  values <- values[stats::complete.cases(values), , drop = FALSE]
+  if (nrow(values) < 2) stop_prognos("Friedman's test needs the metric of every learner in two or more splits.")
+  overall <- stats::friedman.test(values)$p.value
+  rows <- apply(pairs, 2, function(pair) {
+    differences <- round(values[, pair[1]] - values[, pair[2]], 12)
+    p <- if (!isTRUE(overall < 1 - level)) {
+      NA
+    } else if (all(differences == 0)) {
+      1
+    } else {
+      stats::wilcox.test(differences[differences != 0], exact = FALSE)$p.value
+    }
+    c(estimate = mean(differences), conf.low = NA, conf.high = NA, p.value = p)
+  })
+  title <- sprintf(
+    "Friedman's test (p = %.2g) and then Wilcoxon's, which overstate the evidence as the splits overlap", overall
+  )
+  list(title = title, rows = t(rows), overall = overall)
+}

@@ -1,0 +1,80 @@
+#' How a study's variance grows because each held-out patient also trained the other folds' models
+#'
+#' If predictions were all noise from fitting, that would double the variance of their assessment;
+#' if they never changed, it would add nothing. The share that is noise is read from the inner
+#' folds, where each patient is predicted by several models. Two models that are fitted to a share
+#' `f` of the same patients show only `1 - f` of it.
+#'
+#' @param scored A scored list.
+#' @param label String: a learner.
+#' @returns Named numbers: the factor for metrics of the `predictions`, and for mean `losses`.
+#' @noRd
+refit_factors <- function(scored, label) {
+  study <- scored$study
+  if (is.null(study) || scored$split[1] == 0) {
+    return(c(predictions = 1, losses = 1))
+  }
+  splits <- utils::head(seq_along(study$splits), 10)
+  inner <- lapply(splits, inner_predictions, scored = scored, label = label)
+  noise <- c(predictions = 1, losses = 1)
+  if (!is.null(inner[[1]])) {
+    position <- unlist(lapply(inner, `[[`, "position"))
+    truth <- unlist(lapply(inner, `[[`, "truth"))
+    predicted <- do.call(cbind, lapply(inner, `[[`, "predicted"))
+    target <- if (nrow(predicted) > 1) row(predicted) - 1 == rep(truth, each = nrow(predicted)) else truth
+    trained <- mean(vapply(study$splits[splits], function(s) length(unique(s$train)), 0)) * (1 - 1 / study$design$inner)
+    shown <- 1 - trained / length(unique(position))
+    within <- c(share_within(t(predicted), position), share_within(colSums((predicted - target)^2), position))
+    noise[] <- pmin(within / shown, 1, na.rm = TRUE)
+  }
+  1 + noise * length(unique(unlist(held_out_rows(study)))) / study$cohort$flow$rows
+}
+
+#' @param values Numeric vector, or matrix with a row for each observation.
+#' @param unit Integer vector: whose each is.
+#' @returns A number: the variance within units over the whole variance; `NaN` if it is not known.
+#' @noRd
+share_within <- function(values, unit) {
+  values <- scale(values, scale = FALSE)
+  counts <- tabulate(unit)
+  between <- sum(rowsum(values, unit)^2 / counts[counts > 0])
+  (1 - between / sum(values^2)) * (length(unit) - 1) / (length(unit) - sum(counts > 0))
+}
+
+#' @inheritParams refit_factors
+#' @param level Number: the confidence level.
+#' @returns A number: the standard errors on each side of an estimate. A study's allows for its
+#'   variance resting on few events.
+#' @noRd
+interval_multiplier <- function(scored, level) {
+  freedom <- if (is.null(scored$study)) Inf else max(scarcest_class(scored$study$cohort)$n - 1, 2)
+  stats::qt((1 + level) / 2, freedom)
+}
+
+#' @param estimate,error,support Double vectors: estimates, their standard errors, and the rows
+#'   behind those that are proportions.
+#' @param scale Character vector: see `metric_table`.
+#' @param multiplier A number, from `interval_multiplier()`.
+#' @returns A list of double vectors: `conf.low` and `conf.high`.
+#' @noRd
+interval_around <- function(estimate, error, scale, multiplier, support = NA) {
+  reach <- multiplier * cbind(-error, error)
+  ends <- estimate + reach
+  at <- which(scale == "log" & estimate > 0)
+  ends[at, ] <- (estimate * exp(reach / estimate))[at, ]
+  at <- which(scale == "logit" & estimate > 0 & estimate < 1)
+  ends[at, ] <- stats::plogis(stats::qlogis(estimate[at]) + reach[at, ] / (estimate * (1 - estimate))[at])
+
+  # Wilson's interval, for as many independent rows as would give this error. At 0 and 1 there is
+  # no error to go by, and the rows themselves are used.
+  is_extreme <- estimate <= 0 | estimate >= 1 | error == 0
+  rows <- ifelse(is_extreme, support, estimate * (1 - estimate) / error^2)
+  at <- which(scale == "proportion" | (scale == "logit" & is_extreme & estimate != 0.5))
+  pull <- multiplier^2 / rows[at]
+  half <- sqrt(pull * pmax(estimate * (1 - estimate), 0)[at] + pull^2 / 4)
+  ends[at, ] <- (estimate[at] + pull / 2 + cbind(-half, half)) / (1 + pull)
+
+  low <- ifelse(scale %in% c("plain", "below_one"), -Inf, 0)
+  high <- ifelse(scale %in% c("logit", "proportion", "below_one", "unit"), 1, Inf)
+  list(conf.low = pmax(ends[, 1], low), conf.high = pmin(ends[, 2], high))
+}

@@ -1,0 +1,107 @@
+#' Combinations of learners
+#'
+#' Each member is tuned and calibrated on its own. The combination learns from the members' inner
+#' held-out predictions, so it needs no more fits, and a member that is already in the study is not
+#' fitted again. Its own inner score is cross-fitted, so that `"selected"` does not favour it.
+#' Members can be any learners, other combinations too.
+#'
+#' * `learner_vote()` by `"sum"` takes the members' mean. By `"majority"` it takes the mean of those
+#'   who vote for the winning class, a tie going to the larger summed probability: the likeliest
+#'   class is then the majority's, and the result is still a risk. Check its calibration.
+#' * `learner_stack()` takes a weighted mean. The weights are non-negative, sum to 1 and minimise the
+#'   squared error.
+#' * `learner_cascade()` gives each patient to the first member that is sure enough, or else to the
+#'   last. A member's uncertainty is 1 less the lead of its likeliest class. For classes only.
+#' * `learner_dynamic()` gives each patient to the members that were right about the `k` most similar
+#'   training patients: the one most often right (`"ola"`); the same, among neighbours of the class
+#'   that it predicts (`"lca"`); those with the longest unbroken record from the nearest outwards
+#'   (`"knora_e"`); or each in proportion (`"knora_u"`). For classes only. Its model holds every
+#'   training row.
+#' * `learner_bagged()` averages one learner's fits to `bags` bootstrap samples, drawn within each
+#'   class. It is tuned and calibrated as a whole. Given a combination, it bags each member.
+#'
+#' @param learners List of two or more learners.
+#' @param learner A learner.
+#' @param method Character vector; several are tuned.
+#' @param uncertainty Numeric vector from 0 to 1: the most that is sure enough.
+#' @param k Numeric vector of whole numbers.
+#' @param bags Whole number.
+#' @param prep,variables As in [learner_glm()], for the members that have none of their own.
+#' @inherit learner_glm return
+#' @family learners
+#' @examples
+#' members <- list(learner_glm(), learner_knn())
+#' learners <- c(members, list(learner_vote(members), learner_stack(members)))
+#' run_study(type ~ ., MASS::Pima.tr, learners, design = design_nested(repeats = 2), seed = 1)
+#' @name combinations
+NULL
+
+#' @param members What the user gave as `learners`.
+#' @param ... Passed to `new_learner()`.
+#' @inheritParams new_learner
+#' @returns A `prognos_learner` with `members`.
+#' @noRd
+new_combination <- function(members, ..., takes = "nothing") {
+  members <- name_learners(members)
+  if (length(members) < 2) stop_prognos("{.arg learners} must have at least two learners to combine.")
+  learner <- new_learner(..., takes = takes)
+  learner$members <- members
+  learner
+}
+
+#' @rdname combinations
+#' @export
+learner_vote <- function(learners = default_learners(), method = "sum", prep = NULL, variables = NULL) {
+  method <- check_choice(method, c("sum", "majority"), several = TRUE)
+  new_combination(
+    learners, "vote", "vote", list(method = method), prep, variables,
+    outcomes = if ("majority" %in% method) class_types else outcome_types
+  )
+}
+
+#' @rdname combinations
+#' @export
+learner_stack <- function(learners = default_learners(), prep = NULL, variables = NULL) {
+  new_combination(learners, "stack", "stack", list(), prep, variables)
+}
+
+#' @rdname combinations
+#' @export
+learner_cascade <- function(learners = list(learner_glm(), learner_forest()),
+                            uncertainty = c(0.2, 0.4, 0.6, 0.8), prep = NULL, variables = NULL) {
+  settings <- list(uncertainty = check_setting(uncertainty, 0, 1))
+  new_combination(learners, "cascade", "cascade", settings, prep, variables, outcomes = class_types)
+}
+
+#' @rdname combinations
+#' @export
+learner_dynamic <- function(learners = default_learners(), method = "ola", k = 7, prep = NULL,
+                            variables = NULL) {
+  settings <- list(
+    method = check_choice(method, c("ola", "lca", "knora_e", "knora_u"), several = TRUE),
+    k = check_setting(k, 1, 1e6, whole = TRUE)
+  )
+  new_combination(
+    learners, "dynamic", "dynamic selection", settings, prep, variables,
+    outcomes = class_types, takes = "scaled columns"
+  )
+}
+
+#' @rdname combinations
+#' @export
+learner_bagged <- function(learner, bags = 50, prep = NULL, variables = NULL) {
+  check_class(learner, "prognos_learner", "a learner such as `learner_knn()`")
+  bags <- check_count(bags, 2, 1000)
+  if (!is.null(learner$bagging)) stop_prognos("{.arg learner} is already bagged.")
+  if (is.null(learner$members)) {
+    learner$bagging <- list(new_step("bag", list(copies = bags)))
+  } else {
+    learner$members <- lapply(learner$members, function(member) {
+      if (is.null(member$bagging)) learner_bagged(member, bags) else member
+    })
+  }
+  own <- new_learner("bagged", paste("bagged", learner$title), list(), prep, variables)
+  learner[c("label", "title")] <- own[c("label", "title")]
+  learner[c("prep", "variables")] <- list(learner$prep %||% own$prep, learner$variables %||% own$variables)
+  learner
+}

@@ -1,0 +1,47 @@
+#' Neural network
+#'
+#' A multilayer perceptron on standardised columns, with rectified hidden layers. It is trained by
+#' Adam on batches of a sixteenth of the rows (from 16 to 256), and keeps the weights of the epoch
+#' that best predicted a share of the training rows held back for that.
+#'
+#' @param hidden Numeric vector: the units in each hidden layer, so `c(16, 8)` is two layers, up to
+#'   eight. A list of such vectors is tuned, and a [tune_range()] searches the size of one layer.
+#' @param decay Numeric vector: the weight decay. Half of it times the summed squared weights is
+#'   added to the summed loss.
+#' @param rate Numeric vector above 0: Adam's step size.
+#' @param epochs Numeric vector of whole numbers: the most passes over the rows.
+#' @param patience Numeric vector of whole numbers: the epochs without progress before it stops.
+#' @param validation Numeric vector from 0 to 0.5: the share held back. With 0, every epoch is run.
+#' @inheritParams learner_glm
+#' @inherit learner_glm return
+#' @family learners
+#' @examples
+#' fit_model(Species ~ ., iris, learner_mlp(hidden = list(4, c(16, 8))), seed = 1)
+#' @export
+learner_mlp <- function(hidden = 16, decay = c(0.1, 1, 10), rate = 0.01, epochs = 200, patience = 10,
+                        validation = 0.15, prep = NULL, variables = NULL) {
+  settings <- list(
+    hidden = check_layers(hidden),
+    decay = check_setting(decay, 0, 1e6),
+    rate = check_setting(rate, 0, 1, above = TRUE),
+    epochs = check_setting(epochs, 1, 1e6, whole = TRUE),
+    patience = check_setting(patience, 1, 1e6, whole = TRUE),
+    validation = check_setting(validation, 0, 0.5)
+  )
+  new_learner("mlp", "neural network", settings, prep, variables, takes = "scaled columns")
+}
+
+#' @inheritParams learner_mlp
+#' @returns List of double vectors, or a `prognos_range`.
+#' @noRd
+check_layers <- function(hidden) {
+  if (is_range(hidden)) {
+    return(check_setting(hidden, 1, 4096, whole = TRUE))
+  }
+  shapes <- if (is.list(hidden) && length(hidden) > 0) unname(hidden) else list(hidden)
+  for (layers in shapes) {
+    check_numbers(layers, 1, 4096, whole = TRUE, arg = "hidden")
+    if (length(layers) > 8) stop_prognos("{.arg hidden} can have at most 8 layers.")
+  }
+  unique(lapply(shapes, as.double))
+}

@@ -1,0 +1,86 @@
+# Okabe and Ito's palette, without its yellow. Line types repeat the distinction for print.
+learner_palette <- c("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#882255", "#999933")
+main_colour <- learner_palette[[1]]
+
+fixed_styles <- list(
+  label = c("selected", "best single predictor", "treat all", "treat none"),
+  colour = c("black", "grey35", "grey60", "grey60"),
+  linetype = c("solid", "dotted", "solid", "dashed")
+)
+
+#' @returns A ggplot2 theme.
+#' @noRd
+theme_prognos <- function() {
+  ggplot2::theme_bw(base_size = 11) +
+    ggplot2::theme(
+      panel.grid.minor = ggplot2::element_blank(),
+      panel.grid.major = ggplot2::element_line(colour = "grey93"),
+      strip.background = ggplot2::element_rect(fill = "grey95"),
+      legend.title = ggplot2::element_blank(),
+      legend.key.width = ggplot2::unit(2, "lines"),
+      plot.caption = ggplot2::element_text(colour = "grey35")
+    )
+}
+
+#' @param learners Character vector, in the legend's order.
+#' @param labels Character vector: what the legend calls them.
+#' @returns List of ggplot2 scales for colour, fill and line type.
+#' @noRd
+learner_scales <- function(learners, labels = learners) {
+  fixed <- match(learners, fixed_styles$label)
+  turn <- cumsum(is.na(fixed)) - 1
+  colours <- first_known(fixed_styles$colour[fixed], learner_palette[turn %% length(learner_palette) + 1])
+  types <- first_known(fixed_styles$linetype[fixed], c("solid", "42", "12", "1343", "73")[turn %% 5 + 1])
+  list(
+    ggplot2::scale_colour_manual(values = colours, limits = learners, labels = labels),
+    ggplot2::scale_fill_manual(values = colours, limits = learners, guide = "none"),
+    ggplot2::scale_linetype_manual(values = types, limits = learners, labels = labels)
+  )
+}
+
+#' @param table A data frame.
+#' @returns It, with its text as factors in order of appearance, so that plots keep that order.
+#' @noRd
+in_order <- function(table) {
+  table[] <- lapply(table, function(x) if (is.character(x)) factor(x, unique(x)) else x)
+  table
+}
+
+#' @param table A data frame.
+#' @param columns Character vector: those to make panels by, if it has them.
+#' @param ... Passed to [ggplot2::facet_wrap()].
+#' @returns A ggplot2 facet, or `NULL`.
+#' @noRd
+panels_by <- function(table, columns, ...) {
+  columns <- Filter(function(name) length(unique(table[[name]])) > 1, columns)
+  if (length(columns) > 0) ggplot2::facet_wrap(columns, labeller = ggplot2::labeller(.multi_line = FALSE), ...)
+}
+
+#' @param x Numeric vector of risks.
+#' @returns Character vector of percentages.
+#' @noRd
+as_percent <- function(x) {
+  paste0(signif(100 * x, 3), "%")
+}
+
+#' @param x A result that has an `autoplot()` method.
+#' @param ... Passed to that.
+#' @returns The ggplot, invisibly.
+#' @noRd
+draw <- function(x, ...) {
+  invisible(print(autoplot(x, ...)))
+}
+
+#' @export
+plot.prognos_result <- function(x, ...) draw(x, ...)
+
+#' @export
+plot.prognos_assessment <- function(x, ...) draw(x, ...)
+
+#' @export
+plot.prognos_study <- function(x, ...) draw(x, ...)
+
+#' @export
+autoplot.prognos_result <- function(object, ...) {
+  stop_prognos("This result has no picture. See its {.fn tidy} method.")
+}

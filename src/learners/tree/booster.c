@@ -1,0 +1,206 @@
+#include "learners/tree/booster.h"
+
+#include <stdlib.h>
+
+#include "core/numeric.h"
+#include "core/random.h"
+#include "learners/paths.h"
+#include "learners/tree/ensemble.h"
+
+typedef struct {
+  pg_boosting_loss loss;
+  double scale;
+  const double *baseline; /* [output] */
+} link;
+
+typedef struct {
+  link link;
+  pg_greedy_limits limits;
+  double rate, subsample, l2;
+  pg_grower grower;
+  pg_boosted_rows rows;
+  pg_random random;
+  int32_t *leaf; /* [row] */
+  float *value;  /* [node] */
+} booster;
+
+static pg_status start_scores(const pg_outcome *y, double *baseline, booster *b) {
+  const pg_boosted_rows *rows = &b->rows;
+  const pg_boosting_loss loss = b->link.loss;
+  if (loss == PG_SQUARED_LOSS) {
+    const pg_moments moments = pg_moments_of(y->values, y->n_rows);
+    *baseline = moments.mean;
+    if (moments.squares > 0) b->link.scale = sqrt(moments.squares / moments.n);
+  }
+  for (int output = 0; output < rows->width; output++) {
+    float *target = rows->target + output * rows->stride;
+    double share = 0;
+    for (int i = 0; i < y->n_rows; i++) {
+      const double value = pg_target(y, i, output);
+      target[i] = (float)(loss == PG_SQUARED_LOSS ? (value - *baseline) / b->link.scale : 2 * value - 1);
+      share += value;
+      rows->is_row[i] = 1;
+    }
+    if (loss != PG_LOG_LOSS && loss != PG_SOFTMAX_LOSS) continue;
+    share /= y->n_rows;
+    baseline[output] = loss == PG_LOG_LOSS ? pg_logit(share) : log(share);
+    if (!isfinite(baseline[output])) return PG_FIT_FAILED;
+    for (int i = 0; i < y->n_rows; i++) rows->score[output * rows->stride + i] = (float)baseline[output];
+  }
+  return PG_OK;
+}
+
+static pg_status booster_new(const pg_context *context, pg_boosting_loss loss,
+                             const pg_cuts *cuts, const pg_outcome *y,
+                             const pg_record *settings, booster *out) {
+  pg_arena *arena = context->arena;
+  const int width = pg_prediction_width(y);
+  const size_t stride = cuts->codes->stride, size = stride * width;
+  const bool is_adaptive = loss == PG_EXPONENTIAL_LOSS;
+  double *baseline = PG_NEW(arena, double, width);
+  *out = (booster){.link = {loss, 1, baseline},
+                   .limits = {pg_count(settings, "depth"), pg_count(settings, "min_leaf"), 0},
+                   .rate = pg_number(settings, "rate"),
+                   .subsample = is_adaptive ? 1 : pg_number(settings, "subsample"),
+                   .l2 = is_adaptive ? 0 : pg_number(settings, "l2"),
+                   .rows = {PG_NEW(arena, float, size), PG_NEW(arena, float, size),
+                            PG_NEW(arena, float, size), PG_NEW(arena, float, size),
+                            PG_NEW(arena, float, stride), stride, y->n_rows, width},
+                   .random = {context->seed},
+                   .leaf = PG_NEW(arena, int32_t, stride),
+                   .value = PG_NEW(arena, float, 2 * stride)};
+  if (out->limits.depth < 1 || out->limits.depth > PG_MAX_OPEN - 2 || out->limits.min_leaf < 1 ||
+      !(out->rate > 0 && out->subsample > 0 && out->l2 >= 0)) {
+    return PG_MALFORMED;
+  }
+  PG_TRY(pg_grower_new(arena, cuts, out->limits.depth, &out->grower));
+  return start_scores(y, baseline, out);
+}
+
+/* Without replacement, by Knuth's selection sampling. */
+static void sample_rows(booster *b) {
+  const int n = b->rows.n_rows;
+  const int wanted = b->grower.n_rows = (int)pg_clamp(b->subsample * n + 0.5, 1, n);
+  int *rows = b->grower.rows;
+  if (wanted == n) {
+    for (int i = 0; i < n; i++) rows[i] = i;
+    return;
+  }
+  for (int i = 0, taken = 0; taken < wanted; i++) {
+    rows[taken] = i;
+    taken += pg_random_below(&b->random, n - i) < wanted - taken;
+  }
+}
+
+static void take_newton_steps(const booster *b) {
+  for (int node = 0; node < b->grower.n_nodes; node++) {
+    const pg_cell totals = b->grower.totals[node];
+    b->value[node] = (float)b->rate * (float)totals.sum / ((float)totals.weight + b->limits.l2);
+  }
+}
+
+/* Discrete AdaBoost: each leaf votes, and the tree's say depends on its weighted error. */
+static void take_votes(const booster *b) {
+  const pg_grower *grower = &b->grower;
+  double lead = 0;
+  for (int node = 0; node < grower->n_nodes; node++) {
+    if (grower->left[node] == 0) lead += abs(grower->totals[node].sum);
+  }
+  const double error = pg_clamp((1 - lead / pg_max(grower->totals[0].weight, 1)) / 2, 1e-10, 0.5);
+  const float say = (float)(b->rate * pg_logit(1 - error) / 2);
+  for (int node = 0; node < grower->n_nodes; node++) {
+    b->value[node] = grower->totals[node].sum > 0 ? say : -say;
+  }
+}
+
+/* Outputs take turns. The tree is valid until the next one is added. */
+static pg_status add_tree(const pg_context *context, booster *b, int output, pg_valued_tree *out) {
+  pg_grower *grower = &b->grower;
+  if (output == 0) pg_find_gradients(b->link.loss, &b->rows);
+  b->limits.l2 = (float)pg_clamp(b->l2 * pg_fill_cells(&b->rows, output, grower->cells), 1e-3, 1e15);
+  sample_rows(b);
+  PG_TRY(pg_grow_greedy_tree(context, grower, b->limits));
+  (b->link.loss == PG_EXPONENTIAL_LOSS ? take_votes : take_newton_steps)(b);
+  *out = (pg_valued_tree){pg_grown_tree(grower), b->value, 1};
+  pg_find_leaves(&out->tree, grower->cuts->codes, 0, b->rows.n_rows, b->leaf);
+  pg_add_leaf_values(b->value, grower->n_nodes, b->leaf, b->rows.n_rows,
+                     b->rows.score + output * b->rows.stride);
+  return pg_check_in(context);
+}
+
+/* `out` may be `sums`. */
+static void apply_link(link l, const double *sums, size_t n_rows, int width, double *out) {
+  for (size_t row = 0; row < n_rows; row++, sums += width, out += width) {
+    for (int k = 0; k < width; k++) out[k] = l.baseline[k] + l.scale * sums[k];
+    if (l.loss == PG_LOG_LOSS) *out = pg_expit(*out);
+    if (l.loss == PG_SOFTMAX_LOSS) pg_softmax(out, width);
+  }
+}
+
+static pg_status score_path(const pg_context *context, booster *b, const pg_codes *test,
+                            const pg_path *path, double *scores) {
+  const size_t n = test->n_rows, width = b->rows.width;
+  double *sums = PG_NEW(context->arena, double, (n * width));
+  int32_t *leaf = PG_NEW(context->arena, int32_t, n);
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  for (int stop = 0, rounds = 0; stop < path->n_stops; stop++) {
+    for (; rounds < path->stops[stop].key; rounds++) {
+      for (int output = 0; output < b->rows.width; output++) {
+        pg_valued_tree added;
+        PG_TRY(add_tree(context, b, output, &added));
+        pg_find_leaves(&added.tree, test, 0, test->n_rows, leaf);
+        for (size_t i = 0; i < n; i++) sums[i * width + output] += added.value[leaf[i]];
+      }
+    }
+    apply_link(b->link, sums, n, b->rows.width, scores + path->stops[stop].index * n * width);
+  }
+  return PG_OK;
+}
+
+pg_status pg_boost_score(const pg_context *context, pg_boosting_loss loss, pg_part *part,
+                         pg_candidates candidates, double *scores) {
+  pg_cuts cuts;
+  pg_paths paths;
+  PG_TRY(pg_lay_out_cuts(context, part, &cuts));
+  PG_TRY(pg_find_paths(context->arena, candidates, "trees", NULL, &paths));
+  const pg_arena mark = *context->arena;
+  for (const pg_path *path = paths.path; path < paths.path + paths.n; path++) {
+    booster b;
+    PG_TRY(booster_new(context, loss, &cuts, &part->train.y, path->settings, &b));
+    PG_TRY(score_path(context, &b, &part->binned.test, path, scores));
+    pg_arena_rewind(context->arena, mark);
+  }
+  return PG_OK;
+}
+
+pg_status pg_boost_fit(const pg_context *context, pg_boosting_loss loss, pg_part *part,
+                       const pg_record *settings, pg_record *model) {
+  const int rounds = pg_count(settings, "trees"), width = pg_prediction_width(&part->train.y);
+  if (rounds < 1 || rounds > INT32_MAX / PG_MAX_CLASSES) return PG_MALFORMED;
+  pg_valued_tree *trees = PG_NEW(context->arena, pg_valued_tree, (rounds * width));
+  if (trees == NULL) return PG_NO_MEMORY;
+  pg_cuts cuts;
+  booster b;
+  PG_TRY(pg_lay_out_cuts(context, part, &cuts));
+  PG_TRY(booster_new(context, loss, &cuts, &part->train.y, settings, &b));
+  for (int t = 0; t < rounds * width; t++) {
+    pg_valued_tree added;
+    PG_TRY(add_tree(context, &b, t % width, &added));
+    PG_TRY(pg_keep_tree(context->arena, added, &trees[t]));
+  }
+  pg_put_number(model, "loss", loss);
+  pg_put_number(model, "scale", b.link.scale);
+  pg_put_copy(model, "baseline", b.link.baseline, width);
+  return pg_ensemble_save(&part->binned.edges, trees, rounds * width, model);
+}
+
+pg_status pg_boost_predict(const pg_context *context, const pg_record *model,
+                           const pg_table *x, int width, double *scores) {
+  const int loss = pg_count(model, "loss");
+  const link saved = {loss, pg_number(model, "scale"), pg_doubles(model, "baseline", width)};
+  if (loss < 0 || loss > PG_EXPONENTIAL_LOSS || saved.baseline == NULL) return PG_MALFORMED;
+  int n_trees;
+  PG_TRY(pg_ensemble_sum(context, model, x, width, scores, &n_trees));
+  apply_link(saved, scores, x->n_rows, width, scores);
+  return PG_OK;
+}

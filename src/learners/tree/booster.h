@@ -1,0 +1,18 @@
+/* Boosting: each round adds a tree for each output. One run serves every number of rounds.
+ * Settings: `trees` (the rounds), `depth`, `rate`, `min_leaf`; and but for the exponential
+ * loss, `subsample` and `l2`.
+ * Model: `loss`, and an ensemble whose sums are multiplied by `scale` and added to each
+ * output's `baseline`. */
+#ifndef PG_LEARNERS_TREE_BOOSTER_H
+#define PG_LEARNERS_TREE_BOOSTER_H
+#include "core/learner.h"
+#include "learners/tree/gradient.h"
+
+pg_status pg_boost_score(const pg_context *context, pg_boosting_loss loss, pg_part *part,
+                         pg_candidates candidates, double *scores);
+pg_status pg_boost_fit(const pg_context *context, pg_boosting_loss loss, pg_part *part,
+                       const pg_record *settings, pg_record *model);
+pg_status pg_boost_predict(const pg_context *context, const pg_record *model,
+                           const pg_table *x, int width, double *scores);
+
+#endif

@@ -1,0 +1,91 @@
+/* Rows are sorted by prediction once. A resample repeats each row as often as its patient
+ * was drawn, so it is born sorted, and the measures' sorts cost one pass. */
+#include "metrics/bootstrap.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/numeric.h"
+#include "core/random.h"
+#include "core/sort.h"
+
+enum { ROWS_A_JOB = 20000 };
+
+typedef struct {
+  const pg_measure *measure;
+  pg_sample sorted;
+  const int *patient; /* of the sorted rows */
+  int n_patients, n_draws, draws_a_job;
+  double *values;
+} resampling;
+
+static pg_status resample(pg_arena *arena, const resampling *r, const int *times, pg_sample *out) {
+  const size_t n = r->sorted.truth.n_rows, width = pg_prediction_width(&r->sorted.truth);
+  size_t size = 0;
+  for (size_t i = 0; i < n; i++) size += times[r->patient[i]];
+  /* Each row marks where its copies end, and a running sum fills in between. */
+  int *rows_passed = PG_NEW(arena, int, size + 1);
+  double *truth = PG_NEW(arena, double, size), *predicted = PG_NEW(arena, double, (size * width));
+  if (arena->exhausted || size > INT32_MAX) return PG_NO_MEMORY;
+  for (size_t i = 0, end = 0; i < n; i++) {
+    end += times[r->patient[i]];
+    rows_passed[end] = (int)i + 1;
+  }
+  for (size_t k = 0, row = 0; k < size; k++) {
+    row = pg_max((int)row, rows_passed[k]);
+    truth[k] = r->sorted.truth.values[row];
+    for (size_t j = 0; j < width; j++) predicted[k * width + j] = r->sorted.predicted[row * width + j];
+  }
+  *out = r->sorted;
+  out->truth.values = truth;
+  out->truth.n_rows = (int)size;
+  out->predicted = predicted;
+  return PG_OK;
+}
+
+static pg_status draw_some(const pg_context *context, void *shared, int job, int worker) {
+  (void)worker;
+  const resampling *r = shared;
+  const size_t n_findings = pg_n_findings(r->measure, &r->sorted);
+  int *times = PG_NEW(context->arena, int, r->n_patients);
+  double *unused = PG_NEW(context->arena, double, 2 * n_findings);
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  const pg_arena mark = *context->arena;
+  const int first = job * r->draws_a_job, end = pg_min(r->n_draws, first + r->draws_a_job);
+  for (int draw = first; draw < end; draw++) {
+    pg_count_draws(&(pg_random){pg_seed_for(context->seed, draw)}, r->n_patients, times);
+    pg_sample sample;
+    PG_TRY(resample(context->arena, r, times, &sample));
+    pg_findings findings = {r->values + draw * n_findings, unused, unused + n_findings, NULL};
+    PG_TRY(pg_evaluate(context, r->measure, &sample, &findings));
+    pg_arena_rewind(context->arena, mark);
+  }
+  return PG_OK;
+}
+
+pg_status pg_bootstrap(const pg_context *context, const pg_measure *measure,
+                       const pg_sample *sample, const int *patient, int n_patients,
+                       int n_draws, double *values) {
+  pg_arena *arena = context->arena;
+  const size_t n = sample->truth.n_rows, width = pg_prediction_width(&sample->truth);
+  double *truth = PG_NEW(arena, double, n), *predicted = PG_NEW(arena, double, (n * width));
+  int *sorted_patient = PG_NEW(arena, int, n);
+  if (arena->exhausted) return PG_NO_MEMORY;
+  for (size_t i = 0; i < n; i++) {
+    truth[i] = sample->predicted[i * width]; /* borrowed to hold the sort's keys */
+    if (isnan(truth[i])) return PG_MALFORMED;
+  }
+  const pg_keyed *order = pg_sorted(arena, truth, (int)n);
+  if (order == NULL) return PG_NO_MEMORY;
+  for (size_t i = 0; i < n; i++) {
+    const size_t row = order[i].index;
+    truth[i] = sample->truth.values[row];
+    sorted_patient[i] = patient[row];
+    memcpy(predicted + i * width, sample->predicted + row * width, width * sizeof(double));
+  }
+  resampling r = {measure, *sample, sorted_patient, n_patients, n_draws,
+                  pg_divide_up(ROWS_A_JOB, pg_max((int)n, ROWS_A_JOB / 10)), values};
+  r.sorted.truth.values = truth;
+  r.sorted.predicted = predicted;
+  return pg_parallel_for(context, pg_divide_up(n_draws, r.draws_a_job), draw_some, &r);
+}

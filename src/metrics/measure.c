@@ -1,0 +1,66 @@
+#include "metrics/measure.h"
+
+#include <math.h>
+#include <string.h>
+
+static const pg_measure *const MEASURES[] = {
+    &pg_measure_auc,          &pg_measure_operating_point, &pg_measure_brier,
+    &pg_measure_log_loss,     &pg_measure_error,           &pg_measure_calibration,
+    &pg_measure_smooth_error, &pg_measure_smooth_curve,    &pg_measure_classification,
+    &pg_measure_net_benefit,  NULL};
+
+const pg_measure *pg_find_measure(const char *name) {
+  const pg_measure *const *measure = MEASURES;
+  while (*measure != NULL && strcmp((*measure)->name, name) != 0) measure++;
+  return *measure;
+}
+
+int pg_n_metrics(const pg_measure *measure) {
+  int n = 0;
+  while (n < PG_MAX_METRICS && measure->metrics[n] != NULL) n++;
+  return n;
+}
+
+int pg_n_findings(const pg_measure *measure, const pg_sample *sample) {
+  return pg_n_metrics(measure) * (measure->is_curve ? sample->n_grid : 1);
+}
+
+pg_status pg_evaluate(const pg_context *context, const pg_measure *measure,
+                      const pg_sample *sample, pg_findings *out) {
+  if (!measure->suits[sample->truth.kind]) return PG_MALFORMED;
+  const int n = sample->truth.n_rows;
+  for (int k = pg_n_findings(measure, sample) - 1; k >= 0; k--) {
+    out->value[k] = out->variance[k] = out->support[k] = NAN;
+  }
+  for (int i = 0; out->influence != NULL && i < n; i++) out->influence[i] = NAN;
+  bool usable = n > 0;
+  for (size_t i = 0; i < (size_t)n * pg_prediction_width(&sample->truth); i++) {
+    usable &= !isnan(sample->predicted[i]);
+  }
+  if (!usable) return PG_OK;
+  const pg_arena mark = *context->arena;
+  const pg_status status = measure->evaluate(context, sample, out);
+  pg_arena_rewind(context->arena, mark);
+  return status;
+}
+
+pg_status pg_find_metric(const char *name, pg_metric *out) {
+  for (const pg_measure *const *measure = MEASURES; *measure != NULL; measure++) {
+    for (int k = 0; !(*measure)->is_curve && k < pg_n_metrics(*measure); k++) {
+      if (strcmp((*measure)->metrics[k], name) != 0) continue;
+      out->measure = *measure;
+      out->index = k;
+      return PG_OK;
+    }
+  }
+  return PG_MALFORMED;
+}
+
+pg_status pg_metric_value(const pg_context *context, const pg_metric *metric,
+                          const pg_outcome *truth, const double *predicted, double *value) {
+  double values[PG_MAX_METRICS], variances[PG_MAX_METRICS], supports[PG_MAX_METRICS];
+  PG_TRY(pg_evaluate(context, metric->measure, &(pg_sample){*truth, predicted, NULL, 0},
+                     &(pg_findings){values, variances, supports, NULL}));
+  *value = values[metric->index];
+  return PG_OK;
+}

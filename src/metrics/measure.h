@@ -1,0 +1,65 @@
+/* Measures of how well predictions match outcomes. One measure gives several metrics
+ * where they share their work. */
+#ifndef PG_METRICS_MEASURE_H
+#define PG_METRICS_MEASURE_H
+#include "core/context.h"
+#include "core/table.h"
+
+enum { PG_MAX_METRICS = 8 };
+
+typedef struct {
+  pg_outcome truth;
+  const double *predicted; /* pg_prediction_width() values a row */
+  const double *grid;      /* rising: where a curve is wanted */
+  int n_grid;
+} pg_sample;
+
+/* Each is [metric], or [metric][grid point] for a curve, and NaN where there is none. */
+typedef struct {
+  double *value;
+  double *variance; /* over samples of independent rows, if it has a closed form */
+  double *support;  /* of a proportion: the rows that it rests on */
+  /* NULL, or [row]: each row's part in the first metric's error. Their squares sum to its
+   * variance, and their differences give a paired comparison's. */
+  double *influence;
+} pg_findings;
+
+typedef struct {
+  const char *name;
+  const char *metrics[PG_MAX_METRICS];
+  bool suits[PG_N_OUTCOME_KINDS];
+  bool is_curve;
+  bool ranks_only; /* unchanged by the calibration of a binary outcome's risks */
+  /* The sample has rows and no NaN, and the findings start as NaN. */
+  pg_status (*evaluate)(const pg_context *context, const pg_sample *sample, pg_findings *out);
+} pg_measure;
+
+extern const pg_measure pg_measure_auc, pg_measure_operating_point, pg_measure_brier,
+    pg_measure_log_loss, pg_measure_error, pg_measure_calibration, pg_measure_smooth_error,
+    pg_measure_smooth_curve, pg_measure_classification, pg_measure_net_benefit;
+
+/* NULL if there is none of that name. */
+const pg_measure *pg_find_measure(const char *name);
+
+int pg_n_metrics(const pg_measure *measure);
+int pg_n_findings(const pg_measure *measure, const pg_sample *sample);
+
+/* One missing prediction makes every finding NaN: the other rows are never scored in its
+ * place. Leaves the context's arena as it found it. */
+pg_status pg_evaluate(const pg_context *context, const pg_measure *measure,
+                      const pg_sample *sample, pg_findings *out);
+
+/* What tuning optimises. */
+typedef struct {
+  const pg_measure *measure;
+  int index; /* among its metrics */
+  bool higher_is_better;
+} pg_metric;
+
+/* Sets the measure and the index; PG_MALFORMED if no measure has that metric. */
+pg_status pg_find_metric(const char *name, pg_metric *out);
+
+pg_status pg_metric_value(const pg_context *context, const pg_metric *metric,
+                          const pg_outcome *truth, const double *predicted, double *value);
+
+#endif

@@ -1,0 +1,42 @@
+/* Decision curves (Vickers and Elkin, 2006). At each threshold t of the grid, a patient is
+ * treated if the risk is t or more, and a needless treatment costs t / (1 - t) of what a
+ * needed one gains. */
+#include <math.h>
+
+#include "core/sort.h"
+#include "metrics/measure.h"
+
+static pg_status evaluate(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+  enum { NET_BENEFIT, STANDARDISED, AVOIDED, TREATED };
+  const int n = sample->truth.n_rows;
+  const size_t n_grid = sample->n_grid;
+  /* [thresholds reached][control, event] */
+  double(*counts)[2] = (double(*)[2])PG_NEW(context->arena, double, 2 * (n_grid + 1));
+  if (counts == NULL) return PG_NO_MEMORY;
+  for (int i = 0; i < n; i++) {
+    const double risk = sample->predicted[i];
+    int reached = pg_count_below(sample->grid, sample->n_grid, risk);
+    while (reached < sample->n_grid && sample->grid[reached] == risk) reached++;
+    counts[reached][sample->truth.values[i] == 1]++;
+  }
+  const double events = pg_count_events(&sample->truth);
+  double missed = 0, spared = 0;
+  for (size_t k = 0; k < n_grid; k++) {
+    spared += counts[k][0];
+    missed += counts[k][1];
+    const double cost = sample->grid[k] / (1 - sample->grid[k]);
+    const double benefit = (events - missed) - cost * (n - events - spared);
+    out->value[NET_BENEFIT * n_grid + k] = benefit / n;
+    out->value[STANDARDISED * n_grid + k] = events > 0 ? benefit / events : NAN;
+    out->value[AVOIDED * n_grid + k] = (spared - missed / cost) / n;
+    out->value[TREATED * n_grid + k] = n - spared - missed;
+  }
+  return PG_OK;
+}
+
+const pg_measure pg_measure_net_benefit = {
+    .name = "net_benefit",
+    .metrics = {"net_benefit", "standardised", "avoided", "treated"},
+    .suits = {[PG_BINARY] = true},
+    .is_curve = true,
+    .evaluate = evaluate};

@@ -1,0 +1,45 @@
+#include "metrics/roc.h"
+
+#include <math.h>
+
+pg_status pg_roc_points(pg_arena *arena, const pg_sample *sample, pg_roc *out) {
+  const int n = sample->truth.n_rows;
+  *out = (pg_roc){PG_NEW(arena, double, n), PG_NEW(arena, double, n), PG_NEW(arena, double, n), 0};
+  const pg_keyed *sorted = pg_sorted(arena, sample->predicted, n);
+  if (arena->exhausted) return PG_NO_MEMORY;
+  const double events = pg_count_events(&sample->truth);
+  for (pg_tie tie = {0}; pg_next_tie(sorted, &sample->truth, &tie); out->n++) {
+    out->threshold[out->n] = tie.score;
+    out->sensitivity[out->n] = (events - tie.events_below) / events;
+    out->specificity[out->n] = tie.controls_below / (n - events);
+  }
+  return PG_OK;
+}
+
+/* "aitia" is where sensitivity is nearest to specificity (Houston et al., 2021), and
+ * "youden" where their sum is largest. Ties go to the larger sum, then the higher score. */
+static pg_status evaluate(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+  const double rounding = 1e-12;
+  pg_roc roc;
+  PG_TRY(pg_roc_points(context->arena, sample, &roc));
+  double least_gap = INFINITY, sum_there = 0, largest_sum = 0;
+  for (int k = 0; k < roc.n; k++) {
+    const double gap = fabs(roc.sensitivity[k] - roc.specificity[k]);
+    const double sum = roc.sensitivity[k] + roc.specificity[k];
+    if (gap < least_gap - rounding || (gap < least_gap + rounding && sum > sum_there - rounding)) {
+      least_gap = gap;
+      sum_there = sum;
+      out->value[0] = roc.threshold[k];
+    }
+    if (sum > largest_sum - rounding) {
+      largest_sum = sum;
+      out->value[1] = roc.threshold[k];
+    }
+  }
+  return PG_OK;
+}
+
+const pg_measure pg_measure_operating_point = {.name = "operating_point",
+                                               .metrics = {"aitia", "youden"},
+                                               .suits = {[PG_BINARY] = true},
+                                               .evaluate = evaluate};

@@ -1,0 +1,65 @@
+/* The smooth calibration curve, and its distance from the predictions at each row: the
+ * mean (ICI), the median and the 90th centile (Austin and Steyerberg, 2019), as rms has
+ * them. */
+#include "core/numeric.h"
+#include "core/sort.h"
+#include "metrics/lowess.h"
+#include "metrics/measure.h"
+
+/* Leaves the sorted predictions in *x. */
+static pg_status smooth(pg_arena *arena, const pg_sample *sample, double **x, pg_polyline *out) {
+  const int n = sample->truth.n_rows;
+  const pg_keyed *sorted = pg_sorted(arena, sample->predicted, n);
+  double *y = PG_NEW(arena, double, n);
+  *x = PG_NEW(arena, double, n);
+  if (arena->exhausted) return PG_NO_MEMORY;
+  for (int i = 0; i < n; i++) {
+    (*x)[i] = sorted[i].key;
+    y[i] = sample->truth.values[sorted[i].index];
+  }
+  pg_lowess(*x, y, n, out);
+  return PG_OK;
+}
+
+/* Heights at rising x[n]; the line is level beyond its ends. */
+static void trace(const pg_polyline *line, const double *x, int n, double *heights) {
+  for (int i = 0, next = 0; i < n; i++) {
+    while (next < line->n && line->x[next] <= x[i]) next++;
+    const int from = pg_max(next - 1, 0), to = pg_min(next, line->n - 1);
+    const double along = to > from ? (x[i] - line->x[from]) / (line->x[to] - line->x[from]) : 0;
+    heights[i] = line->y[from] + along * (line->y[to] - line->y[from]);
+  }
+}
+
+static pg_status errors(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+  const int n = sample->truth.n_rows;
+  double *x, *gaps = PG_NEW(context->arena, double, n), total = 0;
+  pg_polyline line;
+  PG_TRY(smooth(context->arena, sample, &x, &line));
+  trace(&line, x, n, gaps);
+  for (int i = 0; i < n; i++) total += gaps[i] = fabs(gaps[i] - x[i]);
+  if (!isfinite(total)) return PG_OK;
+  out->value[0] = total / n;
+  out->value[1] = pg_select_quantile(gaps, n, 0.5);
+  out->value[2] = pg_select_quantile(gaps, n, 0.9);
+  return PG_OK;
+}
+
+static pg_status curve(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+  double *x;
+  pg_polyline line;
+  PG_TRY(smooth(context->arena, sample, &x, &line));
+  trace(&line, sample->grid, sample->n_grid, out->value);
+  return PG_OK;
+}
+
+const pg_measure pg_measure_smooth_error = {.name = "smooth_error",
+                                            .metrics = {"ici", "e50", "e90"},
+                                            .suits = {[PG_BINARY] = true},
+                                            .evaluate = errors};
+
+const pg_measure pg_measure_smooth_curve = {.name = "smooth_curve",
+                                            .metrics = {"observed"},
+                                            .suits = {[PG_BINARY] = true, [PG_NUMERIC] = true},
+                                            .is_curve = true,
+                                            .evaluate = curve};

@@ -1,0 +1,25 @@
+/* The member with the best inner score. State: `member`. */
+#include <string.h>
+
+#include "core/learner.h"
+#include "pipeline/combiner.h"
+
+static pg_status learn(const pg_context *context, const pg_ballots *ballots, pg_verdict verdict,
+                       const pg_record *settings, pg_record *state) {
+  (void)context;
+  (void)settings;
+  const int best = pg_least_loss(verdict.losses, ballots->n_members);
+  pg_put_number(state, "member", best);
+  return best < 0 ? PG_FIT_FAILED : PG_OK;
+}
+
+static pg_status apply(const pg_context *context, const pg_record *state,
+                       const pg_ballots *ballots, double *out) {
+  (void)context;
+  const int best = pg_count(state, "member");
+  if (best < 0 || best >= ballots->n_members) return PG_MALFORMED;
+  memcpy(out, ballots->predictions[best], (size_t)ballots->n_rows * ballots->width * sizeof *out);
+  return PG_OK;
+}
+
+const pg_combiner pg_combiner_best = {"best", PG_ANY_OUTCOME, true, learn, apply};

@@ -1,0 +1,48 @@
+/* Each row goes to the first member that is sure enough of it, or else to the last. A
+ * member's uncertainty is 1 less the lead of its likeliest class over the next.
+ * Setting: `uncertainty`, the most that is sure enough.
+ * State: that, and the share of the training rows that the first member `passed` on. */
+#include <math.h>
+#include <string.h>
+
+#include "core/learner.h"
+#include "pipeline/combiner.h"
+
+static double uncertainty(const double *risks, int width) {
+  if (width == 1) return 1 - fabs(2 * *risks - 1);
+  const int likeliest = pg_predicted_class(risks, width);
+  double next = 0;
+  for (int k = 0; k < width; k++) next = k == likeliest ? next : fmax(next, risks[k]);
+  return 1 - (risks[likeliest] - next);
+}
+
+static int deciding_member(const pg_ballots *ballots, int row, double limit) {
+  int m = 0;
+  while (m < ballots->n_members - 1 && uncertainty(pg_ballot(ballots, m, row), ballots->width) > limit) m++;
+  return m;
+}
+
+static pg_status learn(const pg_context *context, const pg_ballots *ballots, pg_verdict verdict,
+                       const pg_record *settings, pg_record *state) {
+  (void)context;
+  (void)verdict;
+  const double limit = pg_number(settings, "uncertainty");
+  double passed = 0;
+  for (int i = 0; i < ballots->n_rows; i++) passed += deciding_member(ballots, i, limit) > 0;
+  pg_put_number(state, "uncertainty", limit);
+  pg_put_number(state, "passed", passed / ballots->n_rows);
+  return PG_OK;
+}
+
+static pg_status apply(const pg_context *context, const pg_record *state,
+                       const pg_ballots *ballots, double *out) {
+  (void)context;
+  const double limit = pg_number(state, "uncertainty");
+  if (isnan(limit)) return PG_MALFORMED;
+  for (int i = 0; i < ballots->n_rows; i++, out += ballots->width) {
+    memcpy(out, pg_ballot(ballots, deciding_member(ballots, i, limit), i), ballots->width * sizeof *out);
+  }
+  return PG_OK;
+}
+
+const pg_combiner pg_combiner_cascade = {"cascade", PG_CLASS_OUTCOMES, false, learn, apply};

@@ -1,0 +1,61 @@
+/* Stacking (Breiman, 1996; van der Laan, Polley and Hubbard, 2007): the non-negative
+ * weights, summing to 1, whose blend has the least squared error on held-out rows.
+ * State: `weights`. */
+#include "core/learner.h"
+#include "core/numeric.h"
+#include "core/vector.h"
+#include "pipeline/combiner.h"
+
+enum { MAX_TRANSFERS = 100000 };
+
+/* Minimises w' G w by moving weight from the member in use whose slope is steepest to the
+ * one whose slope is least, until they are level. */
+static void minimise(const double *gram, size_t n, double *slope, double *weights) {
+  weights[0] = 1;
+  pg_add_scaled(1, gram, (int)n, slope);
+  for (int transfers = 0; transfers < MAX_TRANSFERS; transfers++) {
+    const size_t to = pg_least_loss(slope, (int)n);
+    size_t from = to;
+    for (size_t m = 0; m < n; m++) from = weights[m] > 0 && slope[m] > slope[from] ? m : from;
+    const double gap = slope[from] - slope[to];
+    if (!(gap > 1e-10 * gram[0])) return;
+    const double curvature = gram[to * n + to] + gram[from * n + from] - 2 * gram[to * n + from];
+    const double moved = fmin(weights[from], gap / fmax(curvature, 0));
+    weights[from] -= moved;
+    weights[to] += moved;
+    pg_add_scaled(moved, gram + to * n, (int)n, slope);
+    pg_add_scaled(-moved, gram + from * n, (int)n, slope);
+  }
+}
+
+static pg_status learn(const pg_context *context, const pg_ballots *ballots, pg_verdict verdict,
+                       const pg_record *settings, pg_record *state) {
+  (void)settings;
+  const size_t n = ballots->n_members, size = (size_t)ballots->n_rows * ballots->width;
+  double *errors = PG_NEW(context->arena, double, (n * size));
+  double *gram = PG_NEW(context->arena, double, (n * n)), *slope = PG_NEW(context->arena, double, n);
+  double *weights = pg_put_doubles(state, "weights", n);
+  if (context->arena->exhausted || weights == NULL) return PG_NO_MEMORY;
+  for (size_t m = 0; m < n; m++) {
+    double *own = errors + m * size;
+    pg_write_targets(&verdict.truth, own);
+    pg_add_scaled(-1, ballots->predictions[m], (int)size, own);
+    for (size_t other = 0; other <= m; other++) {
+      gram[m * n + other] = gram[other * n + m] = pg_dot(own, errors + other * size, (int)size);
+    }
+    if (!isfinite(gram[m * n + m])) return PG_FIT_FAILED;
+  }
+  minimise(gram, n, slope, weights);
+  return PG_OK;
+}
+
+static pg_status apply(const pg_context *context, const pg_record *state,
+                       const pg_ballots *ballots, double *out) {
+  (void)context;
+  const double *weights = pg_doubles(state, "weights", ballots->n_members);
+  if (weights == NULL) return PG_MALFORMED;
+  for (int i = 0; i < ballots->n_rows; i++) pg_blend(ballots, i, weights, out);
+  return PG_OK;
+}
+
+const pg_combiner pg_combiner_stack = {"stack", PG_ANY_OUTCOME, false, learn, apply};
