@@ -1,8 +1,13 @@
 #' @export
 print.prognos_assessment <- function(x, ...) {
   scored <- x$scored
-  writeLines(switch(x$summary,
-    held_out = sprintf("%s, with %g%% intervals", scored$title %||% if (is.null(scored$study)) "Performance" else "Held-out performance", 100 * x$level),
+  writeLines(switch(
+    x$summary,
+    held_out = sprintf(
+      "%s, with %g%% intervals",
+      scored$title %||% if (is.null(scored$study)) "Performance" else "Held-out performance",
+      100 * x$level
+    ),
     mean_sd = "Mean (SD) over the outer splits; the SD is not a standard error",
     apparent = "Apparent performance, on the training rows; it flatters the models"
   ))
@@ -14,14 +19,19 @@ print.prognos_assessment <- function(x, ...) {
     Threshold = if (is_binary) describe_threshold(x),
     AUC = if (scored$outcome$type == "multiclass") "Hand and Till's mean over pairs of classes",
     Smoother = if (any(x$table$metric %in% c("ici", "e50", "e90"))) smoother_title,
-    Clipped = if (clipped > 0) paste(count_of(clipped, "risk"), "of 0 or 1, only where a logarithm is needed")
+    Clipped = if (clipped > 0) {
+      paste(count_of(clipped, "risk"), "of 0 or 1, only where a logarithm is needed")
+    }
   ))
   subgroups <- x$table$subgroup %||% character(nrow(x$table))
   for (subgroup in unique(subgroups)) {
     rows <- x$table[subgroups == subgroup, ]
     writeLines(c("", if (!is.null(x$table$subgroup)) paste("Subgroup", as_plain_text(subgroup))))
     cells <- split(format_estimates(rows), factor(rows$learner, unique(rows$learner)))
-    print_table(c(list(Metric = metric_titles(unique(rows$metric))), rlang::set_names(cells, as_plain_text(names(cells)))))
+    print_table(c(
+      list(Metric = metric_titles(unique(rows$metric))),
+      rlang::set_names(cells, as_plain_text(names(cells)))
+    ))
     print_notes(rows)
   }
   invisible(x)
@@ -35,7 +45,11 @@ describe_threshold <- function(x) {
     return(paste("a risk of", x$threshold, "or more"))
   }
   if (is.null(x$scored$study)) {
-    return(paste(x$threshold, "rule, chosen on other patients; on all of them:", format_thresholds(x)))
+    return(paste(
+      x$threshold,
+      "rule, chosen on other patients; on all of them:",
+      format_thresholds(x)
+    ))
   }
   paste(x$threshold, "rule, chosen on inner folds; for the final models:", format_thresholds(x))
 }
@@ -45,13 +59,17 @@ describe_threshold <- function(x) {
 #' @noRd
 format_thresholds <- function(x) {
   scored <- x$scored
-  chosen <- vapply(names(scored$predictions), function(label) {
-    if (is.null(scored$study$final$result[[label]])) {
-      choose_threshold(scored$truth, scored$predictions[[label]], x$threshold)
-    } else {
-      inner_threshold(scored, label, 0, x$threshold)
-    }
-  }, 0)
+  chosen <- vapply(
+    names(scored$predictions),
+    function(label) {
+      if (is.null(scored$study$final$result[[label]])) {
+        choose_threshold(scored$truth, scored$predictions[[label]], x$threshold)
+      } else {
+        inner_threshold(scored, label, 0, x$threshold)
+      }
+    },
+    0
+  )
   toString(paste(as_plain_text(names(chosen)), signif(chosen, 3)))
 }
 
@@ -59,14 +77,20 @@ format_thresholds <- function(x) {
 #' @returns Character vector. Each metric gets three digits of its typical size.
 #' @noRd
 format_estimates <- function(rows) {
-  size <- stats::ave(abs(rows$estimate), rows$metric %||% "", FUN = function(x) stats::median(x, na.rm = TRUE))
+  size <- stats::ave(abs(rows$estimate), rows$metric %||% "", FUN = function(x) {
+    stats::median(x, na.rm = TRUE)
+  })
   digits <- pmax(0, pmin(2 - floor(log10(size)), 3), na.rm = TRUE)
   has_units <- rows$metric %in% c("mse", "rmse", "mae") & size > 0 & !is.na(size)
   digits[has_units] <- pmax(0, 2 - floor(log10(size[has_units])))
   digits[rows$metric %in% c("cal_intercept", "cal_slope", "oe_ratio")] <- 2
   show <- function(x) sprintf("%.*f", as.integer(digits), round(x, digits) + 0)
   spread <- if (is.null(rows$sd)) {
-    ifelse(is.na(rows$conf.low), "", paste0(" (", show(rows$conf.low), ", ", show(rows$conf.high), ")"))
+    ifelse(
+      is.na(rows$conf.low),
+      "",
+      paste0(" (", show(rows$conf.low), ", ", show(rows$conf.high), ")")
+    )
   } else {
     paste0(" (", show(rows$sd), ")")
   }
@@ -90,6 +114,9 @@ print_estimates <- function(table, key, metrics) {
 #' @noRd
 print_notes <- function(table) {
   for (note in unique(stats::na.omit(table$note))) {
-    writeLines(strwrap(paste0(toString(metric_titles(unique(table$metric[table$note %in% note]))), ": ", note, "."), exdent = 2))
+    writeLines(strwrap(
+      paste0(toString(metric_titles(unique(table$metric[table$note %in% note]))), ": ", note, "."),
+      exdent = 2
+    ))
   }
 }

@@ -4,15 +4,15 @@
 #' predictions, or of risks from any source. `tidy(study)` is `tidy(assess(study))`. See [metrics].
 #'
 #' @section Estimates in a study:
-#' The AUC is the mean over the outer splits, as pooling would compare patients whom different models
-#' scored; a split with one class is skipped. Other metrics are pooled within a repeat, and then
-#' averaged over repeats. A learner that failed in any split has no estimate.
+#' The AUC is the mean over the outer splits, as pooling would compare patients whom different
+#' models scored; a split with one class is skipped. Other metrics are pooled within a repeat, and
+#' then averaged over repeats. A learner that failed in any split has no estimate.
 #'
 #' @section Intervals:
-#' The variance from sampling patients is DeLong's for the AUC, Wald's for calibration, and that of a
-#' mean for losses. Where there is no such formula, or patients have several rows, patients are
-#' resampled or their rows summed. The AUC's interval is symmetric in its logit, and a proportion's is
-#' Wilson's. An AUC of 1 has no variance, so it gets Wilson's interval on the smaller class.
+#' The variance from sampling patients is DeLong's for the AUC, Wald's for calibration, and that of
+#' a mean for losses. Where there is no such formula, or patients have several rows, patients are
+#' resampled or their rows summed. The AUC's interval is symmetric in its logit, and a proportion's
+#' is Wilson's. An AUC of 1 has no variance, so it gets Wilson's interval on the smaller class.
 #'
 #' A study's interval is for the performance of its final model in new patients, and allows for
 #' refitting. Its variance is multiplied by up to 2, by how much each patient's prediction changes
@@ -23,7 +23,8 @@
 #'   [prognos-data]; rows without one are left out and counted.
 #' @param risk With a vector of outcomes: a numeric vector of the event's risks, or of predicted
 #'   numbers; or a matrix or data frame with a column for each class, as
-#'   [predict()][predict.prognos_model] gives. A named list or data frame of those is several models.
+#'   [predict()][predict.prognos_model] gives. A named list or data frame of those is several
+#'   models.
 #' @param event With a vector of outcomes, as in [run_study()]. With a multiclass study, a class to
 #'   judge against the rest.
 #' @param ... Must be empty.
@@ -46,8 +47,8 @@
 #' @param seed Whole number, for resampling bare risks. A study uses its own.
 #' @inheritParams run_study
 #' @param x A `prognos_assessment` or a `prognos_study`.
-#' @returns A `prognos_assessment` object, which the curves and [compare_learners()] take in place of
-#'   a study. `tidy()` gives a data frame: `learner`, any `subgroup`, `metric`, `estimate`,
+#' @returns A `prognos_assessment` object, which the curves and [compare_learners()] take in place
+#'   of a study. `tidy()` gives a data frame: `learner`, any `subgroup`, `metric`, `estimate`,
 #'   `conf.low`, `conf.high`, `std.error`, and a `note` that says why an estimate is `NA`.
 #' @examples
 #' study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), seed = 1)
@@ -57,12 +58,29 @@
 #' new <- MASS::Pima.te
 #' assess(new$type, plogis(-6 + 0.04 * new$glu))
 #' @export
-assess <- function(truth, risk = NULL, event = NULL, ..., metrics = NULL, threshold = 0.5, by = NULL,
-                   learners = NULL, group = NULL, summary = "held_out", interval = "default",
-                   level = 0.95, draws = 2000, seed = 1, threads = NULL) {
+assess <- function(
+  truth,
+  risk = NULL,
+  event = NULL,
+  ...,
+  metrics = NULL,
+  threshold = 0.5,
+  by = NULL,
+  learners = NULL,
+  group = NULL,
+  summary = "held_out",
+  interval = "default",
+  level = 0.95,
+  draws = 2000,
+  seed = 1,
+  threads = NULL
+) {
   check_no_dots(...)
   scored <- keep_learners(as_scored(truth, risk, event, group, seed, threads), learners)
-  summary <- check_choice(summary, c("held_out", if (!is.null(scored$study)) c("mean_sd", "apparent")))
+  summary <- check_choice(
+    summary,
+    c("held_out", if (!is.null(scored$study)) c("mean_sd", "apparent"))
+  )
   interval <- check_choice(interval, c("default", "wald", if (is.null(scored$study)) "bootstrap"))
   level <- check_level(level)
   threshold <- check_threshold(threshold, scored$outcome)
@@ -72,14 +90,21 @@ assess <- function(truth, risk = NULL, event = NULL, ..., metrics = NULL, thresh
     scored <- scored_apparent(scored$study, fitted, threads)
     if (!is.null(event)) scored <- one_against_rest(scored, event)
   }
-  if (summary == "held_out") scored <- with_optimism(scored)
+  if (summary == "held_out") {
+    scored <- with_optimism(scored)
+  }
   scored <- with_subgroups(scored, read_subgroups(scored, by))
-  table <- switch(summary,
+  table <- switch(
+    summary,
     held_out = estimate_table(scored, metrics, interval, level, check_count(draws, 50, 1e6)),
     apparent = estimate_table(scored, metrics, "none"),
     mean_sd = tabulate_scored(scored, function(own, label) {
       values <- split_estimates(own, label, metrics) + 0 * sum(own$predictions[[label]])
-      list(metric = metrics$metric, estimate = rowMeans(values, na.rm = TRUE), sd = apply(values, 1, stats::sd, na.rm = TRUE))
+      list(
+        metric = metrics$metric,
+        estimate = rowMeans(values, na.rm = TRUE),
+        sd = apply(values, 1, stats::sd, na.rm = TRUE)
+      )
     })
   )
   structure(
@@ -105,23 +130,40 @@ estimate_table <- function(scored, metrics, interval = "default", level = 0.95, 
   factors <- lapply(rlang::set_names(names(scored$predictions)), refit_factors, scored = scored)
   multiplier <- interval_multiplier(scored, level)
   scale <- metrics$scale
-  if (is.null(scored$study)) scale[metrics$metric %in% c("brier", "log_loss")] <- "positive"
-  if (interval == "wald") scale <- first_known(c(logit = "unit", proportion = "unit", log = "positive")[scale], scale)
+  if (is.null(scored$study)) {
+    scale[metrics$metric %in% c("brier", "log_loss")] <- "positive"
+  }
+  if (interval == "wald") {
+    scale <- first_known(c(logit = "unit", proportion = "unit", log = "positive")[scale], scale)
+  }
   is_loss <- metrics$measure %in% c("brier", "log_loss", "error") & metrics$scale == "log"
 
   tabulate_scored(scored, function(own, label) {
-    found <- matrix(NA_real_, nrow(metrics), 5, dimnames = list(NULL, c("estimate", "variance", "support", "low", "high")))
+    found <- matrix(
+      NA_real_,
+      nrow(metrics),
+      5,
+      dimnames = list(NULL, c("estimate", "variance", "support", "low", "high"))
+    )
     for (request in requests) {
       index <- metrics$index[request$rows]
       wanted <- if (interval %in% c("default", "wald")) index else integer()
-      found[request$rows, 1:3] <- do.call(cbind, estimate_request(own, label, request, wanted))[index, ]
-      if (interval == "bootstrap") found[request$rows, c(2, 4, 5)] <- percentiles(own, label, request, index, level, draws)
+      found[request$rows, 1:3] <- do.call(cbind, estimate_request(own, label, request, wanted))[
+        index,
+      ]
+      if (interval == "bootstrap") {
+        found[request$rows, c(2, 4, 5)] <- percentiles(own, label, request, index, level, draws)
+      }
     }
     line <- metric_lines(own, metrics, length(own$truth) / sum(tabulate(own$repetition) > 0))
     estimate <- line$shift + line$factor * unname(found[, "estimate"])
     estimate <- pmax(estimate, ifelse(scale %in% c("plain", "below_one"), -Inf, 0))
-    error <- abs(line$factor) * sqrt(unname(found[, "variance"] * factors[[label]][1 + is_loss])) + 0 * estimate
-    if (interval == "none") error[] <- NA
+    error <- abs(line$factor) *
+      sqrt(unname(found[, "variance"] * factors[[label]][1 + is_loss])) +
+      0 * estimate
+    if (interval == "none") {
+      error[] <- NA
+    }
     ends <- interval_around(estimate, error, scale, multiplier, found[, "support"])
     if (interval == "bootstrap") {
       mapped <- line$shift + line$factor * found[, c("low", "high"), drop = FALSE] + 0 * estimate
@@ -130,8 +172,14 @@ estimate_table <- function(scored, metrics, interval = "default", level = 0.95, 
     numbers <- lapply(c(list(estimate = estimate), ends, list(std.error = error)), function(x) {
       replace(x, !is.finite(x) | is.na(estimate), NA)
     })
-    if (interval == "none") numbers[c("conf.low", "conf.high")] <- NA_real_
-    c(list(metric = metrics$metric), numbers, list(note = explain_gaps(own, label, metrics, numbers, interval)))
+    if (interval == "none") {
+      numbers[c("conf.low", "conf.high")] <- NA_real_
+    }
+    c(
+      list(metric = metrics$metric),
+      numbers,
+      list(note = explain_gaps(own, label, metrics, numbers, interval))
+    )
   })
 }
 
@@ -163,16 +211,20 @@ explain_gaps <- function(scored, label, metrics, numbers, interval) {
     return(note)
   }
   predicted <- scored$predictions[[label]]
-  own_reason <- ifelse(startsWith(metrics$metric, "precision"), "no patient is predicted to have it", c(
-    auc = "no held-out part has two classes",
-    r2_adjusted = "it needs a number of parameters below the rows",
-    cal_slope = if (isTRUE(stats::sd(predicted) <= 1e-6 * max(abs(predicted)))) {
-      "the predictions are all the same, or nearly"
-    } else {
-      "the predictions separate the outcomes"
-    },
-    oe_ratio = "no events are expected"
-  )[metrics$metric])
+  own_reason <- ifelse(
+    startsWith(metrics$metric, "precision"),
+    "no patient is predicted to have it",
+    c(
+      auc = "no held-out part has two classes",
+      r2_adjusted = "it needs a number of parameters below the rows",
+      cal_slope = if (isTRUE(stats::sd(predicted) <= 1e-6 * max(abs(predicted)))) {
+        "the predictions are all the same, or nearly"
+      } else {
+        "the predictions separate the outcomes"
+      },
+      oe_ratio = "no events are expected"
+    )[metrics$metric]
+  )
   reason <- if (anyNA(predicted)) {
     "a fit failed"
   } else if (all(scored$truth == scored$truth[1])) {

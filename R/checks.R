@@ -18,8 +18,15 @@ stop_argument <- function(x, expected, arg) {
 #' @param several Flag: is more than one allowed?
 #' @returns The distinct values of `x`, as doubles.
 #' @noRd
-check_numbers <- function(x, min, max, whole = FALSE, above = FALSE, several = TRUE,
-                          arg = rlang::caller_arg(x)) {
+check_numbers <- function(
+  x,
+  min,
+  max,
+  whole = FALSE,
+  above = FALSE,
+  several = TRUE,
+  arg = rlang::caller_arg(x)
+) {
   shaped <- is.numeric(x) && length(x) >= 1 && (several || length(x) == 1)
   if (shaped) {
     wrong <- is.na(x) | x < min | x > max | (above & x == min) | (whole & x != round(x))
@@ -55,7 +62,9 @@ check_choice <- function(x, choices, several = FALSE, arg = rlang::caller_arg(x)
 #' @returns `x`, which is `TRUE` or `FALSE`.
 #' @noRd
 check_flag <- function(x, arg = rlang::caller_arg(x)) {
-  if (!rlang::is_bool(x)) stop_argument(x, "TRUE or FALSE", arg)
+  if (!rlang::is_bool(x)) {
+    stop_argument(x, "TRUE or FALSE", arg)
+  }
   x
 }
 
@@ -64,8 +73,12 @@ check_flag <- function(x, arg = rlang::caller_arg(x)) {
 #' @returns `x`.
 #' @noRd
 check_class <- function(x, class, expected, arg = rlang::caller_arg(x)) {
-  if (missing(x)) stop_prognos("{.arg {arg}} is missing. It must be {expected}.")
-  if (!inherits(x, class)) stop_argument(x, expected, arg)
+  if (missing(x)) {
+    stop_prognos("{.arg {arg}} is missing. It must be {expected}.")
+  }
+  if (!inherits(x, class)) {
+    stop_argument(x, expected, arg)
+  }
   x
 }
 
@@ -76,8 +89,12 @@ check_list_of <- function(x, class, expected, arg = rlang::caller_arg(x)) {
   if (inherits(x, class)) {
     return(list(x))
   }
-  if (!is.list(x) || is.object(x)) stop_argument(x, paste("a list, each item", expected), arg)
-  for (i in seq_along(x)) check_class(x[[i]], class, expected, sprintf("%s[[%d]]", arg, i))
+  if (!is.list(x) || is.object(x)) {
+    stop_argument(x, paste("a list, each item", expected), arg)
+  }
+  for (i in seq_along(x)) {
+    check_class(x[[i]], class, expected, sprintf("%s[[%d]]", arg, i))
+  }
   x
 }
 
@@ -85,11 +102,17 @@ check_list_of <- function(x, class, expected, arg = rlang::caller_arg(x)) {
 #' @returns `x`, a string.
 #' @noRd
 check_column_name <- function(x, arg = rlang::caller_arg(x)) {
-  if (missing(x)) stop_prognos("{.arg {arg}} is missing. It must be the name of a column.")
+  if (missing(x)) {
+    stop_prognos("{.arg {arg}} is missing. It must be the name of a column.")
+  }
   # A name without its quotes is the usual slip, and R's own error for it says little.
   force(arg)
-  x <- tryCatch(x, error = function(e) stop_prognos("{.arg {arg}} must be a column's name, in quotes."))
-  if (!rlang::is_string(x)) stop_argument(x, "the name of one column", arg)
+  x <- tryCatch(x, error = function(e) {
+    stop_prognos("{.arg {arg}} must be a column's name, in quotes.")
+  })
+  if (!rlang::is_string(x)) {
+    stop_argument(x, "the name of one column", arg)
+  }
   x
 }
 
@@ -103,6 +126,8 @@ check_no_dots <- function(...) {
     return(invisible())
   }
   unknown <- setdiff(...names(), "")
-  if (length(unknown) == 0) stop_prognos("There are too many unnamed arguments.")
+  if (length(unknown) == 0) {
+    stop_prognos("There are too many unnamed arguments.")
+  }
   stop_prognos("There is no argument called {.arg {unknown}}.")
 }

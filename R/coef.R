@@ -1,9 +1,9 @@
 #' The equation of a regression model
 #'
 #' Coefficients of [learner_glm()], [learner_enet()], [learner_lda()] and [learner_hurdle()], on the
-#' original scale of the variables, with any calibration and [recalibrate()] folded in. Multiply each
-#' term by its coefficient and add: that is the log odds of the event, the number, or for a Poisson
-#' model the log of the mean.
+#' original scale of the variables, with any calibration and [recalibrate()] folded in. Multiply
+#' each term by its coefficient and add: that is the log odds of the event, the number, or for a
+#' Poisson model the log of the mean.
 #'
 #' * A category's term is named as `sex = male` or `grade >= 3`, and is 1 where that holds and
 #'   otherwise 0. A term that others explain has a coefficient of 0.
@@ -26,16 +26,20 @@ coef.prognos_model <- function(object, ...) {
   check_no_dots(...)
   if (!object$learner$is_regression || length(object$fit$members) != 1) {
     stop_prognos(c(
-      "This model has no single equation: it is {if (object$learner$is_regression) 'a mean of several' else 'not a regression'}.",
+      "This model has no single equation: it is \\
+       {if (object$learner$is_regression) 'a mean of several' else 'not a regression'}.",
       i = "From a study, take one with {.code final_model(study, \"glm\")}."
     ))
   }
   member <- object$fit$members[[1]]
   states <- rlang::set_names(member$steps, vapply(member$steps, `[[`, "", "step"))
   fits <- if (is.null(member$fit$passing)) list(member$fit) else member$fit[c("passing", "excess")]
-  beta <- do.call(cbind, lapply(fits, function(fit) {
-    rbind(fit$intercept, matrix(fit$coefficients, ncol = length(fit$intercept)))
-  }))
+  beta <- do.call(
+    cbind,
+    lapply(fits, function(fit) {
+      rbind(fit$intercept, matrix(fit$coefficients, ncol = length(fit$intercept)))
+    })
+  )
   for (line in list(object$fit$calibrator, object$update)) {
     beta <- beta * (line$slope %||% 1)
     beta[1, ] <- beta[1, ] + (line$intercept %||% 0)
@@ -43,11 +47,20 @@ coef.prognos_model <- function(object, ...) {
 
   columns <- c(list(c("(Intercept)" = 1)), expand_columns(object, states, member$fit))
   terms <- unlist(lapply(columns, names))
-  equation <- rowsum(beta[rep(seq_along(columns), lengths(columns)), , drop = FALSE] * unlist(columns), terms, reorder = FALSE)
-  colnames(equation) <- if (length(fits) > 1) names(fits) else if (ncol(beta) > 1) object$outcome$levels
+  equation <- rowsum(
+    beta[rep(seq_along(columns), lengths(columns)), , drop = FALSE] * unlist(columns),
+    terms,
+    reorder = FALSE
+  )
+  colnames(equation) <- if (length(fits) > 1) {
+    names(fits)
+  } else if (ncol(beta) > 1) {
+    object$outcome$levels
+  }
   structure(
     if (ncol(equation) == 1) equation[, 1] else equation,
-    fill = describe_fill(object$variables, states), class = c("prognos_coef", class(drop(equation)))
+    fill = describe_fill(object$variables, states),
+    class = c("prognos_coef", class(drop(equation)))
   )
 }
 
@@ -92,19 +105,36 @@ describe_fill <- function(variables, states) {
 #' @noRd
 expand_columns <- function(model, states, fit) {
   factors <- matrix(states$encode$factors, 4, dimnames = list(c("column", "test", "level", "id")))
-  owner <- factor(rep(seq_along(states$encode$n_factors), states$encode$n_factors), seq_along(states$encode$n_factors))
+  owner <- factor(
+    rep(seq_along(states$encode$n_factors), states$encode$n_factors),
+    seq_along(states$encode$n_factors)
+  )
   pieces <- lapply(seq_len(ncol(factors)), function(k) {
     at <- factors["column", k] + 1
     variable <- model$variables[[at]]
     if (factors["test", k] > 0) {
       sign <- c("=", ">=")[factors["test", k]]
-      return(list(name = paste(variable$name, sign, variable$levels[factors["level", k] + 1]), centre = 0, spread = 1))
+      return(list(
+        name = paste(variable$name, sign, variable$levels[factors["level", k] + 1]),
+        centre = 0,
+        spread = 1
+      ))
     }
-    list(name = variable$name, centre = states$scale$centre[at] %||% 0, spread = states$scale$spread[at] %||% 1)
+    list(
+      name = variable$name,
+      centre = states$scale$centre[at] %||% 0,
+      spread = states$scale$spread[at] %||% 1
+    )
   })
   by_column <- unname(split(pieces, owner))
-  knots <- split(fit$knots %||% numeric(), factor(rep(seq_along(fit$n_knots), fit$n_knots %||% 0), seq_along(by_column)))
-  c(lapply(by_column, expand_product), unlist(Map(expand_spline, by_column, knots), recursive = FALSE))
+  knots <- split(
+    fit$knots %||% numeric(),
+    factor(rep(seq_along(fit$n_knots), fit$n_knots %||% 0), seq_along(by_column))
+  )
+  c(
+    lapply(by_column, expand_product),
+    unlist(Map(expand_spline, by_column, knots), recursive = FALSE)
+  )
 }
 
 #' @param pieces List of the factors of a product, each `(name - centre) / spread`.
@@ -116,7 +146,10 @@ expand_product <- function(pieces) {
   for (piece in pieces) {
     is_shifted <- piece$centre != 0
     terms <- c(terms, if (is_shifted) -piece$centre * terms) / piece$spread
-    labels <- c(paste0(labels, ifelse(nzchar(labels), " * ", ""), piece$name), if (is_shifted) labels)
+    labels <- c(
+      paste0(labels, ifelse(nzchar(labels), " * ", ""), piece$name),
+      if (is_shifted) labels
+    )
   }
   rlang::set_names(terms, ifelse(nzchar(labels), labels, "(Intercept)"))
 }

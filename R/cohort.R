@@ -4,14 +4,13 @@
 #' predicting. prognos reads no files.
 #'
 #' @section Columns:
-#' | Column | Is read as |
-#' |---|---|
-#' | Numbers | Numbers. `NaN` is missing; an infinite value, or one beyond 1e100, is an error |
-#' | Logicals, text, factors | Categories: an indicator for each level, or one if there are two |
-#' | Ordered factors | An "at least this level" indicator for each level but the lowest |
-#' | Dates and date-times | Days, by the column's own clock |
-#' | Durations | Numbers, in the units of the training column |
-#' | haven's labelled columns | Categories if every observed value has a label, else numbers. Declared missing codes are missing |
+#' * Numbers: numbers. `NaN` is missing; an infinite value, or one beyond 1e100, is an error.
+#' * Logicals, text, factors: categories: an indicator for each level, or one if there are two.
+#' * Ordered factors: an "at least this level" indicator for each level but the lowest.
+#' * Dates and date-times: days, by the column's own clock.
+#' * Durations: numbers, in the units of the training column.
+#' * haven's labelled columns: categories if every observed value has a label, else numbers.
+#'   Declared missing codes are missing.
 #'
 #' Any column name works, if it is unique. Rows without an outcome are left out and counted; no
 #' other row is ever dropped.
@@ -61,8 +60,12 @@ most_encoded_columns <- 10000
 read_cohort <- function(formula, data, event, group, design_column = NULL) {
   check_class(formula, "formula", "a formula such as `died ~ .`")
   data <- as_plain_frame(data, "data")
-  if (nrow(data) == 0) stop_prognos("{.arg data} has no rows.")
-  if (!is.null(tryCatch(group, error = identity))) suppressWarnings(check_column_name(group))
+  if (nrow(data) == 0) {
+    stop_prognos("{.arg data} has no rows.")
+  }
+  if (!is.null(tryCatch(group, error = identity))) {
+    suppressWarnings(check_column_name(group))
+  }
   reserved <- c(group = group, design = design_column)
   check_columns_exist(reserved, data, "data")
   check_column_names(names(data), reserved)
@@ -78,15 +81,25 @@ read_cohort <- function(formula, data, event, group, design_column = NULL) {
   check_encoded_size(variables, parts$terms)
 
   cohort <- list(
-    outcome = outcome$outcome, variables = variables, terms = parts$terms, group = group,
-    data = data, rows = rows, values = outcome$values[rows],
+    outcome = outcome$outcome,
+    variables = variables,
+    terms = parts$terms,
+    group = group,
+    data = data,
+    rows = rows,
+    values = outcome$values[rows],
     columns = lapply(predictors, `[[`, "values"),
     patient = if (is.null(group)) seq_along(rows) else read_patients(kept[[group]], group, rows)
   )
-  c(cohort, list(flow = c(
-    count_flow(cohort$outcome, outcome$values, cohort$patient),
-    list(incomplete = count_incomplete(cohort$columns))
-  )))
+  c(
+    cohort,
+    list(
+      flow = c(
+        count_flow(cohort$outcome, outcome$values, cohort$patient),
+        list(incomplete = count_incomplete(cohort$columns))
+      )
+    )
+  )
 }
 
 #' @param data What the user gave as a table.
@@ -98,7 +111,9 @@ as_plain_frame <- function(data, arg) {
   # A data.table's columns can be changed in place, so a study must not share them.
   columns <- if (inherits(data, "data.table")) rlang::duplicate(data) else data
   attributes(columns) <- list(
-    names = names(data), class = "data.frame", row.names = .set_row_names(nrow(data))
+    names = names(data),
+    class = "data.frame",
+    row.names = .set_row_names(nrow(data))
   )
   columns
 }
@@ -126,11 +141,15 @@ take_rows <- function(x, rows, n_rows) {
 read_patients <- function(ids, name, rows) {
   ids <- as_plain_column(ids, name)
   ids <- without_labels(ids, declared_missing(ids))
-  if (is.character(ids) || is.factor(ids)) ids <- tidy_text(as.character(ids), name)
+  if (is.character(ids) || is.factor(ids)) {
+    ids <- tidy_text(as.character(ids), name)
+  }
   if (anyNA(ids)) {
     stop_prognos("The {.arg group} {.var {name}} is missing in row {rows[is.na(ids)][1]}.")
   }
-  if (inherits(ids, "integer64")) ids <- as.character(ids)
+  if (inherits(ids, "integer64")) {
+    ids <- as.character(ids)
+  }
   match(ids, unique(ids))
 }
 
@@ -166,7 +185,11 @@ check_encoded_size <- function(variables, terms) {
 #' @noRd
 count_flow <- function(outcome, values, patient) {
   c(
-    list(rows = length(patient), left_out = length(values) - length(patient), patients = max(patient)),
+    list(
+      rows = length(patient),
+      left_out = length(values) - length(patient),
+      patients = max(patient)
+    ),
     if (outcome$type == "numeric") {
       list(mean = mean(values, na.rm = TRUE), sd = stats::sd(values, na.rm = TRUE))
     } else {

@@ -39,7 +39,9 @@ read_categories <- function(x, labels, spec, rows) {
   if (!is.null(labels)) {
     # Another file may give the same labels other codes, so a label outranks its code.
     label <- tidy_text(names(labels)[match(distinct, labels, incomparables = NA)], spec$name)
-    if (!is.null(spec$codes)) level[!is.na(label)] <- NA
+    if (!is.null(spec$codes)) {
+      level[!is.na(label)] <- NA
+    }
     level <- first_known(match_levels(label, spec$levels), level)
     text <- first_known(label, text)
   }
@@ -66,7 +68,9 @@ first_known <- function(x, otherwise) {
 #' @returns Double vector.
 #' @noRd
 read_quantities <- function(x, spec, rows) {
-  if (is.character(x) || is.factor(x)) x <- parse_numbers(as.character(x), spec, rows)
+  if (is.character(x) || is.factor(x)) {
+    x <- parse_numbers(as.character(x), spec, rows)
+  }
   if (all(is.na(x))) {
     return(rep(NA_real_, length(x)))
   }
@@ -74,7 +78,8 @@ read_quantities <- function(x, spec, rows) {
   if (kind != spec$kind) {
     stop_prognos("Column {.var {spec$name}} must hold {spec$kind}s, as in training, not {kind}s.")
   }
-  switch(kind,
+  switch(
+    kind,
     number = as.double(x),
     date = as.double(as_days(x)),
     duration = as.double(x, units = spec$units)
@@ -118,7 +123,8 @@ as_days <- function(x) {
 #' @returns A vector of the column's own kind; categories are a factor.
 #' @noRd
 restore_column <- function(values, spec) {
-  switch(spec$kind,
+  switch(
+    spec$kind,
     number = values,
     date = .Date(values),
     duration = .difftime(values, spec$units),

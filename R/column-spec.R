@@ -34,15 +34,21 @@ learn_column <- function(x, name, use_labels = TRUE) {
 #' @returns `x` as a vector with one value a row.
 #' @noRd
 as_plain_column <- function(x, name) {
-  if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
+  if (inherits(x, "POSIXlt")) {
+    x <- as.POSIXct(x)
+  }
   if (!is.atomic(x) || NCOL(x) != 1 || is.complex(x) || is.raw(x)) {
     stop_prognos(c(
       "Column {.var {name}} must hold one number, text or date for each row.",
       x = "It is {.obj_type_friendly {x}}."
     ))
   }
-  if (!is.null(dim(x))) dim(x) <- NULL
-  if (inherits(x, "AsIs")) oldClass(x) <- setdiff(oldClass(x), "AsIs")
+  if (!is.null(dim(x))) {
+    dim(x) <- NULL
+  }
+  if (inherits(x, "AsIs")) {
+    oldClass(x) <- setdiff(oldClass(x), "AsIs")
+  }
   x
 }
 
@@ -70,7 +76,9 @@ learn_categories <- function(x, name) {
   tidy <- tidy_text(raw, name)
   values <- unique(tidy[!is.na(tidy)])
   # Neither the locale nor the case that a value was typed in affects its place.
-  if (!is.factor(x)) values <- values[order(tolower(values), values, method = "radix")]
+  if (!is.factor(x)) {
+    values <- values[order(tolower(values), values, method = "radix")]
+  }
   position <- if (is.factor(x)) as.integer(x) else match(x, raw)
   counts <- tabulate(match(tidy, values)[position], length(values))
   c(
@@ -118,7 +126,9 @@ without_labels <- function(x, missing) {
     attributes(x) <- NULL
     if (is.character(x)) x[!nzchar(trimws(x))] <- NA
   }
-  if (!is.null(missing$values)) x[x %in% missing$values] <- NA
+  if (!is.null(missing$values)) {
+    x[x %in% missing$values] <- NA
+  }
   if (!is.null(missing$range) && is.numeric(x)) {
     x[which(x >= missing$range[[1]] & x <= missing$range[[2]])] <- NA
   }

@@ -2,28 +2,29 @@
 #'
 #' Tests the difference in a metric between each pair of learners.
 #'
-#' * `"corrected_t"`, the default for resampling designs, is the corrected resampled t-test of Nadeau
-#'   and Bengio (2003) on the differences in each split. It allows for the overlap of the training
-#'   parts, so more repeats never drive its standard error to 0.
-#' * `"paired"`, the default for one held-out part, for sites and for bare risks, compares patient by
-#'   patient: DeLong's test for the AUC, the paired differences for a loss, and otherwise a paired
-#'   bootstrap. It compares the fitted models, not the procedures that fitted them.
+#' * `"corrected_t"`, the default for resampling designs, is the corrected resampled t-test of
+#'   Nadeau and Bengio (2003) on the differences in each split. It allows for the overlap of the
+#'   training parts, so more repeats never drive its standard error to 0.
+#' * `"paired"`, the default for one held-out part, for sites and for bare risks, compares patient
+#'   by patient: DeLong's test for the AUC, the paired differences for a loss, and otherwise a
+#'   paired bootstrap. It compares the fitted models, not the procedures that fitted them.
 #' * `"friedman"` is the AITIA paper's: Friedman's test over the splits and, if that is significant,
-#'   Wilcoxon's signed-rank test for each pair, with Bonferroni's adjustment. It treats the splits as
-#'   independent, which they are not, and so finds differences that are not there. Use it only to
+#'   Wilcoxon's signed-rank test for each pair, with Bonferroni's adjustment. It treats the splits
+#'   as independent, which they are not, and so finds differences that are not there. Use it only to
 #'   reproduce such an analysis.
 #'
 #' @param study A `prognos_study`, or an assessment such as `assess(truth, list(a = ..., b = ...))`.
-#' @param metric String: one of the [metrics]. `NULL` is the AUC for classes and the RMSE for numbers.
+#' @param metric String: one of the [metrics]. `NULL` is the AUC for classes and the RMSE for
+#'   numbers.
 #' @param ... Must be empty.
 #' @param learners `NULL` for all but `"selected"`, or a character vector.
 #' @param method `NULL` for the design's default, or a string: see above.
-#' @param adjust `NULL` for Holm's adjustment (Bonferroni's with `"friedman"`), or a string: a method
-#'   of [p.adjust()].
+#' @param adjust `NULL` for Holm's adjustment (Bonferroni's with `"friedman"`), or a string: a
+#'   method of [p.adjust()].
 #' @inheritParams assess
 #' @returns An object with `print()`, `autoplot()`, `plot()` and `tidy()` methods. The last gives a
-#'   data frame: `learner_1`, `learner_2`, the `estimate` of the first's metric less the second's, its
-#'   unadjusted interval `conf.low` to `conf.high`, `p.value` and `adj.p.value`.
+#'   data frame: `learner_1`, `learner_2`, the `estimate` of the first's metric less the second's,
+#'   its unadjusted interval `conf.low` to `conf.high`, `p.value` and `adj.p.value`.
 #' @examples
 #' learners <- list(learner_glm(), learner_knn(), learner_lda())
 #' compare_learners(run_study(type ~ ., MASS::Pima.tr, learners, seed = 1), "brier")
@@ -31,30 +32,60 @@
 #' new <- MASS::Pima.te
 #' compare_learners(assess(new$type, list(glucose = new$glu / 200, bmi = new$bmi / 70)))
 #' @export
-compare_learners <- function(study, metric = NULL, ..., learners = NULL, method = NULL, adjust = NULL,
-                             threshold = 0.5, level = 0.95, threads = NULL) {
+compare_learners <- function(
+  study,
+  metric = NULL,
+  ...,
+  learners = NULL,
+  method = NULL,
+  adjust = NULL,
+  threshold = 0.5,
+  level = 0.95,
+  threads = NULL
+) {
   check_no_dots(...)
   check_class(study, c("prognos_study", "prognos_assessment"), "a study or an assessment")
   scored <- as_scored(study, threads = threads)
   labels <- names(keep_learners(scored, learners)$predictions)
-  if (is.null(learners) && !is.null(scored$study)) labels <- setdiff(labels, "selected")
-  if (length(labels) < 2) stop_prognos("A comparison needs at least two learners.")
+  if (is.null(learners) && !is.null(scored$study)) {
+    labels <- setdiff(labels, "selected")
+  }
+  if (length(labels) < 2) {
+    stop_prognos("A comparison needs at least two learners.")
+  }
   metric <- metric %||% headline_metrics[[scored$outcome$type]][[1]]
-  if (!rlang::is_string(metric)) stop_argument(metric, "the name of one metric", "metric")
-  metrics <- check_metrics(metric, scored$outcome, check_threshold(threshold, scored$outcome), "metric")
+  if (!rlang::is_string(metric)) {
+    stop_argument(metric, "the name of one metric", "metric")
+  }
+  metrics <- check_metrics(
+    metric,
+    scored$outcome,
+    check_threshold(threshold, scored$outcome),
+    "metric"
+  )
   method <- check_comparison(method, scored)
-  adjust <- check_choice(adjust %||% if (method == "friedman") "bonferroni" else "holm", stats::p.adjust.methods, arg = "adjust")
+  adjust <- check_choice(
+    adjust %||% if (method == "friedman") "bonferroni" else "holm",
+    stats::p.adjust.methods,
+    arg = "adjust"
+  )
 
   pairs <- utils::combn(labels, 2)
   test <- switch(method, corrected_t = test_corrected, paired = test_paired, friedman = test_ranks)
   tested <- test(scored, metrics, pairs, check_level(level))
   failed <- vapply(scored$predictions, anyNA, NA)
   tested$rows[failed[pairs[1, ]] | failed[pairs[2, ]], ] <- NA
-  table <- new_frame(c(list(learner_1 = pairs[1, ], learner_2 = pairs[2, ]), as.data.frame(tested$rows)))
+  table <- new_frame(c(
+    list(learner_1 = pairs[1, ], learner_2 = pairs[2, ]),
+    as.data.frame(tested$rows)
+  ))
   table$adj.p.value <- stats::p.adjust(table$p.value, adjust, nrow(table))
   title <- sprintf(
     "Differences in %s, by %s; %g%% intervals, and p-values adjusted by \"%s\"",
-    first_known(metric_row(metric)$title, as_plain_text(metric)), tested$title, 100 * level, adjust
+    first_known(metric_row(metric)$title, as_plain_text(metric)),
+    tested$title,
+    100 * level,
+    adjust
   )
   new_result(table, "comparison", title, metric = metric, overall = tested$overall, level = level)
 }
@@ -78,7 +109,12 @@ t_row <- function(estimate, error, freedom, level) {
   freedom <- if (freedom > 0) freedom else NA
   reach <- stats::qt((1 + level) / 2, freedom) * error
   statistic <- if (isTRUE(abs(estimate) < 1e-12)) 0 else estimate / error
-  row <- c(estimate = estimate, conf.low = estimate - reach, conf.high = estimate + reach, p.value = 2 * stats::pt(-abs(statistic), freedom))
+  row <- c(
+    estimate = estimate,
+    conf.low = estimate - reach,
+    conf.high = estimate + reach,
+    p.value = 2 * stats::pt(-abs(statistic), freedom)
+  )
   replace(row, is.nan(row), NA)
 }
 
@@ -109,8 +145,11 @@ metric_by_split <- function(scored, metrics, pairs) {
 test_corrected <- function(scored, metrics, pairs, level) {
   values <- metric_by_split(scored, metrics, pairs)
   splits <- scored$study$splits
-  overlap <- sum(lengths(held_out_rows(scored$study))) / sum(vapply(splits, function(s) length(unique(s$train)), 0))
-  rows <- apply(pairs, 2, function(pair) corrected_t(values[, pair[1]] - values[, pair[2]], overlap, level))
+  overlap <- sum(lengths(held_out_rows(scored$study))) /
+    sum(vapply(splits, function(s) length(unique(s$train)), 0))
+  rows <- apply(pairs, 2, function(pair) {
+    corrected_t(values[, pair[1]] - values[, pair[2]], overlap, level)
+  })
   list(title = "the corrected resampled t-test", rows = t(rows))
 }
 
@@ -124,8 +163,11 @@ test_paired <- function(scored, metrics, pairs, level) {
     view <- view_for(scored, label, request)
     influence <- if (metrics$index == 1) paired_influence(scored, view)
     list(
-      estimate = point_estimates(scored, view)[metrics$index], influence = influence,
-      draws = if (is.null(influence) && !anyNA(view$predictions)) bootstrap_findings(scored, view, 1000)
+      estimate = point_estimates(scored, view)[metrics$index],
+      influence = influence,
+      draws = if (is.null(influence) && !anyNA(view$predictions)) {
+        bootstrap_findings(scored, view, 1000)
+      }
     )
   })
   rows <- apply(pairs, 2, function(pair) {
@@ -138,12 +180,19 @@ test_paired <- function(scored, metrics, pairs, level) {
     }
     t_row(line$factor * (a$estimate - b$estimate), abs(line$factor) * sqrt(variance), Inf, level)
   })
-  list(title = if (metrics$metric == "auc" && is.null(each[[1]]$draws)) "DeLong's paired test" else "paired patients", rows = t(rows))
+  list(
+    title = if (metrics$metric == "auc" && is.null(each[[1]]$draws)) {
+      "DeLong's paired test"
+    } else {
+      "paired patients"
+    },
+    rows = t(rows)
+  )
 }
 
 #' @inheritParams point_estimates
-#' @returns Double vector: each row's influence on the point estimate; `NULL` if there is no formula.
-#'   A site with under two of a class adds nothing to the variance of the AUC.
+#' @returns Double vector: each row's influence on the point estimate; `NULL` if there is no
+#'   formula. A site with under two of a class adds nothing to the variance of the AUC.
 #' @noRd
 paired_influence <- function(scored, view) {
   runs <- if (view$measure == "auc") scored$split else scored$repetition
@@ -151,7 +200,11 @@ paired_influence <- function(scored, view) {
   if (all(is.na(found$influence))) {
     return(NULL)
   }
-  weights <- if (length(found$size) > 1) split_weights(scored, found) * !is.na(found$value[1, ]) else 1
+  weights <- if (length(found$size) > 1) {
+    split_weights(scored, found) * !is.na(found$value[1, ])
+  } else {
+    1
+  }
   replace(found$influence, is.na(found$influence), 0) * rep(weights / sum(weights), found$size)
 }
 
@@ -162,7 +215,9 @@ test_ranks <- function(scored, metrics, pairs, level) {
   # Rounding keeps true ties from being broken by the last bits.
   values <- round(metric_by_split(scored, metrics, pairs), 12)
   values <- values[stats::complete.cases(values), , drop = FALSE]
-  if (nrow(values) < 2) stop_prognos("Friedman's test needs the metric of every learner in two or more splits.")
+  if (nrow(values) < 2) {
+    stop_prognos("Friedman's test needs the metric of every learner in two or more splits.")
+  }
   overall <- stats::friedman.test(values)$p.value
   rows <- apply(pairs, 2, function(pair) {
     differences <- round(values[, pair[1]] - values[, pair[2]], 12)
@@ -176,7 +231,8 @@ test_ranks <- function(scored, metrics, pairs, level) {
     c(estimate = mean(differences), conf.low = NA, conf.high = NA, p.value = p)
   })
   title <- sprintf(
-    "Friedman's test (p = %.2g) and then Wilcoxon's, which overstate the evidence as the splits overlap", overall
+    "Friedman's test (p = %.2g) and Wilcoxon's, which overstate the evidence as splits overlap",
+    overall
   )
   list(title = title, rows = t(rows), overall = overall)
 }

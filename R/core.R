@@ -11,7 +11,8 @@ call_core <- function(routine, arguments, progress = NULL, answerer = NULL) {
   if (is.list(result)) {
     return(result)
   }
-  switch(result,
+  switch(
+    result,
     no_memory = stop_prognos("There is not enough memory. Try fewer {.arg threads}."),
     fit_failed = stop_prognos("Some values are too extreme to compute with."),
     stop_prognos("This model, learner or step has been altered or damaged, and cannot be used.")

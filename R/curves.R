@@ -5,10 +5,10 @@ smoother_title <- "lowess, local linear with a span of 2/3, as in rms"
 #' * `roc_points()` gives a point for each distinct risk, a patient being positive at that risk or
 #'   more. For a study with several splits it gives their mean sensitivity at specificities 0.005
 #'   apart, with no thresholds, so that the area is the study's AUC.
-#' * `calibration_curve()` smooths the outcomes against the predictions by lowess, without robustness
-#'   steps, as `rms::val.prob()` does. Its band is pointwise, from resampling patients, and is widened
-#'   for refitting as in [assess()]. It spans the middle 98% of the predictions. A study's is the mean
-#'   of its repeats' curves.
+#' * `calibration_curve()` smooths the outcomes against the predictions by lowess, without
+#'   robustness steps, as `rms::val.prob()` does. Its band is pointwise, from resampling patients,
+#'   and is widened for refitting as in [assess()]. It spans the middle 98% of the predictions. A
+#'   study's is the mean of its repeats' curves.
 #' * `confusion_matrix()` counts patients by outcome and predicted class; in a study, the mean count
 #'   for a repeat.
 #'
@@ -39,7 +39,10 @@ NULL
 #' @returns A `prognos_result`: a list with a `tidy()` and a `plot()` method.
 #' @noRd
 new_result <- function(table, class, title, ...) {
-  structure(list(table = table, title = title, ...), class = c(paste0("prognos_", class), "prognos_result"))
+  structure(
+    list(table = table, title = title, ...),
+    class = c(paste0("prognos_", class), "prognos_result")
+  )
 }
 
 #' @rdname curves
@@ -54,9 +57,15 @@ print.prognos_result <- function(x, ...) {
   writeLines(strwrap(x$title))
   shown <- x$shown %||% x$table
   print_table(lapply(utils::head(shown, 40), function(column) {
-    if (is.numeric(column)) format(signif(column, 3), drop0trailing = TRUE) else as_plain_text(as.character(column))
+    if (is.numeric(column)) {
+      format(signif(column, 3), drop0trailing = TRUE)
+    } else {
+      as_plain_text(as.character(column))
+    }
   }))
-  if (nrow(shown) < nrow(x$table) || nrow(shown) > 40) writeLines("tidy() gives every row, and autoplot() draws them.")
+  if (nrow(shown) < nrow(x$table) || nrow(shown) > 40) {
+    writeLines("tidy() gives every row, and autoplot() draws them.")
+  }
   invisible(x)
 }
 
@@ -67,7 +76,9 @@ scored_for_curve <- function(truth, risk, event, by, learners, group, seed, thre
   scored <- keep_learners(as_scored(truth, risk, event, group, seed, threads), learners)
   scored$optimism <- NULL
   scored$predictions <- Filter(Negate(anyNA), scored$predictions)
-  if (length(scored$predictions) == 0) stop_prognos("Each of these learners failed in some split.")
+  if (length(scored$predictions) == 0) {
+    stop_prognos("Each of these learners failed in some split.")
+  }
   with_subgroups(scored, read_subgroups(scored, by))
 }
 
@@ -81,7 +92,9 @@ tabulate_classes <- function(scored, make) {
     return(tabulate_scored(scored, make))
   }
   stack_frames(lapply(scored$outcome$levels, function(level) {
-    tabulate_scored(one_against_rest(scored, level), function(own, label) c(list(class = level), make(own, label)))
+    tabulate_scored(one_against_rest(scored, level), function(own, label) {
+      c(list(class = level), make(own, label))
+    })
   }))
 }
 
@@ -97,7 +110,15 @@ check_has_classes <- function(scored, what) {
 
 #' @rdname curves
 #' @export
-roc_points <- function(truth, risk = NULL, event = NULL, ..., by = NULL, learners = NULL, threads = NULL) {
+roc_points <- function(
+  truth,
+  risk = NULL,
+  event = NULL,
+  ...,
+  by = NULL,
+  learners = NULL,
+  threads = NULL
+) {
   check_no_dots(...)
   scored <- scored_for_curve(truth, risk, event, by, learners, NULL, 1, threads)
   check_has_classes(scored, "roc_points")
@@ -134,17 +155,32 @@ trace_roc <- function(scored, label) {
     along <- pmin((false_rate - x[from]) / (x[from + 1] - x[from]), 1, na.rm = TRUE)
     curve$sensitivity[from] + pmax(along, 0) * diff(curve$sensitivity)[from]
   })
-  by_split <- evaluate_runs(view_for(scored, label, list(measure = "auc")), scored$split, scored$threads)
+  by_split <- evaluate_runs(
+    view_for(scored, label, list(measure = "auc")),
+    scored$split,
+    scored$threads
+  )
   list(
-    threshold = NA_real_, sensitivity = c(0, mean_of_columns(heights, split_weights(scored, by_split))),
+    threshold = NA_real_,
+    sensitivity = c(0, mean_of_columns(heights, split_weights(scored, by_split))),
     specificity = 1 - c(0, false_rate)
   )
 }
 
 #' @rdname curves
 #' @export
-calibration_curve <- function(truth, risk = NULL, event = NULL, ..., by = NULL, learners = NULL,
-                              group = NULL, level = 0.95, seed = 1, threads = NULL) {
+calibration_curve <- function(
+  truth,
+  risk = NULL,
+  event = NULL,
+  ...,
+  by = NULL,
+  learners = NULL,
+  group = NULL,
+  level = 0.95,
+  seed = 1,
+  threads = NULL
+) {
   check_no_dots(...)
   scored <- scored_for_curve(truth, risk, event, by, learners, group, seed, threads)
   multiplier <- interval_multiplier(scored, check_level(level))
@@ -154,7 +190,12 @@ calibration_curve <- function(truth, risk = NULL, event = NULL, ..., by = NULL, 
     grid <- unique(seq(ends[1], ends[2], length.out = 101))
     found <- estimate_request(own, label, list(measure = "smooth_curve", grid = grid))
     error <- sqrt(found$variance * refit_factors(own, label)[["predictions"]])
-    band <- interval_around(found$estimate, error, rep(if (is_risk) "unit" else "plain", length(grid)), multiplier)
+    band <- interval_around(
+      found$estimate,
+      error,
+      rep(if (is_risk) "unit" else "plain", length(grid)),
+      multiplier
+    )
     c(list(predicted = grid, observed = found$estimate), band)
   })
   spread <- tabulate_classes(scored, function(own, label) {
@@ -163,25 +204,49 @@ calibration_curve <- function(truth, risk = NULL, event = NULL, ..., by = NULL, 
     bin <- findInterval(predicted, edges, all.inside = TRUE)
     list(predicted = (edges[-1] + edges[-101]) / 2, share = tabulate(bin, 100) / length(bin))
   })
-  along <- stats::ave(seq_len(nrow(table)), table[seq_len(match("predicted", names(table)) - 1)], FUN = seq_along)
+  along <- stats::ave(
+    seq_len(nrow(table)),
+    table[seq_len(match("predicted", names(table)) - 1)],
+    FUN = seq_along
+  )
   new_result(
-    table, "calibration", paste0("Calibration curve (", smoother_title, ")"),
-    shown = table[along %% 25 == 1, ], spread = spread, outcome = scored$outcome, level = level
+    table,
+    "calibration",
+    paste0("Calibration curve (", smoother_title, ")"),
+    shown = table[along %% 25 == 1, ],
+    spread = spread,
+    outcome = scored$outcome,
+    level = level
   )
 }
 
 #' @rdname curves
 #' @export
-confusion_matrix <- function(truth, risk = NULL, event = NULL, ..., threshold = 0.5, by = NULL,
-                             learners = NULL, threads = NULL) {
+confusion_matrix <- function(
+  truth,
+  risk = NULL,
+  event = NULL,
+  ...,
+  threshold = 0.5,
+  by = NULL,
+  learners = NULL,
+  threads = NULL
+) {
   check_no_dots(...)
   scored <- scored_for_curve(truth, risk, event, by, learners, NULL, 1, threads)
   check_has_classes(scored, "confusion_matrix")
   outcome <- scored$outcome
   threshold <- check_threshold(threshold, outcome)
   table <- tabulate_scored(scored, function(own, label) {
-    called <- predicted_classes(outcome, own$predictions[[label]], row_thresholds(own, label, threshold))
-    counts <- table(truth = restore_outcome(outcome, own$truth), predicted = restore_outcome(outcome, called))
+    called <- predicted_classes(
+      outcome,
+      own$predictions[[label]],
+      row_thresholds(own, label, threshold)
+    )
+    counts <- table(
+      truth = restore_outcome(outcome, own$truth),
+      predicted = restore_outcome(outcome, called)
+    )
     as.list(as.data.frame(counts / length(unique(own$repetition)), responseName = "n"))
   })
   at <- if (outcome$type == "binary") paste(" at the threshold", threshold)

@@ -1,20 +1,21 @@
 #' Decision curves
 #'
 #' The net benefit of treating the patients whose risk is at or above a threshold: true positives
-#' less false positives, each false one weighted by the threshold's odds, for each patient. It is set
-#' beside treating all and treating none.
+#' less false positives, each false one weighted by the threshold's odds, for each patient. It is
+#' set beside treating all and treating none.
 #'
 #' For a study it is also set beside `"best single predictor"`: in each training part, the one
 #' variable whose logistic regression has the best inner log loss, scored on the held-out rows. With
 #' bare risks, add such a model to `risk` yourself.
 #'
-#' Bands are pointwise, from resampling patients, and are widened for refitting as in [assess()]. The
-#' same resamples serve every strategy, so the differences are paired. Mind `treated`: at a high
+#' Bands are pointwise, from resampling patients, and are widened for refitting as in [assess()].
+#' The same resamples serve every strategy, so the differences are paired. Mind `treated`: at a high
 #' threshold the curve can rest on very few patients.
 #'
 #' @inheritParams assess
 #' @param thresholds Numeric vector of risks between 0 and 1.
-#' @param reference String: the strategy that `difference` is from.
+#' @param reference String: the learner or strategy that `difference` is from. `NULL` is the better
+#'   of treating all and treating none, at each threshold.
 #' @param single_predictor Logical flag: for a study, add the best single predictor?
 #' @returns An object with `print()`, [autoplot()][autoplot.prognos_decision], `plot()` and `tidy()`
 #'   methods. The last gives a data frame: `learner` (or strategy), any `subgroup`, `threshold`,
@@ -27,43 +28,89 @@
 #' curve
 #' autoplot(curve)
 #' @export
-decision_curve <- function(truth, risk = NULL, event = NULL, ..., thresholds = 1:99 / 100,
-                           reference = "treat all", single_predictor = TRUE, by = NULL,
-                           learners = NULL, group = NULL, level = 0.95, seed = 1, threads = NULL) {
+decision_curve <- function(
+  truth,
+  risk = NULL,
+  event = NULL,
+  ...,
+  thresholds = 1:99 / 100,
+  reference = NULL,
+  single_predictor = TRUE,
+  by = NULL,
+  learners = NULL,
+  group = NULL,
+  level = 0.95,
+  seed = 1,
+  threads = NULL
+) {
   check_no_dots(...)
   scored <- scored_for_curve(truth, risk, event, by, learners, group, seed, threads)
   check_has_classes(scored, "decision_curve")
   if (scored$outcome$type != "binary") {
-    stop_prognos("A decision curve is for one class. Give it as {.arg event}: one of {.val {scored$outcome$levels}}.")
+    stop_prognos(
+      "A decision curve is for one class. Give it as {.arg event}: one of \\
+       {.val {scored$outcome$levels}}."
+    )
   }
-  request <- list(measure = "net_benefit", grid = sort(check_numbers(thresholds, 0, 1 - 1e-6, above = TRUE)))
+  request <- list(
+    measure = "net_benefit",
+    grid = sort(check_numbers(thresholds, 0, 1 - 1e-6, above = TRUE))
+  )
   multiplier <- interval_multiplier(scored, check_level(level))
-  factors <- vapply(names(scored$predictions), function(label) refit_factors(scored, label)[["predictions"]], 0)
-  fixed <- list("treat all" = matrix(1, 1, length(scored$truth)), "treat none" = matrix(0, 1, length(scored$truth)))
+  factors <- vapply(
+    names(scored$predictions),
+    function(label) refit_factors(scored, label)[["predictions"]],
+    0
+  )
+  fixed <- list(
+    "treat all" = matrix(1, 1, length(scored$truth)),
+    "treat none" = matrix(0, 1, length(scored$truth))
+  )
   if (check_flag(single_predictor) && !is.null(scored$study) && scored$split[1] > 0) {
     fixed <- c(list("best single predictor" = predict_by_single(scored)), fixed)
   }
   scored$predictions <- c(scored$predictions[!names(scored$predictions) %in% names(fixed)], fixed)
-  check_choice(reference, names(scored$predictions))
+  against <- check_choice(reference %||% "treat all", names(scored$predictions), arg = "reference")
 
   table <- tabulate_scored(scored, function(own, label) {
-    views <- lapply(c(label, reference), view_for, scored = own, request = request)
+    views <- lapply(c(label, against), view_for, scored = own, request = request)
     found <- lapply(views, function(view) matrix(point_estimates(own, view), ncol = 4))
     draws <- lapply(views, bootstrap_findings, scored = own)
     band <- function(estimate, draws, labels) {
-      variance <- variance_of_draws(draws)[seq_along(estimate)] * repeat_share(own) * max(factors[labels], 1, na.rm = TRUE)
+      variance <- variance_of_draws(draws)[seq_along(estimate)] *
+        repeat_share(own) *
+        max(factors[labels], 1, na.rm = TRUE)
       interval_around(estimate, sqrt(variance), rep("plain", length(estimate)), multiplier)
     }
-    difference <- found[[1]][, 1] - found[[2]][, 1]
+    # Treating none has a net benefit of 0 in every resample.
+    counts <- !is.null(reference) | found[[2]][, 1] > 0
+    difference <- found[[1]][, 1] - counts * found[[2]][, 1]
     c(
-      list(threshold = request$grid, net_benefit = found[[1]][, 1]), band(found[[1]][, 1], draws[[1]], label),
-      list(standardised = found[[1]][, 2], avoided = 100 * found[[1]][, 3], treated = found[[1]][, 4], difference = difference),
-      rlang::set_names(band(difference, Map(`-`, draws[[1]], draws[[2]]), c(label, reference)), c("difference.low", "difference.high"))
+      list(threshold = request$grid, net_benefit = found[[1]][, 1]),
+      band(found[[1]][, 1], draws[[1]], label),
+      list(
+        standardised = found[[1]][, 2],
+        avoided = 100 * found[[1]][, 3],
+        treated = found[[1]][, 4],
+        difference = difference
+      ),
+      rlang::set_names(
+        band(
+          difference,
+          Map(function(a, b) a - counts * b, draws[[1]], draws[[2]]),
+          c(label, against)
+        ),
+        c("difference.low", "difference.high")
+      )
     )
   })
   new_result(
-    table, "decision", "Net benefit for each patient, by threshold",
-    shown = widen_benefit(table), reference = reference, level = level
+    table,
+    "decision",
+    "Net benefit for each patient, by threshold",
+    shown = widen_benefit(table),
+    reference = reference %||% "treating all or none",
+    level = level
   )
 }
 
@@ -72,9 +119,18 @@ decision_curve <- function(truth, risk = NULL, event = NULL, ..., thresholds = 1
 #' @noRd
 widen_benefit <- function(table) {
   thresholds <- unique(table$threshold)
-  shown <- unique(thresholds[vapply(c(0.05, 0.1, 0.2, 0.3, 0.5), function(t) which.min(abs(thresholds - t)), 0L)])
-  columns <- lapply(rlang::set_names(shown), function(t) round(table$net_benefit[table$threshold == t], 3))
-  new_frame(c(table[table$threshold == shown[1], seq_len(match("threshold", names(table)) - 1), drop = FALSE], columns))
+  shown <- unique(thresholds[vapply(
+    c(0.05, 0.1, 0.2, 0.3, 0.5),
+    function(t) which.min(abs(thresholds - t)),
+    0L
+  )])
+  columns <- lapply(rlang::set_names(shown), function(t) {
+    round(table$net_benefit[table$threshold == t], 3)
+  })
+  new_frame(c(
+    table[table$threshold == shown[1], seq_len(match("threshold", names(table)) - 1), drop = FALSE],
+    columns
+  ))
 }
 
 #' @param scored A scored list of a study's held-out rows.

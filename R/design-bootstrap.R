@@ -4,7 +4,8 @@ patients_for_optimism <- 3
 #' Bootstrap validation
 #'
 #' Repeats the whole procedure, tuning included, on resamples of the patients. Copies of a patient
-#' stay in one inner fold. A resample that has too few of a class for the inner folds is drawn again.
+#' stay in one inner fold. A resample that has too few of a class for the inner folds is drawn
+#' again.
 #'
 #' For a regression learner the estimate is the final model's apparent performance less the mean
 #' optimism: each resample's model on its own rows, less the same model on the original rows. That
@@ -30,12 +31,22 @@ outer_splits.prognos_bootstrap <- function(design, cohort, seed) {
     for (key in (b - 1L) * attempts + seq_len(attempts)) {
       arguments <- list(n_patients = max(cohort$patient), seed = seed, key = key)
       times <- call_core(pg_r_draw_patients, arguments)$times[cohort$patient]
-      split <- new_split(b, 1L, rep(seq_along(times), times), which(times == 0), also = which(times > 0))
+      split <- new_split(
+        b,
+        1L,
+        rep(seq_along(times), times),
+        which(times == 0),
+        also = which(times > 0)
+      )
       if (length(split$test) > 0 && scarcest_class(cohort, split$also)$n >= design$inner) {
         return(split)
       }
     }
-    stop_too_few(cohort, sprintf("%d inner folds in a resample", design$inner), "Try {.code inner = 2}.")
+    stop_too_few(
+      cohort,
+      sprintf("%d inner folds in a resample", design$inner),
+      "Try {.code inner = 2}."
+    )
   })
 }
 
@@ -52,8 +63,13 @@ optimism_corrected <- function(study) {
     return(character())
   }
   patients <- scarcest_class(study$cohort)$n
-  is_safe <- vapply(study$models, function(model) {
-    isTRUE(model$learner$is_regression) && patients >= patients_for_optimism * count_parameters(model)
-  }, NA)
+  is_safe <- vapply(
+    study$models,
+    function(model) {
+      isTRUE(model$learner$is_regression) &&
+        patients >= patients_for_optimism * count_parameters(model)
+    },
+    NA
+  )
   c(names(which(is_safe)), if (all(is_safe)) "selected")
 }

@@ -2,8 +2,12 @@
 #' @export
 design_custom <- function(folds, inner = 4, inner_repeats = 1) {
   expected <- "each row's fold, or a list of splits with `train` and `test` rows"
-  if (missing(folds)) stop_prognos("{.arg folds} is missing. It must be {expected}.")
-  if (is.matrix(folds) || (is.atomic(folds) && !is.null(folds))) folds <- as.data.frame(folds)
+  if (missing(folds)) {
+    stop_prognos("{.arg folds} is missing. It must be {expected}.")
+  }
+  if (is.matrix(folds) || (is.atomic(folds) && !is.null(folds))) {
+    folds <- as.data.frame(folds)
+  }
   is_split <- function(x) is.list(x) && is.numeric(x[["train"]]) && is.numeric(x[["test"]])
   is_item <- if (is.data.frame(folds)) is.atomic else is_split
   if (!is.list(folds) || length(folds) == 0 || !all(vapply(folds, is_item, NA))) {
@@ -16,7 +20,9 @@ design_custom <- function(folds, inner = 4, inner_repeats = 1) {
 outer_splits.prognos_custom <- function(design, cohort, seed) {
   read_splits <- if (is.data.frame(design$folds)) splits_from_labels else splits_from_list
   splits <- read_splits(design$folds, cohort)
-  for (split in splits) check_split(split, cohort)
+  for (split in splits) {
+    check_split(split, cohort)
+  }
   splits
 }
 
@@ -28,14 +34,17 @@ splits_from_labels <- function(folds, cohort) {
   if (nrow(folds) != nrow(cohort$data)) {
     stop_prognos("{.arg folds} has {nrow(folds)} row{?s}, but {.arg data} has {nrow(cohort$data)}.")
   }
-  unlist(recursive = FALSE, lapply(seq_along(folds), function(r) {
-    labels <- take_rows(folds[[r]], cohort$rows, nrow(folds))
-    values <- read_column(labels, learn_column(labels, "folds"), cohort$rows)
-    if (anyNA(values)) {
-      stop_prognos("{.arg folds} is missing for row {cohort$rows[is.na(values)][1]}.")
-    }
-    splits_from_folds(match(values, sort(unique(values))), r)
-  }))
+  unlist(
+    recursive = FALSE,
+    lapply(seq_along(folds), function(r) {
+      labels <- take_rows(folds[[r]], cohort$rows, nrow(folds))
+      values <- read_column(labels, learn_column(labels, "folds"), cohort$rows)
+      if (anyNA(values)) {
+        stop_prognos("{.arg folds} is missing for row {cohort$rows[is.na(values)][1]}.")
+      }
+      splits_from_folds(match(values, sort(unique(values))), r)
+    })
+  )
 }
 
 #' @param folds List of lists, each with the row numbers `train` and `test`.
@@ -47,13 +56,20 @@ splits_from_list <- function(folds, cohort) {
     rows <- folds[[i]][[part]]
     arg <- sprintf("folds[[%d]]$%s", i, part)
     check_numbers(rows, 1, nrow(cohort$data), whole = TRUE, arg = arg)
-    if (anyDuplicated(rows)) stop_prognos("{.arg {arg}} has row {rows[duplicated(rows)][1]} twice.")
+    if (anyDuplicated(rows)) {
+      stop_prognos("{.arg {arg}} has row {rows[duplicated(rows)][1]} twice.")
+    }
     which(cohort$rows %in% rows)
   }
   tests <- lapply(seq_along(folds), positions, "test")
   is_one_repeat <- !anyDuplicated(unlist(tests))
   lapply(seq_along(folds), function(i) {
-    new_split(if (is_one_repeat) 1L else i, if (is_one_repeat) i else 1L, positions(i, "train"), tests[[i]])
+    new_split(
+      if (is_one_repeat) 1L else i,
+      if (is_one_repeat) i else 1L,
+      positions(i, "train"),
+      tests[[i]]
+    )
   })
 }
 
@@ -68,7 +84,9 @@ check_split <- function(split, cohort) {
   }
   shared <- cohort$rows[split$test[cohort$patient[split$test] %in% cohort$patient[split$train]]]
   if (length(shared) > 0) {
-    stop_prognos("In {.arg folds}, {where} both trains and tests on the patient in row {shared[1]}.")
+    stop_prognos(
+      "In {.arg folds}, {where} both trains and tests on the patient in row {shared[1]}."
+    )
   }
 }
 

@@ -1,7 +1,13 @@
 #' @rdname designs
 #' @export
 design_holdout <- function(test = 0.3, inner = 10, inner_repeats = 3) {
-  new_design("holdout", inner, inner_repeats, is_paired = TRUE, test = check_numbers(test, 0.01, 0.99, several = FALSE))
+  new_design(
+    "holdout",
+    inner,
+    inner_repeats,
+    is_paired = TRUE,
+    test = check_numbers(test, 0.01, 0.99, several = FALSE)
+  )
 }
 
 #' @export
@@ -17,7 +23,9 @@ outer_splits.prognos_holdout <- function(design, cohort, seed) {
 #' @export
 describe_outer.prognos_holdout <- function(design, splits) {
   paste0(
-    "a stratified holdout of ", round(100 * design$test), "%",
+    "a stratified holdout of ",
+    round(100 * design$test),
+    "%",
     if (!is.null(splits)) paste0(" (", count_of(length(splits[[1]]$test), "row"), ")")
   )
 }

@@ -5,7 +5,9 @@ repeat_rule <- list(rows = c(300, 1000, 3000, Inf), repeats = c(10L, 5L, 2L, 1L)
 #' @export
 design_nested <- function(outer = 5, inner = 4, repeats = NULL, inner_repeats = 1) {
   new_design(
-    "nested", inner, inner_repeats,
+    "nested",
+    inner,
+    inner_repeats,
     outer = check_count(outer, 2, 1000),
     repeats = if (!is.null(repeats)) check_count(repeats, 1, 1000)
   )
@@ -16,9 +18,12 @@ outer_splits.prognos_nested <- function(design, cohort, seed) {
   rows <- seq_along(cohort$rows)
   check_nested_fits(design, cohort, scarcest_class(cohort)$n)
   repeats <- design$repeats %||% repeat_rule$repeats[length(rows) <= repeat_rule$rows][[1]]
-  unlist(recursive = FALSE, lapply(seq_len(repeats), function(r) {
-    splits_from_folds(draw_folds(cohort, rows, rep(1, design$outer), seed, -r), r)
-  }))
+  unlist(
+    recursive = FALSE,
+    lapply(seq_len(repeats), function(r) {
+      splits_from_folds(draw_folds(cohort, rows, rep(1, design$outer), seed, -r), r)
+    })
+  )
 }
 
 #' @inheritParams outer_splits
@@ -27,16 +32,23 @@ outer_splits.prognos_nested <- function(design, cohort, seed) {
 #' @noRd
 check_nested_fits <- function(design, cohort, available) {
   outer <- min(design$outer, available)
-  if (available == 3) outer <- 3L
+  if (available == 3) {
+    outer <- 3L
+  }
   inner <- min(design$inner, available - ceiling(available / outer))
   if (outer == design$outer && inner == design$inner) {
     return(invisible())
   }
   stop_too_few(
-    cohort, sprintf("%d outer by %d inner folds", design$outer, design$inner),
+    cohort,
+    sprintf("%d outer by %d inner folds", design$outer, design$inner),
     if (inner >= 2) {
-      sprintf("{.code design_nested(outer = %d, inner = %d)} would run, though with so few \\
-               the estimates will be very uncertain.", outer, inner)
+      sprintf(
+        "{.code design_nested(outer = %d, inner = %d)} would run, though with so few \\
+               the estimates will be very uncertain.",
+        outer,
+        inner
+      )
     } else {
       "Nested validation needs at least 3 patients in each class."
     }
@@ -55,6 +67,10 @@ describe_outer.prognos_nested <- function(design, splits) {
   repeats <- length(splits) / design$outer
   band <- match(repeats, repeat_rule$repeats)
   limits <- format_count(c(0, repeat_rule$rows)[band + 0:1])
-  size <- if (band == length(repeat_rule$rows)) paste("over", limits[1]) else paste("up to", limits[2])
+  size <- if (band == length(repeat_rule$rows)) {
+    paste("over", limits[1])
+  } else {
+    paste("up to", limits[2])
+  }
   sprintf("%s (the default for %s rows) of %s", count_of(repeats, "repeat"), size, folds)
 }

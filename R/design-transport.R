@@ -30,11 +30,16 @@ design_by_site <- function(site, inner = 4, inner_repeats = 1) {
 #' @export
 outer_splits.prognos_by_site <- function(design, cohort, seed) {
   site <- read_design_column(cohort, design$column)
-  if (length(unique(site)) < 2) stop_prognos("Column {.var {design$column}} has only one site.")
+  if (length(unique(site)) < 2) {
+    stop_prognos("Column {.var {design$column}} has only one site.")
+  }
   lapply(splits_from_folds(as.integer(factor(site)), 1L), function(split) {
     split$train <- split$train[!cohort$patient[split$train] %in% cohort$patient[split$test]]
     if (length(split$train) == 0) {
-      stop_prognos("Every patient was seen at site {.val {format(site[split$test[1]])}}, so none is left to train on.")
+      stop_prognos(
+        "Every patient was seen at site {.val {format(site[split$test[1]])}}, so none is left \\
+         to train on."
+      )
     }
     split
   })
@@ -49,10 +54,16 @@ describe_outer.prognos_by_site <- function(design, splits) {
 #' @rdname design-transport
 #' @export
 design_temporal <- function(time, test = 0.3, cutoff = NULL, inner = 4, inner_repeats = 1) {
-  if (!is.null(cutoff) && (length(cutoff) != 1 || is.na(cutoff))) stop_argument(cutoff, "one time", "cutoff")
+  if (!is.null(cutoff) && (length(cutoff) != 1 || is.na(cutoff))) {
+    stop_argument(cutoff, "one time", "cutoff")
+  }
   new_design(
-    "temporal", inner, inner_repeats,
-    column = check_column_name(time), cutoff = cutoff, is_paired = TRUE,
+    "temporal",
+    inner,
+    inner_repeats,
+    column = check_column_name(time),
+    cutoff = cutoff,
+    is_paired = TRUE,
     test = check_numbers(test, 0.01, 0.99, several = FALSE)
   )
 }
@@ -61,20 +72,27 @@ design_temporal <- function(time, test = 0.3, cutoff = NULL, inner = 4, inner_re
 outer_splits.prognos_temporal <- function(design, cohort, seed) {
   column <- read_design_column(cohort, design$column)
   if (is.factor(column) && !is.ordered(column)) {
-    stop_prognos("Column {.var {design$column}} must hold dates or numbers. Convert it with {.fn as.Date}.")
+    stop_prognos(
+      "Column {.var {design$column}} must hold dates or numbers. Convert it with {.fn as.Date}."
+    )
   }
   spec <- learn_column(column, design$column)
   time <- read_column(column, spec, cohort$rows)
   cutoff <- if (is.null(design$cutoff)) {
     later <- sort(unique(time))[-1]
-    later[which.min(abs(1 - findInterval(later, sort(time), left.open = TRUE) / length(time) - design$test))]
+    later[which.min(abs(
+      1 - findInterval(later, sort(time), left.open = TRUE) / length(time) - design$test
+    ))]
   } else {
     read_column(design$cutoff, replace(spec, "name", "cutoff"), 1L)
   }
   train <- which(time < cutoff)
   test <- which(time >= cutoff & !cohort$patient %in% cohort$patient[train])
   if (length(train) == 0 || length(test) == 0) {
-    stop_prognos("Splitting by {.var {design$column}} leaves no patients to {if (length(train)) 'test' else 'train on'}.")
+    stop_prognos(
+      "Splitting by {.var {design$column}} leaves no patients to \\
+       {if (length(train)) 'test' else 'train on'}."
+    )
   }
   split <- new_split(1L, 1L, train, test)
   list(c(split, list(from = format(restore_column(cutoff, spec)))))
@@ -86,8 +104,10 @@ describe_outer.prognos_temporal <- function(design, splits) {
     return(paste("the latest rows by", as_plain_text(design$column), "held out"))
   }
   sprintf(
-    "%s held out, with %s from %s", count_of(length(splits[[1]]$test), "row"),
-    as_plain_text(design$column), as_plain_text(splits[[1]]$from)
+    "%s held out, with %s from %s",
+    count_of(length(splits[[1]]$test), "row"),
+    as_plain_text(design$column),
+    as_plain_text(splits[[1]]$from)
   )
 }
 
@@ -96,7 +116,13 @@ describe_outer.prognos_temporal <- function(design, splits) {
 #' @returns The column, cleaned, for the rows that have an outcome. A gap is an error.
 #' @noRd
 read_design_column <- function(cohort, name) {
-  column <- clean_column(take_rows(cohort$data[[name]], cohort$rows, nrow(cohort$data)), name, cohort$rows)
-  if (anyNA(column)) stop_prognos("Column {.var {name}} is missing in row {cohort$rows[is.na(column)][1]}.")
+  column <- clean_column(
+    take_rows(cohort$data[[name]], cohort$rows, nrow(cohort$data)),
+    name,
+    cohort$rows
+  )
+  if (anyNA(column)) {
+    stop_prognos("Column {.var {name}} is missing in row {cohort$rows[is.na(column)][1]}.")
+  }
   column
 }

@@ -4,16 +4,17 @@
 #' whose own inner folds tune the learners and choose among them, and then the held-out part is
 #' scored. All learners see the same splits.
 #'
-#' Folds are stratified by class, or by quantile of a numeric outcome, and keep a patient's rows together (see `group` in
-#' [run_study()]), in both loops. Every fold is checked before any fitting; if a class has too few
-#' patients, the error says what would work.
+#' Folds are stratified by class, or by quantile of a numeric outcome, and keep a patient's rows
+#' together (see `group` in [run_study()]), in both loops. Every fold is checked before any fitting;
+#' if a class has too few patients, the error says what would work.
 #'
 #' * `design_nested()` is repeated nested cross-validation. Every row is held out once a repeat.
 #' * `design_holdout()` holds out one part. It wastes patients, so prefer `design_nested()` unless a
 #'   protocol requires it. Its defaults are a 70:30 split, tuned on 3 repeats of 10 folds.
 #' * `design_custom()` takes your outer splits, and makes the inner ones.
 #'
-#' See also [design_by_site()], [design_temporal()] and [design_bootstrap()]. Under every design the final model is then tuned and fitted on all the rows.
+#' See also [design_by_site()], [design_temporal()] and [design_bootstrap()]. Under every design the
+#' final model is then tuned and fitted on all the rows.
 #'
 #' @param outer Whole number: the outer folds.
 #' @param inner Whole number: the inner folds.
@@ -43,7 +44,9 @@ NULL
 new_design <- function(kind, inner, inner_repeats, ...) {
   structure(
     list(
-      inner = check_count(inner, 2, 100), inner_repeats = check_count(inner_repeats, 1, 100), ...
+      inner = check_count(inner, 2, 100),
+      inner_repeats = check_count(inner_repeats, 1, 100),
+      ...
     ),
     class = c(paste0("prognos_", kind), "prognos_design")
   )

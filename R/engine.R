@@ -13,12 +13,19 @@ new_plan <- function(cohort, learners, prep, metric, search, seed, threads) {
   prep <- check_prep(prep)
   check_class(search, "prognos_search", "a search such as `search_grid()`")
   pipelines <- list_pipelines(learners, prep, cohort, search)
-  for (pipeline in pipelines$all) check_steps_suit(pipeline$steps, cohort$outcome)
+  for (pipeline in pipelines$all) {
+    check_steps_suit(pipeline$steps, cohort$outcome)
+  }
   list(
-    cohort = cohort, learners = learners, prep = prep, search = search,
-    pipelines = pipelines$all, index = pipelines$index,
+    cohort = cohort,
+    learners = learners,
+    prep = prep,
+    search = search,
+    pipelines = pipelines$all,
+    index = pipelines$index,
     metric = check_tuning_metric(metric, cohort$outcome),
-    threads = resolve_threads(threads), seed = resolve_seed(seed)
+    threads = resolve_threads(threads),
+    seed = resolve_seed(seed)
   )
 }
 
@@ -59,23 +66,44 @@ run_tasks <- function(plan, splits, selects) {
   cohort <- plan$cohort
   tasks <- lapply(splits, function(split) {
     list(
-      key = split$key, train = split$train - 1L, test = c(split$test, split$also) - 1L,
-      inner_fold = split$inner - 1L, n_folds = max(split$inner, 0L), keeps_models = split$key == 0
+      key = split$key,
+      train = split$train - 1L,
+      test = c(split$test, split$also) - 1L,
+      inner_fold = split$inner - 1L,
+      n_folds = max(split$inner, 0L),
+      keeps_models = split$key == 0
     )
   })
   cores <- lapply(seq_along(plan$pipelines), function(i) {
     core <- plan$pipelines[[i]]$core
-    if (core$kind == "custom") core$settings <- lapply(core$settings, c, .pipeline = i)
+    if (core$kind == "custom") {
+      core$settings <- lapply(core$settings, c, .pipeline = i)
+    }
     core
   })
-  best <- list(kind = "best", members = unname(plan$index) - 1L, recipes = list(list()), settings = list(list()))
+  best <- list(
+    kind = "best",
+    members = unname(plan$index) - 1L,
+    recipes = list(list()),
+    settings = list(list())
+  )
   host <- new_host(lapply(plan$pipelines, `[[`, "learner"), cohort$variables, cohort$outcome)
   progress <- progress_reporter("Fitting")
-  results <- call_core(pg_r_run_plan, progress = progress, answerer = host$answer, list(
-    x = core_table(cohort$variables, cohort$columns), y = core_outcome(cohort$outcome, cohort$values),
-    pipelines = c(cores, if (selects) list(best)), tasks = tasks, metric = plan$metric,
-    higher_is_better = metric_row(plan$metric)$better == "higher", seed = plan$seed, threads = plan$threads
-  ))
+  results <- call_core(
+    pg_r_run_plan,
+    progress = progress,
+    answerer = host$answer,
+    list(
+      x = core_table(cohort$variables, cohort$columns),
+      y = core_outcome(cohort$outcome, cohort$values),
+      pipelines = c(cores, if (selects) list(best)),
+      tasks = tasks,
+      metric = plan$metric,
+      higher_is_better = metric_row(plan$metric)$better == "higher",
+      seed = plan$seed,
+      threads = plan$threads
+    )
+  )
   index <- c(plan$index, if (selects) c(selected = length(cores) + 1L))
   Map(results, splits, f = function(result, split) {
     result <- with_host_results(result, split$key, plan$pipelines, host)
@@ -94,8 +122,11 @@ with_host_results <- function(result, key, pipelines, host) {
     result[[failure$pipeline]]$error <- failure$message
   }
   for (i in seq_along(pipelines)[host$handles + length(host$failures) > 0]) {
-    result[[i]]$error <- result[[i]]$error %||% unlist(lapply(result[pipelines[[i]]$members], `[[`, "error"))[1]
-    if (key == 0) result[[i]]$fits <- host$fits[intersect(custom_handles(result[[i]]$model), names(host$fits))]
+    result[[i]]$error <- result[[i]]$error %||%
+      unlist(lapply(result[pipelines[[i]]$members], `[[`, "error"))[1]
+    if (key == 0) {
+      result[[i]]$fits <- host$fits[intersect(custom_handles(result[[i]]$model), names(host$fits))]
+    }
   }
   result
 }

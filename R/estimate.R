@@ -18,22 +18,34 @@ view_for <- function(scored, label, request) {
     truth <- as.double(truth == request$class)
     outcome <- list(type = "binary", levels = 1:2)
   } else if (!is.null(request$threshold) && outcome$type == "binary") {
-    predicted <- predicted_classes(outcome, predicted, row_thresholds(scored, label, request$threshold))
+    predicted <- predicted_classes(
+      outcome,
+      predicted,
+      row_thresholds(scored, label, request$threshold)
+    )
   }
-  list(y = core_outcome(outcome, truth), predictions = predicted, measure = request$measure, grid = request$grid)
+  list(
+    y = core_outcome(outcome, truth),
+    predictions = predicted,
+    measure = request$measure,
+    grid = request$grid
+  )
 }
 
 #' @param view A list, from `view_for()`.
 #' @param run Integer vector, rising: rows of one value are evaluated together.
 #' @param threads Integer.
 #' @param influence Flag: is each row's wanted?
-#' @returns A list: `value`, `variance` and `support`, matrices with a column for each run; the runs'
-#'   `size`; and any `influence`.
+#' @returns A list: `value`, `variance` and `support`, matrices with a column for each run; the
+#'   runs' `size`; and any `influence`.
 #' @noRd
 evaluate_runs <- function(view, run, threads, influence = FALSE) {
   size <- tabulate(run + 1L)
   size <- size[size > 0]
-  found <- call_core(pg_r_evaluate, c(view, list(size = size, influence = influence, threads = threads)))
+  found <- call_core(
+    pg_r_evaluate,
+    c(view, list(size = size, influence = influence, threads = threads))
+  )
   tables <- c("value", "variance", "support")
   found[tables] <- lapply(found[tables], matrix, ncol = length(size))
   c(found, list(size = size))
@@ -70,7 +82,11 @@ split_weights <- function(scored, found) {
 #' @param by_repeat A list, from `evaluate_runs()` on the repeats.
 #' @returns Double vector: the measure's findings.
 #' @noRd
-point_estimates <- function(scored, view, by_repeat = evaluate_runs(view, scored$repetition, scored$threads)) {
+point_estimates <- function(
+  scored,
+  view,
+  by_repeat = evaluate_runs(view, scored$repetition, scored$threads)
+) {
   if (view$measure != "auc" || scored$split[1] == scored$split[length(scored$split)]) {
     return(mean_of_columns(by_repeat$value, by_repeat$size))
   }
@@ -92,10 +108,23 @@ bootstrap_findings <- function(scored, view, draws = variance_draws) {
     view$y$values <- view$y$values[rows]
     view$predictions <- matrix(view$predictions, width)[, rows]
     each <- ceiling(draws / length(repeats))
-    matrix(ncol = each, call_core(pg_r_bootstrap, c(view, list(
-      patient = patient - 1L, n_patients = max(patient), draws = each, key = r, seed = scored$seed,
-      threads = scored$threads
-    )))$values)
+    matrix(
+      ncol = each,
+      call_core(
+        pg_r_bootstrap,
+        c(
+          view,
+          list(
+            patient = patient - 1L,
+            n_patients = max(patient),
+            draws = each,
+            key = r,
+            seed = scored$seed,
+            threads = scored$threads
+          )
+        )
+      )$values
+    )
   })
 }
 
@@ -103,7 +132,9 @@ bootstrap_findings <- function(scored, view, draws = variance_draws) {
 #' @returns Double vector: each finding's variance within a repeat.
 #' @noRd
 variance_of_draws <- function(draws) {
-  squares <- lapply(draws, function(values) rowSums((values - rowMeans(values, na.rm = TRUE))^2, na.rm = TRUE))
+  squares <- lapply(draws, function(values) {
+    rowSums((values - rowMeans(values, na.rm = TRUE))^2, na.rm = TRUE)
+  })
   freedom <- lapply(draws, function(values) pmax(rowSums(!is.na(values)) - 1, 0))
   Reduce(`+`, squares) / Reduce(`+`, freedom)
 }
@@ -114,7 +145,10 @@ variance_of_draws <- function(draws) {
 #' @noRd
 variance_of_influence <- function(scored, influence) {
   if (!is.null(scored$group)) {
-    influence <- rowsum(influence, scored$patient + scored$repetition * as.double(max(scored$patient)))
+    influence <- rowsum(
+      influence,
+      scored$patient + scored$repetition * as.double(max(scored$patient))
+    )
   }
   repeats <- length(unique(scored$repetition))
   patients <- length(influence) / repeats
@@ -129,22 +163,32 @@ variance_of_influence <- function(scored, influence) {
 #' @noRd
 estimate_request <- function(scored, label, request, wanted = TRUE, draws = variance_draws) {
   view <- view_for(scored, label, request)
-  by_repeat <- evaluate_runs(view, scored$repetition, scored$threads, influence = !is.null(scored$group))
+  by_repeat <- evaluate_runs(
+    view,
+    scored$repetition,
+    scored$threads,
+    influence = !is.null(scored$group)
+  )
   estimate <- point_estimates(scored, view, by_repeat)
-  if (anyNA(view$predictions)) estimate[] <- NA
+  if (anyNA(view$predictions)) {
+    estimate[] <- NA
+  }
   variance <- mean_of_columns(by_repeat$variance, by_repeat$size)
   if (!is.null(scored$group)) {
     variance <- replace(variance * NA, 1, variance_of_influence(scored, by_repeat$influence))
   }
   is_open <- is.na(variance) & !is.na(estimate)
-  if (any(is_open[wanted])) variance[is_open] <- variance_of_draws(bootstrap_findings(scored, view, draws))[is_open]
+  if (any(is_open[wanted])) {
+    variance[is_open] <- variance_of_draws(bootstrap_findings(scored, view, draws))[is_open]
+  }
 
   if (label %in% names(scored$optimism$apparent$predictions)) {
     on <- lapply(scored$optimism, function(set) point_estimates(set, view_for(set, label, request)))
     estimate <- on$apparent - (on$resampled - on$original) + 0 * estimate
   }
   list(
-    estimate = estimate, variance = variance * repeat_share(scored),
+    estimate = estimate,
+    variance = variance * repeat_share(scored),
     support = mean_of_columns(by_repeat$support, by_repeat$size)
   )
 }
@@ -164,7 +208,12 @@ metric_requests <- function(metrics) {
   key <- paste(metrics$measure, metrics$class, metrics$threshold)
   lapply(unname(split(seq_len(nrow(metrics)), factor(key, unique(key)))), function(rows) {
     first <- rows[[1]]
-    list(measure = metrics$measure[first], class = metrics$class[first], threshold = metrics$threshold[[first]], rows = rows)
+    list(
+      measure = metrics$measure[first],
+      class = metrics$class[first],
+      threshold = metrics$threshold[[first]],
+      rows = rows
+    )
   })
 }
 
@@ -178,7 +227,11 @@ metric_requests <- function(metrics) {
 metric_lines <- function(scored, metrics, n) {
   freedom <- n - (scored$n_parameters %||% NA) - 1
   adjustment <- if (isTRUE(freedom > 0)) (n - 1) / freedom else NA
-  factor <- ifelse(metrics$metric == "op_fpr", -1, ifelse(metrics$metric == "r2_adjusted", adjustment, 1))
+  factor <- ifelse(
+    metrics$metric == "op_fpr",
+    -1,
+    ifelse(metrics$metric == "r2_adjusted", adjustment, 1)
+  )
   list(factor = factor, shift = ifelse(metrics$metric == "op_fpr", 1, 1 - factor))
 }
 

@@ -1,22 +1,24 @@
 #' Validate and recalibrate a model on other patients
 #'
-#' `validate_external()` predicts for `new_data` and assesses the result. `recalibrate()` refits only
-#' the level of a model's risks, or their level and spread, to new patients: the new log odds are
-#' `intercept + slope *` the old. The order of the patients does not change. Judge the result on
+#' `validate_external()` predicts for `new_data` and assesses the result. `recalibrate()` refits
+#' only the level of a model's risks, or their level and spread, to new patients: the new log odds
+#' are `intercept + slope *` the old. The order of the patients does not change. Judge the result on
 #' patients other than those that it was recalibrated on.
 #'
 #' @param model A `prognos_model`, or a `prognos_study` for its final model. For `recalibrate()` it
 #'   may be a vector of outcomes instead.
-#' @param new_data A data frame with the predictors and the outcome. With a vector of outcomes, their
-#'   risks as in [assess()].
+#' @param new_data A data frame with the predictors and the outcome. With a vector of outcomes,
+#'   their risks as in [assess()].
 #' @param ... Passed to [assess()].
-#' @param group `NULL`, or a string: the column of patient ids. A model's own is used if it is there.
+#' @param group `NULL`, or a string: the column of patient ids. A model's own is used if it is
+#'   there.
 #' @param method String: `"intercept"`, or `"slope"` for both.
 #' @inheritParams assess
 #' @param object,x A `prognos_recalibration`.
 #' @returns From `validate_external()`, a `prognos_assessment`, which the curves also take. From
-#'   `recalibrate()`, the updated `prognos_model`; or for bare risks a `prognos_recalibration`, whose
-#'   `predict()` updates a numeric vector of risks and whose `tidy()` gives `intercept` and `slope`.
+#'   `recalibrate()`, the updated `prognos_model`; or for bare risks a `prognos_recalibration`,
+#'   whose `predict()` updates a numeric vector of risks and whose `tidy()` gives `intercept` and
+#'   `slope`.
 #' @examples
 #' model <- fit_model(type ~ glu + bmi + age, MASS::Pima.tr, learner_glm())
 #' external <- suppressWarnings(validate_external(model, MASS::Pima.te))
@@ -35,12 +37,14 @@ validate_external <- function(model, new_data, ..., group = NULL, threads = NULL
 #' @noRd
 scored_external <- function(model, new_data, group, threads) {
   new_data <- as_plain_frame(new_data, "new_data")
-  if (nrow(new_data) == 0) stop_prognos("{.arg new_data} has no rows.")
+  if (nrow(new_data) == 0) {
+    stop_prognos("{.arg new_data} has no rows.")
+  }
   outcome <- model$outcome
   if (!is.null(outcome$inputs) && is.null(outcome$expr)) {
     stop_prognos(c(
-      "The outcome {.code {outcome$name}} depends on the training rows or on your own functions, so \\
-       it cannot be computed for other patients.",
+      "The outcome {.code {outcome$name}} depends on the training rows or on your own functions, \\
+       so it cannot be computed for other patients.",
       i = "Compute it yourself, and use {.code assess(truth, predict(model, new_data))}."
     ))
   }
@@ -48,10 +52,24 @@ scored_external <- function(model, new_data, group, threads) {
   check_columns_exist(c(source_columns(outcome), group), new_data, "new_data")
   values <- read_variable(outcome, new_data, seq_len(nrow(new_data)))
   truth <- restore_column(values, outcome)
-  predicted <- new_frame(prediction_columns(outcome, predict_table(model, new_data, resolve_threads(threads))))
-  risk <- rlang::set_names(list(predicted), paste0(model$learner$label, if (model$learner$label %in% outcome$levels) " model"))
+  predicted <- new_frame(prediction_columns(
+    outcome,
+    predict_table(model, new_data, resolve_threads(threads))
+  ))
+  risk <- rlang::set_names(
+    list(predicted),
+    paste0(model$learner$label, if (model$learner$label %in% outcome$levels) " model")
+  )
   ids <- if (length(group) > 0) new_data[[group]]
-  scored <- scored_from_vectors(truth, risk, NULL, ids, model$seed, threads, outcome[names(outcome) != "missing"])
+  scored <- scored_from_vectors(
+    truth,
+    risk,
+    NULL,
+    ids,
+    model$seed,
+    threads,
+    outcome[names(outcome) != "missing"]
+  )
   scored[c("data", "title")] <- list(new_data, "External validation")
   scored$group <- if (length(group) > 0) group
   scored$n_parameters <- if (model$learner$is_regression) count_parameters(model)
@@ -62,7 +80,9 @@ scored_external <- function(model, new_data, group, threads) {
 #' @export
 recalibrate <- function(model, new_data, method = "intercept", event = NULL, threads = NULL) {
   check_choice(method, c("intercept", "slope"))
-  if (missing(model) || missing(new_data)) stop_prognos("Give a {.arg model} and {.arg new_data}.")
+  if (missing(model) || missing(new_data)) {
+    stop_prognos("Give a {.arg model} and {.arg new_data}.")
+  }
   if (!inherits(model, c("prognos_model", "prognos_study"))) {
     return(fit_update(scored_from_vectors(model, new_data, event, NULL, 1L, threads), method))
   }
@@ -86,12 +106,21 @@ fit_update <- function(scored, method) {
   }
   estimate <- function(metric) {
     row <- estimate_table(scored, check_metrics(metric, scored$outcome), "none")
-    if (is.na(row$estimate)) stop_prognos("The {metric_row(metric)$title} is {row$note}.")
+    if (is.na(row$estimate)) {
+      stop_prognos("The {metric_row(metric)$title} is {row$note}.")
+    }
     row$estimate
   }
-  update <- list(intercept = 0, slope = if (method == "slope") estimate("cal_slope") else 1, rows = scored$flow$rows)
+  update <- list(
+    intercept = 0,
+    slope = if (method == "slope") estimate("cal_slope") else 1,
+    rows = scored$flow$rows
+  )
   if (update$slope <= 0) {
-    stop_prognos("The calibration slope is {signif(update$slope, 2)}: in these patients a higher risk does not mean more events.")
+    stop_prognos(
+      "The calibration slope is {signif(update$slope, 2)}: in these patients a higher risk does \\
+       not mean more events."
+    )
   }
   # The best intercept for the best slope is that of the two fitted together.
   scored$predictions[[1]] <- apply_update(update, scored$predictions[[1]])
@@ -124,7 +153,12 @@ tidy.prognos_recalibration <- function(x, ...) {
 
 #' @export
 format.prognos_recalibration <- function(x, ...) {
-  sprintf("recalibrated on %s: intercept %.3f, slope %.3f", count_of(x$rows, "row"), x$intercept, x$slope)
+  sprintf(
+    "recalibrated on %s: intercept %.3f, slope %.3f",
+    count_of(x$rows, "row"),
+    x$intercept,
+    x$slope
+  )
 }
 
 #' @export

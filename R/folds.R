@@ -12,7 +12,9 @@ new_split <- function(repetition, fold, train, test, also = NULL) {
 #' @returns List of splits, one holding out each fold.
 #' @noRd
 splits_from_folds <- function(fold, repetition) {
-  lapply(sort(unique(fold)), function(k) new_split(repetition, k, which(fold != k), which(fold == k)))
+  lapply(sort(unique(fold)), function(k) {
+    new_split(repetition, k, which(fold != k), which(fold == k))
+  })
 }
 
 #' Stratified folds that keep patients whole. They depend on the rows given and on no others.
@@ -31,10 +33,19 @@ draw_folds <- function(cohort, rows, shares, seed, key) {
     n_strata <- max(1, min(5, max(patient) %/% (4 * length(shares))))
     stratum <- ((rank(stratum, ties.method = "min") - 1) * n_strata) %/% length(rows)
   }
-  call_core(pg_r_assign_folds, list(
-    stratum = as.integer(stratum), n_strata = max(stratum) + 1, patient = patient - 1L,
-    n_patients = max(patient), share = shares / sum(shares), seed = seed, key = as.integer(key)
-  ))$fold + 1L
+  call_core(
+    pg_r_assign_folds,
+    list(
+      stratum = as.integer(stratum),
+      n_strata = max(stratum) + 1,
+      patient = patient - 1L,
+      n_patients = max(patient),
+      share = shares / sum(shares),
+      seed = seed,
+      key = as.integer(key)
+    )
+  )$fold +
+    1L
 }
 
 #' @inheritParams draw_folds
@@ -81,7 +92,8 @@ with_inner_folds <- function(split, key, design, cohort, seed) {
   available <- scarcest_class(cohort, split$train)$n
   if (design$inner_repeats > 0 && available < design$inner) {
     stop_too_few(
-      cohort, sprintf("%d inner folds, as a training part has only %d", design$inner, available),
+      cohort,
+      sprintf("%d inner folds, as a training part has only %d", design$inner, available),
       if (available >= 2) {
         sprintf("{.code inner = %d} would work.", available)
       } else {
@@ -102,7 +114,9 @@ with_inner_folds <- function(split, key, design, cohort, seed) {
 #' @returns The list, each split with its inner folds.
 #' @noRd
 with_all_inner_folds <- function(splits, design, cohort, seed) {
-  lapply(seq_along(splits), function(key) with_inner_folds(splits[[key]], key, design, cohort, seed))
+  lapply(seq_along(splits), function(key) {
+    with_inner_folds(splits[[key]], key, design, cohort, seed)
+  })
 }
 
 #' @param split A split with its inner folds.

@@ -30,8 +30,10 @@ print_fields <- function(fields) {
   indent <- strrep(" ", nchar(labels[[1]]) + 2)
   for (i in seq_along(fields)) {
     writeLines(strwrap(
-      fields[[i]], max(getOption("width") - nchar(indent), 20),
-      initial = paste0(labels[[i]], "  "), prefix = indent
+      fields[[i]],
+      max(getOption("width") - nchar(indent), 20),
+      initial = paste0(labels[[i]], "  "),
+      prefix = indent
     ))
   }
 }

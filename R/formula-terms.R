@@ -1,11 +1,59 @@
 # A term is computed before the rows are split, and again for new patients. That is sound only
 # if each row's value depends on that row alone, so only these base functions are allowed.
 rowwise_functions <- c(
-  "(", "I", "+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", ">", "<=", ">=", "!", "&", "|",
-  "xor", "%in%", "ifelse", "is.na", "pmin", "pmax", "abs", "sign", "sqrt", "exp", "expm1", "log",
-  "log2", "log10", "log1p", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh",
-  "asinh", "round", "signif", "floor", "ceiling", "trunc", "as.numeric", "as.double",
-  "as.integer", "as.logical", "as.character"
+  "(",
+  "I",
+  "+",
+  "-",
+  "*",
+  "/",
+  "^",
+  "%%",
+  "%/%",
+  "==",
+  "!=",
+  "<",
+  ">",
+  "<=",
+  ">=",
+  "!",
+  "&",
+  "|",
+  "xor",
+  "%in%",
+  "ifelse",
+  "is.na",
+  "pmin",
+  "pmax",
+  "abs",
+  "sign",
+  "sqrt",
+  "exp",
+  "expm1",
+  "log",
+  "log2",
+  "log10",
+  "log1p",
+  "sin",
+  "cos",
+  "tan",
+  "asin",
+  "acos",
+  "atan",
+  "sinh",
+  "cosh",
+  "tanh",
+  "asinh",
+  "round",
+  "signif",
+  "floor",
+  "ceiling",
+  "trunc",
+  "as.numeric",
+  "as.double",
+  "as.integer",
+  "as.logical",
+  "as.character"
 )
 
 # Their codes depend on the other rows, so nothing may be computed from their result.
@@ -32,7 +80,9 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
   if (!fun %in% rowwise_functions && !(makes_category && is_outermost)) {
     stop_learning_term(term, fun)
   }
-  if (fun == "cut") expr <- match.call(cut.default, expr)
+  if (fun == "cut") {
+    expr <- match.call(cut.default, expr)
+  }
   arguments <- as.list(expr)[-1]
   for (i in seq_along(arguments)) {
     is_option <- i > 1 && (makes_category || fun == "%in%")
@@ -42,7 +92,9 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
     }
     arguments[[i]] <- value
   }
-  if (fun == "cut" && length(arguments$breaks) < 2) stop_learning_term(term, fun)
+  if (fun == "cut" && length(arguments$breaks) < 2) {
+    stop_learning_term(term, fun)
+  }
   as.call(c(as.symbol(fun), arguments))
 }
 
@@ -66,13 +118,24 @@ freeze_constant <- function(expr, term, env, is_whole_term) {
 #' @returns Never returns.
 #' @noRd
 stop_learning_term <- function(term, fun) {
-  advice <- switch(sub(".*::", "", fun),
-    scale = , mean = , sd = , median = , min = , max = , range =
-      "Use {.fn prep_scale} to standardise, or {.fn prep_impute} to fill gaps, inside the folds.",
-    ns = , bs = , rcs = , s = , poly = , pol = , pspline =
-      "Use {.code learner_glm(splines = 4)}, which places its knots inside the folds.",
-    cut = , quantile =
-      "Give {.fn cut} fixed {.arg breaks}, or leave the variable continuous.",
+  advice <- switch(
+    sub(".*::", "", fun),
+    scale = ,
+    mean = ,
+    sd = ,
+    median = ,
+    min = ,
+    max = ,
+    range = "Use {.fn prep_scale} or {.fn prep_impute}, which learn inside the folds.",
+    ns = ,
+    bs = ,
+    rcs = ,
+    s = ,
+    poly = ,
+    pol = ,
+    pspline = "Use {.code learner_glm(splines = 4)}, which places its knots inside the folds.",
+    cut = ,
+    quantile = "Give {.fn cut} fixed {.arg breaks}, or leave the variable continuous.",
     "If each row's value depends on that row alone, add it to {.arg data} as a column."
   )
   stop_prognos(c(

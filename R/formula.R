@@ -16,7 +16,9 @@ read_formula <- function(formula, data, reserved) {
   parsed <- tryCatch(
     # R warns of its own internals when a name that is not in `data` is subtracted.
     suppressWarnings(stats::terms(formula, data = data[!names(data) %in% reserved])),
-    error = function(e) stop_prognos(c("R cannot read {.arg formula}.", x = "{conditionMessage(e)}"))
+    error = function(e) {
+      stop_prognos(c("R cannot read {.arg formula}.", x = "{conditionMessage(e)}"))
+    }
   )
   expressions <- as.list(attr(parsed, "variables"))[-1]
   is_name <- vapply(expressions, is.symbol, NA)
@@ -25,13 +27,18 @@ read_formula <- function(formula, data, reserved) {
     stop_prognos("{.arg formula} cannot have an offset or remove the intercept.")
   }
   membership <- attr(parsed, "factors")
-  if (length(membership) == 0) stop_prognos("{.arg formula} has no predictors.")
+  if (length(membership) == 0) {
+    stop_prognos("{.arg formula} has no predictors.")
+  }
 
   cells <- which(membership > 0, arr.ind = TRUE, useNames = FALSE)
   used <- sort(unique(cells[, 1]))
   check_roles(formula[[2]], expressions[used], names(data), reserved)
   terms <- unname(lapply(split(seq_len(nrow(cells)), cells[, 2]), function(i) {
-    list(variables = match(cells[i, 1], used), every_level = membership[cells[i, , drop = FALSE]] > 1)
+    list(
+      variables = match(cells[i, 1], used),
+      every_level = membership[cells[i, , drop = FALSE]] > 1
+    )
   }))
   if (max(tabulate(cells[, 2])) > largest_term) {
     stop_prognos("An interaction in {.arg formula} can have at most {largest_term} variables.")
@@ -44,9 +51,13 @@ read_formula <- function(formula, data, reserved) {
 #' @returns `NULL`, invisibly.
 #' @noRd
 check_column_names <- function(names, wanted) {
-  if ("." %in% wanted) wanted <- names
+  if ("." %in% wanted) {
+    wanted <- names
+  }
   blank <- which(is.na(wanted) | !nzchar(wanted))
-  if (length(blank) > 0) stop_prognos("Column {blank[1]} has no name. Name it or remove it.")
+  if (length(blank) > 0) {
+    stop_prognos("Column {blank[1]} has no name. Name it or remove it.")
+  }
   repeated <- intersect(names[duplicated(names)], wanted)
   if (length(repeated) > 0) {
     stop_prognos("More than one column is called {.var {repeated}}. Give each its own name.")
@@ -90,6 +101,8 @@ check_roles <- function(outcome, variables, columns, reserved) {
     stop_prognos("The outcome is made from {.var {sources}}, which cannot also predict it.")
   }
   for (role in names(reserved)[reserved %in% c(predictors, sources)]) {
-    stop_prognos("{.var {reserved[[role]]}} belongs to {.arg {role}}, so it cannot also be in {.arg formula}.")
+    stop_prognos(
+      "{.var {reserved[[role]]}} belongs to {.arg {role}}, so it cannot also be in {.arg formula}."
+    )
   }
 }

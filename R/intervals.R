@@ -21,10 +21,18 @@ refit_factors <- function(scored, label) {
     position <- unlist(lapply(inner, `[[`, "position"))
     truth <- unlist(lapply(inner, `[[`, "truth"))
     predicted <- do.call(cbind, lapply(inner, `[[`, "predicted"))
-    target <- if (nrow(predicted) > 1) row(predicted) - 1 == rep(truth, each = nrow(predicted)) else truth
-    trained <- mean(vapply(study$splits[splits], function(s) length(unique(s$train)), 0)) * (1 - 1 / study$design$inner)
+    target <- if (nrow(predicted) > 1) {
+      row(predicted) - 1 == rep(truth, each = nrow(predicted))
+    } else {
+      truth
+    }
+    trained <- mean(vapply(study$splits[splits], function(s) length(unique(s$train)), 0)) *
+      (1 - 1 / study$design$inner)
     shown <- 1 - trained / length(unique(position))
-    within <- c(share_within(t(predicted), position), share_within(colSums((predicted - target)^2), position))
+    within <- c(
+      share_within(t(predicted), position),
+      share_within(colSums((predicted - target)^2), position)
+    )
     noise[] <- pmin(within / shown, 1, na.rm = TRUE)
   }
   1 + noise * length(unique(unlist(held_out_rows(study)))) / study$cohort$flow$rows
@@ -63,7 +71,9 @@ interval_around <- function(estimate, error, scale, multiplier, support = NA) {
   at <- which(scale == "log" & estimate > 0)
   ends[at, ] <- (estimate * exp(reach / estimate))[at, ]
   at <- which(scale == "logit" & estimate > 0 & estimate < 1)
-  ends[at, ] <- stats::plogis(stats::qlogis(estimate[at]) + reach[at, ] / (estimate * (1 - estimate))[at])
+  ends[at, ] <- stats::plogis(
+    stats::qlogis(estimate[at]) + reach[at, ] / (estimate * (1 - estimate))[at]
+  )
 
   # Wilson's interval, for as many independent rows as would give this error. At 0 and 1 there is
   # no error to go by, and the rows themselves are used.

@@ -10,10 +10,21 @@
 #' @examples
 #' fit_model(type ~ ., MASS::Pima.tr, learner_adaboost(), seed = 1)
 #' @export
-learner_adaboost <- function(trees = c(10, 25, 50, 100, 200, 400), depth = 1:2, rate = 0.5,
-                             min_leaf = 5, prep = NULL, variables = NULL) {
+learner_adaboost <- function(
+  trees = c(10, 25, 50, 100, 200, 400),
+  depth = 1:2,
+  rate = 0.5,
+  min_leaf = 5,
+  prep = NULL,
+  variables = NULL
+) {
   new_learner(
-    "adaboost", "AdaBoost", boosting_settings(trees, depth, rate, min_leaf), prep, variables,
-    outcomes = class_types, gives_margins = TRUE
+    "adaboost",
+    "AdaBoost",
+    boosting_settings(trees, depth, rate, min_leaf),
+    prep,
+    variables,
+    outcomes = class_types,
+    gives_margins = TRUE
   )
 }

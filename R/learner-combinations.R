@@ -8,15 +8,15 @@
 #' * `learner_vote()` by `"sum"` takes the members' mean. By `"majority"` it takes the mean of those
 #'   who vote for the winning class, a tie going to the larger summed probability: the likeliest
 #'   class is then the majority's, and the result is still a risk. Check its calibration.
-#' * `learner_stack()` takes a weighted mean. The weights are non-negative, sum to 1 and minimise the
-#'   squared error.
+#' * `learner_stack()` takes a weighted mean. The weights are non-negative, sum to 1 and minimise
+#'   the squared error.
 #' * `learner_cascade()` gives each patient to the first member that is sure enough, or else to the
 #'   last. A member's uncertainty is 1 less the lead of its likeliest class. For classes only.
-#' * `learner_dynamic()` gives each patient to the members that were right about the `k` most similar
-#'   training patients: the one most often right (`"ola"`); the same, among neighbours of the class
-#'   that it predicts (`"lca"`); those with the longest unbroken record from the nearest outwards
-#'   (`"knora_e"`); or each in proportion (`"knora_u"`). For classes only. Its model holds every
-#'   training row.
+#' * `learner_dynamic()` gives each patient to the members that were right about the `k` most
+#'   similar training patients: the one most often right (`"ola"`); the same, among neighbours of
+#'   the class that it predicts (`"lca"`); those with the longest unbroken record from the nearest
+#'   outwards (`"knora_e"`); or each in proportion (`"knora_u"`). For classes only. Its model holds
+#'   every training row.
 #' * `learner_bagged()` averages one learner's fits to `bags` bootstrap samples, drawn within each
 #'   class. It is tuned and calibrated as a whole. Given a combination, it bags each member.
 #'
@@ -43,7 +43,9 @@ NULL
 #' @noRd
 new_combination <- function(members, ..., takes = "nothing") {
   members <- name_learners(members)
-  if (length(members) < 2) stop_prognos("{.arg learners} must have at least two learners to combine.")
+  if (length(members) < 2) {
+    stop_prognos("{.arg learners} must have at least two learners to combine.")
+  }
   learner <- new_learner(..., takes = takes)
   learner$members <- members
   learner
@@ -51,39 +53,64 @@ new_combination <- function(members, ..., takes = "nothing") {
 
 #' @rdname combinations
 #' @export
-learner_vote <- function(learners = default_learners(), method = "sum", prep = NULL, variables = NULL) {
+learner_vote <- function(
+  learners = default_learners()[1:6],
+  method = "sum",
+  prep = NULL,
+  variables = NULL
+) {
   method <- check_choice(method, c("sum", "majority"), several = TRUE)
   new_combination(
-    learners, "vote", "vote", list(method = method), prep, variables,
+    learners,
+    "vote",
+    "vote",
+    list(method = method),
+    prep,
+    variables,
     outcomes = if ("majority" %in% method) class_types else outcome_types
   )
 }
 
 #' @rdname combinations
 #' @export
-learner_stack <- function(learners = default_learners(), prep = NULL, variables = NULL) {
+learner_stack <- function(learners = default_learners()[1:6], prep = NULL, variables = NULL) {
   new_combination(learners, "stack", "stack", list(), prep, variables)
 }
 
 #' @rdname combinations
 #' @export
-learner_cascade <- function(learners = list(learner_glm(), learner_forest()),
-                            uncertainty = c(0.2, 0.4, 0.6, 0.8), prep = NULL, variables = NULL) {
+learner_cascade <- function(
+  learners = list(learner_glm(), learner_forest()),
+  uncertainty = c(0.2, 0.4, 0.6, 0.8),
+  prep = NULL,
+  variables = NULL
+) {
   settings <- list(uncertainty = check_setting(uncertainty, 0, 1))
   new_combination(learners, "cascade", "cascade", settings, prep, variables, outcomes = class_types)
 }
 
 #' @rdname combinations
 #' @export
-learner_dynamic <- function(learners = default_learners(), method = "ola", k = 7, prep = NULL,
-                            variables = NULL) {
+learner_dynamic <- function(
+  learners = default_learners()[1:6],
+  method = "ola",
+  k = 7,
+  prep = NULL,
+  variables = NULL
+) {
   settings <- list(
     method = check_choice(method, c("ola", "lca", "knora_e", "knora_u"), several = TRUE),
     k = check_setting(k, 1, 1e6, whole = TRUE)
   )
   new_combination(
-    learners, "dynamic", "dynamic selection", settings, prep, variables,
-    outcomes = class_types, takes = "scaled columns"
+    learners,
+    "dynamic",
+    "dynamic selection",
+    settings,
+    prep,
+    variables,
+    outcomes = class_types,
+    takes = "scaled columns"
   )
 }
 
@@ -92,7 +119,9 @@ learner_dynamic <- function(learners = default_learners(), method = "ola", k = 7
 learner_bagged <- function(learner, bags = 50, prep = NULL, variables = NULL) {
   check_class(learner, "prognos_learner", "a learner such as `learner_knn()`")
   bags <- check_count(bags, 2, 1000)
-  if (!is.null(learner$bagging)) stop_prognos("{.arg learner} is already bagged.")
+  if (!is.null(learner$bagging)) {
+    stop_prognos("{.arg learner} is already bagged.")
+  }
   if (is.null(learner$members)) {
     learner$bagging <- list(new_step("bag", list(copies = bags)))
   } else {
@@ -102,6 +131,9 @@ learner_bagged <- function(learner, bags = 50, prep = NULL, variables = NULL) {
   }
   own <- new_learner("bagged", paste("bagged", learner$title), list(), prep, variables)
   learner[c("label", "title")] <- own[c("label", "title")]
-  learner[c("prep", "variables")] <- list(learner$prep %||% own$prep, learner$variables %||% own$variables)
+  learner[c("prep", "variables")] <- list(
+    learner$prep %||% own$prep,
+    learner$variables %||% own$variables
+  )
   learner
 }

@@ -36,13 +36,29 @@ learner_custom <- function(fit, predict, settings = list(), prep = NULL, variabl
     predict = check_class(predict, "function", "a function of a model and `x`")
   )
   is_setting <- function(x) {
-    is_range(x) || (mode(x) %in% c("numeric", "character", "logical") && !is.object(x) && length(x) > 0 && !anyNA(x))
+    is_range(x) ||
+      (mode(x) %in%
+        c("numeric", "character", "logical") &&
+        !is.object(x) &&
+        length(x) > 0 &&
+        !anyNA(x))
   }
-  if (!is.list(settings) || !rlang::is_dictionaryish(settings) || !all(vapply(settings, is_setting, NA))) {
+  if (
+    !is.list(settings) ||
+      !rlang::is_dictionaryish(settings) ||
+      !all(vapply(settings, is_setting, NA))
+  ) {
     stop_argument(settings, "a named list of vectors or ranges", "settings")
   }
   settings <- lapply(settings, function(x) if (is_range(x)) x else unique(x))
-  learner <- new_learner("custom", "your own learner", settings, prep, variables, takes = "variables")
+  learner <- new_learner(
+    "custom",
+    "your own learner",
+    settings,
+    prep,
+    variables,
+    takes = "variables"
+  )
   learner$functions <- functions
   learner
 }
@@ -57,28 +73,49 @@ learner_custom <- function(fit, predict, settings = list(), prep = NULL, variabl
 #'   kept, and a list of `failures`.
 #' @noRd
 new_host <- function(learners, variables, outcome, fits = list()) {
-  host <- list2env(list(fits = fits, failures = list(), handles = 0, is_training = length(fits) == 0))
+  host <- list2env(list(
+    fits = fits,
+    failures = list(),
+    handles = 0,
+    is_training = length(fits) == 0
+  ))
   ids <- vapply(variables, `[[`, 0L, "id")
   host$answer <- function(question) {
     handle <- as.character(question$handle)
     fitted <- if (length(handle) > 0) host$fits[[handle]]
-    if (host$is_training && length(handle) > 0) host$fits[[handle]] <- NULL
+    if (host$is_training && length(handle) > 0) {
+      host$fits[[handle]] <- NULL
+    }
     pipeline <- fitted$pipeline %||% question$settings$.pipeline
-    x <- custom_predictors(question$columns, variables[match(question$variable, ids)], fitted$levels)
+    x <- custom_predictors(
+      question$columns,
+      variables[match(question$variable, ids)],
+      fitted$levels
+    )
     # A saved model's predictions must not depend on when it is asked.
-    withr::with_seed(fitted$seed %||% question$seed, tryCatch(
-      if (is.null(fitted)) {
-        keep_custom_fit(host, learners[[pipeline]], question, x, outcome)
-      } else {
-        predicted <- fitted$predict(fitted$object, x)
-        list(predictions = c(read_predictions(predicted, outcome, nrow(x), "The result of `predict`")))
-      },
-      error = function(e) {
-        failure <- list(pipeline = pipeline, key = question$task, message = conditionMessage(e))
-        host$failures <- c(host$failures, list(failure))
-        list()
-      }
-    ))
+    withr::with_seed(
+      fitted$seed %||% question$seed,
+      tryCatch(
+        if (is.null(fitted)) {
+          keep_custom_fit(host, learners[[pipeline]], question, x, outcome)
+        } else {
+          predicted <- fitted$predict(fitted$object, x)
+          list(
+            predictions = c(read_predictions(
+              predicted,
+              outcome,
+              nrow(x),
+              "The result of `predict`"
+            ))
+          )
+        },
+        error = function(e) {
+          failure <- list(pipeline = pipeline, key = question$task, message = conditionMessage(e))
+          host$failures <- c(host$failures, list(failure))
+          list()
+        }
+      )
+    )
   }
   host
 }
@@ -109,18 +146,24 @@ custom_predictors <- function(columns, variables, levels) {
 #' @noRd
 keep_custom_fit <- function(host, learner, question, x, outcome) {
   y <- restore_outcome(outcome, question$y)
-  if (outcome$type == "binary") y <- stats::relevel(y, outcome$levels[-outcome$event])
+  if (outcome$type == "binary") {
+    y <- stats::relevel(y, outcome$levels[-outcome$event])
+  }
   settings <- Map(
     function(given, value) if (is.logical(given)) as.logical(value) else value,
-    learner$settings, question$settings[names(learner$settings)]
+    learner$settings,
+    question$settings[names(learner$settings)]
   )
   # By name, so that a model which records its call does not record the data in it.
   call <- as.call(c(quote(fit), quote(x), quote(y), settings))
   object <- eval(call, list(fit = learner$functions$fit, x = x, y = y))
   host$handles <- host$handles + 1
   host$fits[[as.character(host$handles)]] <- list(
-    object = object, predict = learner$functions$predict, levels = unname(lapply(x, levels)),
-    pipeline = question$settings$.pipeline, seed = question$seed
+    object = object,
+    predict = learner$functions$predict,
+    levels = unname(lapply(x, levels)),
+    pipeline = question$settings$.pipeline,
+    seed = question$seed
   )
   list(handle = host$handles)
 }

@@ -13,8 +13,13 @@
 #' @examples
 #' fit_model(type ~ ., MASS::Pima.tr, learner_enet(alpha = 1), seed = 1)
 #' @export
-learner_enet <- function(alpha = c(0, 0.5, 1), lambda = NULL, family = NULL, prep = NULL,
-                         variables = NULL) {
+learner_enet <- function(
+  alpha = c(0, 0.5, 1),
+  lambda = NULL,
+  family = NULL,
+  prep = NULL,
+  variables = NULL
+) {
   settings <- list(
     alpha = check_setting(alpha, 0, 1),
     lambda = if (!is.null(lambda)) check_setting(lambda, 0, 1e12, above = TRUE),

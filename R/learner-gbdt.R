@@ -17,11 +17,23 @@
 #' @examples
 #' fit_model(type ~ ., MASS::Pima.tr, learner_gbdt(depth = 2), seed = 1)
 #' @export
-learner_gbdt <- function(trees = c(10, 25, 50, 100, 200, 400), depth = c(1, 2, 4), rate = 0.05,
-                         min_leaf = 10, subsample = 1, l2 = 1, prep = NULL, variables = NULL) {
-  settings <- c(boosting_settings(trees, depth, rate, min_leaf), list(
-    subsample = check_setting(subsample, 0, 1, above = TRUE), l2 = check_setting(l2, 0, 1e6)
-  ))
+learner_gbdt <- function(
+  trees = c(10, 25, 50, 100, 200, 400),
+  depth = c(1, 2, 4),
+  rate = 0.05,
+  min_leaf = 10,
+  subsample = 0.5,
+  l2 = 1,
+  prep = NULL,
+  variables = NULL
+) {
+  settings <- c(
+    boosting_settings(trees, depth, rate, min_leaf),
+    list(
+      subsample = check_setting(subsample, 0, 1, above = TRUE),
+      l2 = check_setting(l2, 0, 1e6)
+    )
+  )
   new_learner("gbdt", "gradient-boosted trees", settings, prep, variables)
 }
 

@@ -1,10 +1,10 @@
 #' Regression
 #'
-#' Logistic, multinomial, linear or Poisson regression by maximum likelihood, as [glm()] gives. Where
-#' there is no maximum, because some predictors separate the classes or there are more coefficients
-#' than rows, each coefficient gets a weak normal prior instead: a standard deviation of 2.5 log
-#' odds for an indicator, or for two standard deviations of a number. The model's `print()` says
-#' when that happened. See [coef()][coef.prognos_model] for the fitted equation.
+#' Logistic, multinomial, linear or Poisson regression by maximum likelihood, as [glm()] gives.
+#' Where there is no maximum, because some predictors separate the classes or there are more
+#' coefficients than rows, each coefficient gets a weak normal prior instead: a standard deviation
+#' of 2.5 log odds for an indicator, or for two standard deviations of a number. The model's
+#' `print()` says when that happened. See [coef()][coef.prognos_model] for the fitted equation.
 #'
 #' In every learner, a setting is fixed when given one value, and tuned when given several or a
 #' [tune_range()].
@@ -24,7 +24,9 @@
 #' fit_model(Days ~ ., MASS::quine, learner_glm("poisson"))
 #' @export
 learner_glm <- function(family = NULL, splines = 0, prep = NULL, variables = NULL) {
-  if (is.logical(splines)) splines <- 4 * splines
+  if (is.logical(splines)) {
+    splines <- 4 * splines
+  }
   if (is_range(splines)) {
     splines <- check_setting(splines, 3, 7, whole = TRUE)
   } else if (is.numeric(splines) && length(splines) > 0 && all(splines %in% c(0, 3:7))) {
@@ -42,14 +44,26 @@ learner_glm <- function(family = NULL, splines = 0, prep = NULL, variables = NUL
 #' @returns A `prognos_learner`.
 #' @noRd
 new_regression <- function(kind, title, family, settings, prep, variables) {
-  families <- c(binomial = "binary", multinomial = "multiclass", gaussian = "numeric", poisson = "numeric")
+  families <- c(
+    binomial = "binary",
+    multinomial = "multiclass",
+    gaussian = "numeric",
+    poisson = "numeric"
+  )
   if (is.function(family) || inherits(family, "family")) {
     stop_prognos("Give {.arg family} as a string, such as {.val poisson}.")
   }
-  if (!is.null(family)) check_choice(family, names(families))
+  if (!is.null(family)) {
+    check_choice(family, names(families))
+  }
   learner <- new_learner(
-    kind, if (identical(family, "poisson")) paste("Poisson", title) else title, settings, prep, variables,
-    outcomes = if (is.null(family)) outcome_types else families[[family]], is_regression = TRUE
+    kind,
+    if (identical(family, "poisson")) paste("Poisson", title) else title,
+    settings,
+    prep,
+    variables,
+    outcomes = if (is.null(family)) outcome_types else families[[family]],
+    is_regression = TRUE
   )
   if (identical(family, "poisson")) {
     learner$constants <- list(family = family)
@@ -61,6 +75,8 @@ new_regression <- function(kind, title, family, settings, prep, variables) {
 #' @export
 check_outcome_values.prognos_poisson <- function(learner, label, outcome, values) {
   if (min(values) < 0) {
-    stop_prognos("Learner {.val {label}} needs counts, but {.var {outcome$name}} has {min(values)}.")
+    stop_prognos(
+      "Learner {.val {label}} needs counts, but {.var {outcome$name}} has {min(values)}."
+    )
   }
 }

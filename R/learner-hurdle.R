@@ -15,8 +15,13 @@
 learner_hurdle <- function(hurdle = 0, prep = NULL, variables = NULL) {
   settings <- list(hurdle = check_numbers(hurdle, -1e9, 1e9, several = FALSE))
   new_learner(
-    "hurdle", "hurdle regression", settings, prep, variables,
-    outcomes = "numeric", is_regression = TRUE
+    "hurdle",
+    "hurdle regression",
+    settings,
+    prep,
+    variables,
+    outcomes = "numeric",
+    is_regression = TRUE
   )
 }
 
@@ -25,7 +30,8 @@ check_outcome_values.prognos_hurdle <- function(learner, label, outcome, values)
   hurdle <- learner$settings$hurdle
   if (min(values) != hurdle) {
     stop_prognos(c(
-      "Learner {.val {label}} needs the least value of {.var {outcome$name}} to be its hurdle, {hurdle}.",
+      "Learner {.val {label}} needs the least value of {.var {outcome$name}} to be its hurdle, \\
+       {hurdle}.",
       i = "The least is {min(values)}, so try {.code learner_hurdle(hurdle = {min(values)})}."
     ))
   }

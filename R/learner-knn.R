@@ -1,14 +1,14 @@
 #' Nearest neighbours
 #'
-#' The prediction is each class's share, or the mean, among the `k` training rows that are nearest on standardised
-#' columns. Rows that tie for the last places share them equally, so the order of the table does not
-#' matter. The model holds every training row.
+#' The prediction is each class's share, or the mean, among the `k` training rows that are nearest
+#' on standardised columns. Rows that tie for the last places share them equally, so the order of
+#' the table does not matter. The model holds every training row.
 #'
 #' @param k Numeric vector of whole numbers. One above the number of training rows means all.
 #'   `NULL` tunes it over 5, 9, 15, 25, 41, 65 and 101.
 #' @param prior Numeric vector: further, imaginary neighbours who have the training part's mean
-#'   outcome, so that a few like neighbours cannot make a risk exactly 0 or 1. `NULL` is 1 when `k` is
-#'   `NULL`, and otherwise 0: the plain vote.
+#'   outcome, so that a few like neighbours cannot make a risk exactly 0 or 1. `NULL` is 1 when `k`
+#'   is `NULL`, and otherwise 0: the plain vote.
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
@@ -21,7 +21,11 @@ learner_knn <- function(k = NULL, prior = NULL, prep = NULL, variables = NULL) {
     prior = check_setting(prior %||% as.double(is.null(k)), 0, 1e6, arg = "prior")
   )
   new_learner(
-    "knn", "nearest neighbours", settings, prep, variables,
+    "knn",
+    "nearest neighbours",
+    settings,
+    prep,
+    variables,
     takes = "scaled columns"
   )
 }

@@ -13,8 +13,12 @@
 #' @export
 learner_lda <- function(shrinkage = 0, prep = NULL, variables = NULL) {
   new_learner(
-    "lda", "linear discriminant analysis", list(shrinkage = check_setting(shrinkage, 0, 1)), prep,
+    "lda",
+    "linear discriminant analysis",
+    list(shrinkage = check_setting(shrinkage, 0, 1)),
+    prep,
     variables,
-    outcomes = class_types, is_regression = TRUE
+    outcomes = class_types,
+    is_regression = TRUE
   )
 }

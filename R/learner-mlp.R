@@ -18,8 +18,16 @@
 #' @examples
 #' fit_model(Species ~ ., iris, learner_mlp(hidden = list(4, c(16, 8))), seed = 1)
 #' @export
-learner_mlp <- function(hidden = 16, decay = c(0.1, 1, 10), rate = 0.01, epochs = 200, patience = 10,
-                        validation = 0.15, prep = NULL, variables = NULL) {
+learner_mlp <- function(
+  hidden = 16,
+  decay = c(0.1, 1, 10),
+  rate = 0.01,
+  epochs = 200,
+  patience = 10,
+  validation = 0.15,
+  prep = NULL,
+  variables = NULL
+) {
   settings <- list(
     hidden = check_layers(hidden),
     decay = check_setting(decay, 0, 1e6),

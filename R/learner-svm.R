@@ -11,26 +11,36 @@
 #' @param kernel Character vector: `"rbf"`, `"linear"` or both.
 #' @param cost Numeric vector above 0: the price of a row on the wrong side of the margin.
 #' @param gamma Numeric vector above 0: the kernel is `exp(-gamma * distance^2)`, as in libsvm.
-#'   `NULL` tunes `relative_gamma`, which is `gamma` times the number of encoded columns, over 1/64,
-#'   1/16, 1/4 and 1.
+#'   `NULL` tunes `relative_gamma`, which is `gamma` times the number of encoded columns, over 1/32,
+#'   1/4 and 1.
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
 #' @examples
 #' fit_model(type ~ ., MASS::Pima.tr, learner_svm("linear", cost = c(0.1, 1)), seed = 1)
 #' @export
-learner_svm <- function(kernel = "rbf", cost = 2^c(-3, -1, 1, 3), gamma = NULL,
-                        prep = NULL, variables = NULL) {
+learner_svm <- function(
+  kernel = "rbf",
+  cost = c(0.5, 2, 8),
+  gamma = NULL,
+  prep = NULL,
+  variables = NULL
+) {
   settings <- list(
     kernel = check_choice(kernel, c("rbf", "linear"), several = TRUE),
     cost = check_setting(cost, 0, 1e6, above = TRUE),
     gamma = if (!is.null(gamma)) check_setting(gamma, 0, 1e6, above = TRUE),
-    relative_gamma = if (is.null(gamma)) 2^c(-6, -4, -2, 0)
+    relative_gamma = if (is.null(gamma)) 2^c(-5, -2, 0)
   )
   is_linear <- quote(kernel == "linear")
   new_learner(
-    "svm", "support vector machine", settings, prep, variables,
-    takes = "scaled columns", gives_margins = TRUE,
+    "svm",
+    "support vector machine",
+    settings,
+    prep,
+    variables,
+    takes = "scaled columns",
+    gives_margins = TRUE,
     unused = list(gamma = is_linear, relative_gamma = is_linear)
   )
 }

@@ -11,17 +11,34 @@
 #' @param unused Named list of expressions, as for `settings_grid()`.
 #' @returns A `prognos_learner`: a list.
 #' @noRd
-new_learner <- function(kind, title, settings, prep, variables, outcomes = outcome_types,
-                        takes = "columns", gives_margins = FALSE, is_regression = FALSE,
-                        unused = NULL) {
+new_learner <- function(
+  kind,
+  title,
+  settings,
+  prep,
+  variables,
+  outcomes = outcome_types,
+  takes = "columns",
+  gives_margins = FALSE,
+  is_regression = FALSE,
+  unused = NULL
+) {
   if (!is.null(variables) && (!is.character(variables) || length(variables) == 0)) {
     stop_argument(variables, "the names of columns", "variables")
   }
   structure(
     list(
-      kind = kind, label = kind, title = title, settings = Filter(Negate(is.null), settings),
-      prep = if (!is.null(prep)) check_prep(prep), variables = variables, outcomes = outcomes,
-      takes = takes, gives_margins = gives_margins, is_regression = is_regression, unused = unused
+      kind = kind,
+      label = kind,
+      title = title,
+      settings = Filter(Negate(is.null), settings),
+      prep = if (!is.null(prep)) check_prep(prep),
+      variables = variables,
+      outcomes = outcomes,
+      takes = takes,
+      gives_margins = gives_margins,
+      is_regression = is_regression,
+      unused = unused
     ),
     class = c(paste0("prognos_", kind), "prognos_learner")
   )
@@ -71,20 +88,27 @@ print.prognos_learner <- function(x, ...) {
 
 #' The learners of a default study
 #'
-#' Six learners that adapt to a binary, multiclass or numeric outcome, with grids that suit cohorts
-#' of 100 to 2,000 patients.
+#' Six learners with grids that suit cohorts of 100 to 2,000 patients, and `vote`, the mean of the
+#' regressions' and the tree ensembles' predictions. All adapt to a binary, multiclass or numeric
+#' outcome. The vote costs no more fits and holds no patients' rows. On real cohorts of this size
+#' it predicts better than any one member, and better than a stack, whose weights are too noisy.
 #'
 #' @returns Named list of learners: [learner_glm()], [learner_enet()], [learner_svm()],
-#'   [learner_knn()], [learner_forest()] and [learner_gbdt()].
+#'   [learner_knn()], [learner_forest()], [learner_gbdt()] and [learner_vote()].
 #' @examples
 #' names(default_learners())
 #' c(default_learners()[c("glm", "forest")], list(curved = learner_glm(splines = 4)))
 #' @export
 default_learners <- function() {
-  list(
-    glm = learner_glm(), enet = learner_enet(), svm = learner_svm(), knn = learner_knn(),
-    forest = learner_forest(), gbdt = learner_gbdt()
+  single <- list(
+    glm = learner_glm(),
+    enet = learner_enet(),
+    svm = learner_svm(),
+    knn = learner_knn(),
+    forest = learner_forest(),
+    gbdt = learner_gbdt()
   )
+  c(single, list(vote = learner_vote(single[c("glm", "enet", "forest", "gbdt")])))
 }
 
 #' @param learners What the user gave as a list of learners.
@@ -92,7 +116,9 @@ default_learners <- function() {
 #' @noRd
 name_learners <- function(learners) {
   learners <- check_list_of(learners, "prognos_learner", "a learner such as `learner_glm()`")
-  if (length(learners) == 0) stop_prognos("{.arg learners} is empty.")
+  if (length(learners) == 0) {
+    stop_prognos("{.arg learners} is empty.")
+  }
   labels <- rlang::names2(learners)
   given <- labels[nzchar(labels)]
   if ("selected" %in% given) {

@@ -23,7 +23,8 @@ tidy_text <- function(text, name) {
 is_one_word <- function(spellings) {
   word <- tolower(spellings[[1]])
   forms <- c(word, toupper(word), paste0(toupper(substr(word, 1, 1)), substring(word, 2)))
-  word %in% c("yes", "no", "true", "false") ||
+  word %in%
+    c("yes", "no", "true", "false") ||
     (grepl("^\\p{L}{3,}$", word, perl = TRUE) && all(spellings %in% forms))
 }
 

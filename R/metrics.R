@@ -1,25 +1,27 @@
 #' Metrics
 #'
-#' What [assess()] and `tidy()` report. Those marked * can be a study's tuning `metric`; the rest
+#' What [assess()] and `tidy()` report. Those marked (T) can be a study's tuning `metric`; the rest
 #' are won by a model that says the same of everyone.
 #'
 #' @section Classes:
-#' | Metric | Meaning |
-#' |---|---|
-#' | `auc`* | The chance that an event outscores a non-event, a tie counting half. Never flipped, so it can be under 0.5. With more classes, Hand and Till's mean over pairs of them |
-#' | `brier`*, `brier_null`, `brier_scaled`* | Mean squared error of the risks (with more classes, summed over them); that of predicting the prevalence; and 1 less their ratio |
-#' | `log_loss`* | Minus the mean log of the risk given to what happened |
-#' | `accuracy`*, `balanced_accuracy`*, `f1`* | Of the predicted class. With more classes, F1 is the mean over them. Tuning uses a threshold of 0.5 |
+#' * `auc` (T): the chance that an event outscores a non-event, a tie counting half. Never flipped,
+#'   so it can be under 0.5. With more classes, Hand and Till's mean over pairs of them.
+#' * `brier` (T), `brier_null`, `brier_scaled` (T): mean squared error of the risks (with more
+#'   classes, summed over them); that of predicting the prevalence; and 1 less their ratio.
+#' * `log_loss` (T): minus the mean log of the risk given to what happened.
+#' * `accuracy` (T), `balanced_accuracy` (T), `f1` (T): of the predicted class. With more classes,
+#'   F1 is the mean over them. Tuning uses a threshold of 0.5.
 #'
 #' @section Two classes:
-#' | Metric | Meaning |
-#' |---|---|
-#' | `cal_intercept` | `a` in `logit P = a + logit(risk)`. Above 0, the risks are too low |
-#' | `cal_slope` | `b` in `logit P = a + b logit(risk)`. Below 1, the risks are too extreme |
-#' | `oe_ratio` | Observed over expected events |
-#' | `ici`, `e50`, `e90` | Mean, median and 90th centile of the distance from a risk to the [calibration curve][calibration_curve]. Noise adds to them, so they are too large in small samples |
-#' | `sensitivity`, `specificity`, `precision` | At the `threshold` |
-#' | `op_tpr`, `op_fpr` | True and false positive rates at the AITIA operating point: the threshold `"aitia"` of [assess()] |
+#' * `cal_intercept`: `a` in `logit P = a + logit(risk)`. Above 0, the risks are too low.
+#' * `cal_slope`: `b` in `logit P = a + b logit(risk)`. Below 1, the risks are too extreme.
+#' * `oe_ratio`: observed over expected events.
+#' * `ici`, `e50`, `e90`: mean, median and 90th centile of the distance from a risk to the
+#'   [calibration curve][calibration_curve]. Noise adds to them, so they are too large in small
+#'   samples.
+#' * `sensitivity`, `specificity`, `precision`: at the `threshold`.
+#' * `op_tpr`, `op_fpr`: true and false positive rates at the AITIA operating point: the threshold
+#'   `"aitia"` of [assess()].
 #'
 #' Risks of exactly 0 or 1 are kept, and moved 1e-8 inwards only where a logarithm is needed.
 #'
@@ -27,19 +29,21 @@
 #' `recall_<class>` and `precision_<class>`, for each.
 #'
 #' @section Numbers:
-#' | Metric | Meaning |
-#' |---|---|
-#' | `mse`*, `rmse`*, `mae`* | Mean squared, root mean squared and mean absolute error |
-#' | `r2`*, `r2_adjusted` | 1 less the squared error over the outcome's variance, which can be negative; and that adjusted for the number of parameters |
-#' | `explained_variance`* | As `r2`, but blind to a constant bias |
-#' | `cal_intercept`, `cal_slope` | The mean of outcome less prediction, and the slope of outcome on prediction |
+#' * `mse` (T), `rmse` (T), `mae` (T): mean squared, root mean squared and mean absolute error.
+#' * `r2` (T), `r2_adjusted`: 1 less the squared error over the outcome's variance, which can be
+#'   negative; and that adjusted for the number of parameters.
+#' * `explained_variance` (T): as `r2`, but blind to a constant bias.
+#' * `cal_intercept`, `cal_slope`: the mean of outcome less prediction, and the slope of outcome on
+#'   prediction.
 #'
 #' @name metrics
 NULL
 
-# `measure` and `index` say where src/metrics/ gives it. `types` are the initials of the outcomes that
-# it suits. `scale` is where a study's interval is symmetric.
-metric_table <- utils::read.table(header = TRUE, text = '
+# `measure` and `index` say where src/metrics/ gives it. `types` are the initials of the outcomes
+# that it suits. `scale` is where a study's interval is symmetric.
+metric_table <- utils::read.table(
+  header = TRUE,
+  text = '
   metric             measure        index types scale      better  title
   auc                auc            1     bm    logit      higher  AUC
   brier              brier          1     bm    log        lower   "Brier score"
@@ -66,7 +70,8 @@ metric_table <- utils::read.table(header = TRUE, text = '
   f1                 classification 3     bm    proportion higher  F1
   op_tpr             classification 4     b     proportion -       "operating point TPR"
   op_fpr             classification 5     b     proportion -       "operating point FPR"
-')
+'
+)
 
 headline_metrics <- list(
   binary = c("auc", "brier", "cal_intercept", "cal_slope"),
@@ -112,10 +117,16 @@ metrics_for <- function(outcome) {
 check_metrics <- function(metrics, outcome, threshold = 0.5, arg = "metrics") {
   table <- metrics_for(outcome)
   if (!is.null(metrics)) {
-    table <- table[match(check_choice(metrics, table$metric, several = TRUE, arg = arg), table$metric), ]
+    table <- table[
+      match(check_choice(metrics, table$metric, several = TRUE, arg = arg), table$metric),
+    ]
   }
   table$threshold <- lapply(seq_len(nrow(table)), function(i) {
-    if (startsWith(table$metric[i], "op_")) "aitia" else if (table$measure[i] == "classification") threshold
+    if (startsWith(table$metric[i], "op_")) {
+      "aitia"
+    } else if (table$measure[i] == "classification") {
+      threshold
+    }
   })
   table
 }

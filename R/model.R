@@ -25,8 +25,19 @@
 #' tidy(model)
 #' predict(model, MASS::Pima.te[1:3, ])
 #' @export
-fit_model <- function(formula, data, learner, prep = list(), inner = 4, event = NULL, group = NULL,
-                      metric = NULL, search = search_grid(), seed = NULL, threads = NULL) {
+fit_model <- function(
+  formula,
+  data,
+  learner,
+  prep = list(),
+  inner = 4,
+  event = NULL,
+  group = NULL,
+  metric = NULL,
+  search = search_grid(),
+  seed = NULL,
+  threads = NULL
+) {
   check_class(learner, "prognos_learner", "a learner such as `learner_glm()`")
   cohort <- read_cohort(formula, data, event, group)
   plan <- new_plan(cohort, learner, prep, metric, search, seed, threads)
@@ -37,7 +48,9 @@ fit_model <- function(formula, data, learner, prep = list(), inner = 4, event = 
   result <- run_tasks(plan, list(final_split(plan, design)), selects = FALSE)[[1]][[1]]
   model <- new_model(plan, learner$label, design, result) %||% stop_no_model(learner$label, result)
   if (design$inner_repeats > 0 && anyNA(result$inner_scores)) {
-    warn_prognos("{sum(is.na(result$inner_scores))} candidate{?s} failed in tuning: {failure_cause(result)}.")
+    warn_prognos(
+      "{sum(is.na(result$inner_scores))} candidate{?s} failed in tuning: {failure_cause(result)}."
+    )
   }
   model
 }
@@ -82,12 +95,21 @@ new_model <- function(plan, label, design, result) {
   flow$incomplete <- count_incomplete(cohort$columns[pipeline$variables])
   structure(
     list(
-      format = format_version, outcome = cohort$outcome,
-      variables = cohort$variables[pipeline$variables], flow = flow, group = cohort$group,
-      learner = plan$learners[[label]], steps = pipeline$steps,
-      candidates = tried_candidates(pipeline, result), inner_scores = result$inner_scores,
-      chosen = result$chosen + 1, design = design[c("inner", "inner_repeats")], metric = plan$metric,
-      seed = plan$seed, fit = result$model, custom_fits = result$fits
+      format = format_version,
+      outcome = cohort$outcome,
+      variables = cohort$variables[pipeline$variables],
+      flow = flow,
+      group = cohort$group,
+      learner = plan$learners[[label]],
+      steps = pipeline$steps,
+      candidates = tried_candidates(pipeline, result),
+      inner_scores = result$inner_scores,
+      chosen = result$chosen + 1,
+      design = design[c("inner", "inner_repeats")],
+      metric = plan$metric,
+      seed = plan$seed,
+      fit = result$model,
+      custom_fits = result$fits
     ),
     class = "prognos_model"
   )
@@ -99,7 +121,10 @@ tidy.prognos_model <- function(x, ...) {
   check_no_dots(...)
   candidate <- seq_len(nrow(x$candidates))
   score <- replace(x$inner_scores, is.nan(x$inner_scores), NA)
-  new_frame(c(list(candidate = candidate, score = score, chosen = candidate == x$chosen), x$candidates))
+  new_frame(c(
+    list(candidate = candidate, score = score, chosen = candidate == x$chosen),
+    x$candidates
+  ))
 }
 
 #' @export
@@ -113,8 +138,10 @@ print.prognos_model <- function(x, ...) {
     },
     Tuning = if (nrow(x$candidates) > 1) {
       sprintf(
-        "best of %s on %s, by %s", count_of(nrow(x$candidates), "candidate"),
-        describe_inner(x$design), metric_row(x$metric)$title
+        "best of %s on %s, by %s",
+        count_of(nrow(x$candidates), "candidate"),
+        describe_inner(x$design),
+        metric_row(x$metric)$title
       )
     },
     Risks = if (!is.null(x$fit$calibrator)) "calibrated on inner held-out rows",
@@ -138,8 +165,12 @@ describe_members <- function(model) {
   state <- model$fit$state
   labels <- as_plain_text(names(model$learner$members))
   c(
-    Members = toString(if (is.null(state$weights)) labels else sprintf("%s (%.2f)", labels, state$weights)),
-    Passed = if (!is.null(state$passed)) sprintf("%.0f%% of patients go past the first", 100 * state$passed)
+    Members = toString(
+      if (is.null(state$weights)) labels else sprintf("%s (%.2f)", labels, state$weights)
+    ),
+    Passed = if (!is.null(state$passed)) {
+      sprintf("%.0f%% of patients go past the first", 100 * state$passed)
+    }
   )
 }
 
@@ -149,7 +180,8 @@ describe_members <- function(model) {
 #' @returns A flag: is there, at any depth, a field of that name that passes?
 #' @noRd
 has_field <- function(fit, name, test) {
-  is.list(fit) && ((name %in% names(fit) && test(fit[[name]])) || any(vapply(fit, has_field, NA, name, test)))
+  is.list(fit) &&
+    ((name %in% names(fit) && test(fit[[name]])) || any(vapply(fit, has_field, NA, name, test)))
 }
 
 #' @inheritParams has_field

@@ -24,7 +24,12 @@ learn_outcome <- function(expr, data, event, env) {
   rows <- seq_len(nrow(data))
   name <- deparse1(expr)
   inputs <- learn_inputs(expr, data, rows)
-  column <- evaluate_term(align_comparisons(expr, inputs), name, read_inputs(inputs, data, rows), env)
+  column <- evaluate_term(
+    align_comparisons(expr, inputs),
+    name,
+    read_inputs(inputs, data, rows),
+    env
+  )
   if (NROW(column) != nrow(data)) {
     stop_prognos("The outcome {.code {name}} must have one value for each row of {.arg data}.")
   }
@@ -53,9 +58,13 @@ learn_outcome_column <- function(column, name, event) {
   values <- read_column(column, spec, seq_len(NROW(column)))
   observed <- sort(unique(values))
   if (length(observed) < 2) {
-    stop_prognos("The outcome {.var {name}} is {if (length(observed)) 'the same' else 'missing'} in every row.")
+    stop_prognos(
+      "The outcome {.var {name}} is {if (length(observed)) 'the same' else 'missing'} in every row."
+    )
   }
-  if (spec$kind == "date") stop_prognos("The outcome {.var {name}} is a date. Model a duration.")
+  if (spec$kind == "date") {
+    stop_prognos("The outcome {.var {name}} is a date. Model a duration.")
+  }
   if (spec$kind %in% category_kinds) {
     check_categories(column, spec, values)
   } else if (length(observed) == 2) {
@@ -65,7 +74,9 @@ learn_outcome_column <- function(column, name, event) {
   spec$type <- outcome_types[[if (is.null(spec$levels)) 3 else min(length(spec$levels) - 1, 2)]]
   counts <- if (spec$type != "numeric") rlang::set_names(tabulate(values + 1), spec$levels)
   check_outcome_type(spec, event, counts)
-  if (spec$type == "binary") spec$event <- find_event(spec, event, counts)
+  if (spec$type == "binary") {
+    spec$event <- find_event(spec, event, counts)
+  }
   list(outcome = spec, values = code_outcome(spec, values))
 }
 
@@ -93,7 +104,8 @@ format_classes <- function(counts) {
 check_outcome_type <- function(outcome, event, counts) {
   if (length(counts) > most_classes) {
     stop_prognos(c(
-      "The outcome {.var {outcome$name}} has {length(counts)} classes, and the limit is {most_classes}.",
+      "The outcome {.var {outcome$name}} has {length(counts)} classes, and the limit is \\
+       {most_classes}.",
       i = "It has {format_classes(counts)}"
     ))
   }
@@ -142,7 +154,11 @@ find_event <- function(spec, event, counts) {
 #' @returns A list: the outcome as src/bindings/unpack.h reads it.
 #' @noRd
 core_outcome <- function(outcome, values) {
-  list(values = values, kind = match(outcome$type, outcome_types) - 1L, n_classes = length(outcome$levels))
+  list(
+    values = values,
+    kind = match(outcome$type, outcome_types) - 1L,
+    n_classes = length(outcome$levels)
+  )
 }
 
 #' @inheritParams code_outcome
@@ -159,7 +175,11 @@ restore_outcome <- function(outcome, values) {
   if (outcome$type == "numeric") {
     return(values)
   }
-  structure(as.integer(code_outcome(outcome, values) + 1), levels = outcome$levels, class = "factor")
+  structure(
+    as.integer(code_outcome(outcome, values) + 1),
+    levels = outcome$levels,
+    class = "factor"
+  )
 }
 
 #' @inheritParams code_outcome
@@ -168,7 +188,11 @@ restore_outcome <- function(outcome, values) {
 #' @returns Double vector: the values of the predicted classes.
 #' @noRd
 predicted_classes <- function(outcome, predicted, threshold = 0.5) {
-  if (outcome$type == "binary") as.double(predicted >= threshold) else max.col(t(predicted), "first") - 1
+  if (outcome$type == "binary") {
+    as.double(predicted >= threshold)
+  } else {
+    max.col(t(predicted), "first") - 1
+  }
 }
 
 #' @inheritParams predicted_classes
@@ -176,7 +200,9 @@ predicted_classes <- function(outcome, predicted, threshold = 0.5) {
 #' @noRd
 prediction_columns <- function(outcome, predicted) {
   columns <- lapply(seq_len(nrow(predicted)), function(k) predicted[k, ])
-  if (outcome$type == "binary") columns <- append(columns, list(1 - columns[[1]]), 2 - outcome$event)
+  if (outcome$type == "binary") {
+    columns <- append(columns, list(1 - columns[[1]]), 2 - outcome$event)
+  }
   rlang::set_names(columns, prediction_names(outcome))
 }
 
@@ -197,11 +223,15 @@ prediction_names <- function(outcome) {
 #' @returns Matrix of predictions.
 #' @noRd
 read_predictions <- function(x, outcome, n, what) {
-  if (NROW(x) != n) stop_prognos("{what} has {NROW(x)} value{?s}, but there {?is/are} {n} row{?s}.")
+  if (NROW(x) != n) {
+    stop_prognos("{what} has {NROW(x)} value{?s}, but there {?is/are} {n} row{?s}.")
+  }
   if (NCOL(x) > 1 || is.data.frame(x) || outcome$type == "multiclass") {
     x <- pick_prediction_columns(x, outcome, what)
   }
-  if (!is.numeric(x)) stop_prognos("{what} must be numeric, not {.obj_type_friendly {x}}.")
+  if (!is.numeric(x)) {
+    stop_prognos("{what} must be numeric, not {.obj_type_friendly {x}}.")
+  }
   predicted <- matrix(as.double(x), ncol = n, byrow = TRUE)
   limits <- if (outcome$type == "numeric") c(-1, 1) * largest_number else c(0, 1)
   if (anyNA(predicted) || min(predicted) < limits[1] || max(predicted) > limits[2]) {
@@ -212,7 +242,9 @@ read_predictions <- function(x, outcome, n, what) {
     ))
   }
   unbalanced <- if (nrow(predicted) > 1) which(abs(colSums(predicted) - 1) > 0.02)
-  if (length(unbalanced) > 0) stop_prognos("{what} does not sum to 1 in row {unbalanced[1]}.")
+  if (length(unbalanced) > 0) {
+    stop_prognos("{what} does not sum to 1 in row {unbalanced[1]}.")
+  }
   predicted
 }
 
@@ -222,12 +254,18 @@ read_predictions <- function(x, outcome, n, what) {
 pick_prediction_columns <- function(x, outcome, what) {
   wanted <- outcome$event %||% seq_len(prediction_width(outcome))
   position <- first_known(
-    match(prediction_names(outcome)[wanted], colnames(x)), match(outcome$levels[wanted] %||% NA, colnames(x))
+    match(prediction_names(outcome)[wanted], colnames(x)),
+    match(outcome$levels[wanted] %||% NA, colnames(x))
   )
   is_other_class <- any(colnames(x) %in% c(prediction_names(outcome), outcome$levels))
-  if (NCOL(x) == 1 && length(wanted) == 1 && !is_other_class) position <- 1
+  if (NCOL(x) == 1 && length(wanted) == 1 && !is_other_class) {
+    position <- 1
+  }
   if (anyNA(position)) {
-    stop_prognos("{what} needs {cli::qty(length(wanted))}{?a column/columns} called {.var {prediction_names(outcome)[wanted]}}.")
+    stop_prognos(
+      "{what} needs {cli::qty(length(wanted))}{?a column/columns} called \\
+       {.var {prediction_names(outcome)[wanted]}}."
+    )
   }
   as.matrix(as.data.frame(x)[position])
 }

@@ -20,11 +20,16 @@ list_pipelines <- function(learners, prep, cohort, search) {
     pipeline <- new_pipeline(learner, label, prep, own_terms(variables, label, cohort), search)
     pipeline$core$members <- members - 1L
     pipeline$members <- members
-    pipeline$variables <- sort(unique(c(pipeline$variables, unlist(lapply(listed$all[members], `[[`, "variables")))))
+    pipeline$variables <- sort(unique(c(
+      pipeline$variables,
+      unlist(lapply(listed$all[members], `[[`, "variables"))
+    )))
     is_same <- function(other) {
       identical(other$core, pipeline$core) && identical(other$learner$functions, learner$functions)
     }
-    if (!any(vapply(listed$all, is_same, NA))) listed$all <- c(listed$all, list(pipeline))
+    if (!any(vapply(listed$all, is_same, NA))) {
+      listed$all <- c(listed$all, list(pipeline))
+    }
     Position(is_same, listed$all)
   }
   index <- unlist(Map(add, learners, names(learners), list(prep), list(NULL)))
@@ -54,12 +59,23 @@ new_pipeline <- function(learner, label, prep, terms, search) {
   grid <- settings_grid(planned$settings[[1]], if (length(planned$dimensions) == 0) learner$unused)
   step_grids <- lapply(planned$settings[-1], settings_grid)
   variables <- if (length(steps) > 0) sort(unique(unlist(lapply(terms, `[[`, "variables"))))
-  recipes <- lapply(step_choices(steps, step_grids), complete_recipe, learner$takes, variables, terms)
+  recipes <- lapply(
+    step_choices(steps, step_grids),
+    complete_recipe,
+    learner$takes,
+    variables,
+    terms
+  )
   list(
-    learner = learner, label = label, steps = steps, variables = variables,
-    candidates = list_candidates(grid, steps, step_grids), dimensions = planned$dimensions,
+    learner = learner,
+    label = label,
+    steps = steps,
+    variables = variables,
+    candidates = list_candidates(grid, steps, step_grids),
+    dimensions = planned$dimensions,
     core = list(
-      kind = learner$kind, recipes = if (length(steps) > 0) recipes else list(list()),
+      kind = learner$kind,
+      recipes = if (length(steps) > 0) recipes else list(list()),
       settings = lapply(grid_rows(grid), c, learner$constants),
       search = core_search(planned$dimensions, search)
     )
@@ -76,13 +92,17 @@ new_pipeline <- function(learner, label, prep, terms, search) {
 complete_recipe <- function(stages, takes, variables, terms) {
   members <- lapply(terms, `[[`, "variables")
   encoding <- list(
-    step = "encode", term_size = lengths(members), variable = unlist(members) - 1L,
+    step = "encode",
+    term_size = lengths(members),
+    variable = unlist(members) - 1L,
     every_level = unlist(lapply(terms, `[[`, "every_level"))
   )
   is_bagging <- vapply(stages, `[[`, "", "step") == "bag"
   c(
-    list(list(step = "intake", variables = variables - 1L)), stages[!is_bagging],
-    if (takes != "variables") list(encoding), if (takes == "scaled columns") list(list(step = "scale")),
+    list(list(step = "intake", variables = variables - 1L)),
+    stages[!is_bagging],
+    if (takes != "variables") list(encoding),
+    if (takes == "scaled columns") list(list(step = "scale")),
     stages[is_bagging]
   )
 }
@@ -118,8 +138,12 @@ own_terms <- function(wanted, label, cohort) {
 #' @noRd
 step_choices <- function(steps, step_grids) {
   stages <- Map(
-    function(step, grid, rows) lapply(grid_rows(grid), function(s) c(list(step = step$kind), s))[rows],
-    steps, step_grids, crossed_rows(vapply(step_grids, nrow, 0L))
+    function(step, grid, rows) {
+      lapply(grid_rows(grid), function(s) c(list(step = step$kind), s))[rows]
+    },
+    steps,
+    step_grids,
+    crossed_rows(vapply(step_grids, nrow, 0L))
   )
   if (length(stages) > 0) .mapply(list, stages, NULL)
 }
@@ -167,7 +191,9 @@ tried_candidates <- function(pipeline, result) {
 #' @returns A flag: is there a choice to make, a calibrator to fit or a combination to learn?
 #' @noRd
 needs_inner_folds <- function(pipeline, outcome) {
-  is_calibrated <- pipeline$learner$gives_margins || any(step_flags(pipeline$steps, "needs_calibration"))
-  nrow(pipeline$candidates) > 1 || length(c(pipeline$dimensions, pipeline$members)) > 0 ||
+  is_calibrated <- pipeline$learner$gives_margins ||
+    any(step_flags(pipeline$steps, "needs_calibration"))
+  nrow(pipeline$candidates) > 1 ||
+    length(c(pipeline$dimensions, pipeline$members)) > 0 ||
     (is_calibrated && outcome$type != "numeric")
 }

@@ -4,10 +4,18 @@ autoplot.prognos_roc <- function(object, ...) {
   check_no_dots(...)
   areas <- object$shown
   learners <- unique(areas$learner)
-  labels <- if (nrow(areas) == length(learners)) sprintf("%s (AUC %.2f)", learners, areas$auc) else learners
+  labels <- if (nrow(areas) == length(learners)) {
+    sprintf("%s (AUC %.2f)", learners, areas$auc)
+  } else {
+    learners
+  }
   ggplot2::ggplot(in_order(object$table), ggplot2::aes(1 - .data$specificity, .data$sensitivity)) +
     ggplot2::geom_abline(colour = "grey70", linetype = "dashed") +
-    ggplot2::geom_path(ggplot2::aes(colour = .data$learner, linetype = .data$learner), linewidth = 0.6, na.rm = TRUE) +
+    ggplot2::geom_path(
+      ggplot2::aes(colour = .data$learner, linetype = .data$learner),
+      linewidth = 0.6,
+      na.rm = TRUE
+    ) +
     learner_scales(learners, labels) +
     panels_by(areas, c("subgroup", "class")) +
     ggplot2::scale_x_continuous("1 - specificity", labels = as.character) +
@@ -25,25 +33,61 @@ autoplot.prognos_calibration <- function(object, ...) {
   limits <- range(table$predicted, table$observed, if (is_risk) 0)
   if (is_risk) {
     limits <- c(0, min(1, max(0.05, 1.1 * limits[2])))
-    table[c("observed", "conf.high")] <- lapply(table[c("observed", "conf.high")], function(x) pmin(pmax(x, 0), 1))
+    drawn <- c("observed", "conf.low", "conf.high")
+    table[drawn] <- lapply(table[drawn], function(x) pmin(pmax(x, 0), 1))
   }
   spread <- in_order(object$spread)
   spread <- spread[spread$share > 0, ]
   panel <- interaction(spread[seq_len(match("predicted", names(spread)) - 1)])
   floor <- limits[1] - 0.12 * diff(limits)
-  spread$top <- floor + 0.11 * diff(limits) * spread$share / stats::ave(spread$share, panel, FUN = max)
+  spread$top <- floor +
+    0.11 * diff(limits) * spread$share / stats::ave(spread$share, panel, FUN = max)
   scale <- if (is_risk) as_percent else ggplot2::waiver()
-  ticks <- Filter(function(x) x >= limits[1] && x <= limits[2], pretty(limits, 4))
+  ticks <- Filter(
+    function(x) x >= limits[1] && x <= limits[2],
+    pretty(limits, if (nlevels(droplevels(panel)) > 2) 2 else 4)
+  )
   ggplot2::ggplot(table, ggplot2::aes(.data$predicted)) +
-    ggplot2::annotate("segment", x = limits[1], y = limits[1], xend = limits[2], yend = limits[2], colour = "grey45", linetype = "dashed") +
-    ggplot2::geom_ribbon(ggplot2::aes(ymin = pmax(.data$conf.low, limits[1]), ymax = .data$conf.high), fill = main_colour, alpha = 0.2, na.rm = TRUE) +
+    ggplot2::annotate(
+      "segment",
+      x = limits[1],
+      y = limits[1],
+      xend = limits[2],
+      yend = limits[2],
+      colour = "grey45",
+      linetype = "dashed"
+    ) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
+      fill = main_colour,
+      alpha = 0.2,
+      na.rm = TRUE
+    ) +
     ggplot2::geom_line(ggplot2::aes(y = .data$observed), colour = main_colour, linewidth = 0.8) +
-    ggplot2::geom_linerange(ggplot2::aes(ymin = floor, ymax = .data$top), spread, colour = "grey40", linewidth = 0.4) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(ymin = floor, ymax = .data$top),
+      spread,
+      colour = "grey40",
+      linewidth = 0.4
+    ) +
     panels_by(table, c("learner", "subgroup", "class")) +
-    ggplot2::scale_x_continuous(if (is_risk) "Predicted risk" else "Predicted", ticks, labels = scale) +
-    ggplot2::scale_y_continuous(if (is_risk) "Observed proportion" else "Observed mean", ticks, labels = scale) +
+    ggplot2::scale_x_continuous(
+      if (is_risk) "Predicted risk" else "Predicted",
+      ticks,
+      labels = scale
+    ) +
+    ggplot2::scale_y_continuous(
+      if (is_risk) "Observed proportion" else "Observed mean",
+      ticks,
+      labels = scale
+    ) +
     ggplot2::coord_equal(xlim = limits, ylim = c(floor, limits[2])) +
-    ggplot2::labs(caption = sprintf("Lowess curve with a pointwise %g%% band. Bars show the spread of predictions.", 100 * object$level)) +
+    ggplot2::labs(
+      caption = sprintf(
+        "Lowess curve with a pointwise %g%% band. Bars show the spread of predictions.",
+        100 * object$level
+      )
+    ) +
     theme_prognos() +
     ggplot2::theme(panel.spacing.x = ggplot2::unit(1, "lines"))
 }
@@ -53,13 +97,30 @@ autoplot.prognos_calibration <- function(object, ...) {
 autoplot.prognos_confusion <- function(object, ...) {
   check_no_dots(...)
   table <- in_order(object$table)
-  table$share <- table$n / stats::ave(table$n, table[!names(table) %in% c("predicted", "n")], FUN = sum)
+  table$share <- table$n /
+    stats::ave(table$n, table[!names(table) %in% c("predicted", "n")], FUN = sum)
   ggplot2::ggplot(table, ggplot2::aes(.data$predicted, .data$truth)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$share), colour = "white", linewidth = 1) +
-    ggplot2::geom_text(ggplot2::aes(label = round(.data$n, 1), colour = ifelse(.data$share > 0.6 & .data$n > 0, "white", "black")), size = 3.5) +
+    ggplot2::geom_text(
+      ggplot2::aes(
+        label = round(.data$n, 1),
+        colour = ifelse(.data$share > 0.6 & .data$n > 0, "white", "black")
+      ),
+      size = 3.5
+    ) +
     ggplot2::scale_colour_identity() +
-    ggplot2::scale_fill_gradient(low = "#F0F6FA", high = main_colour, limits = 0:1, na.value = "grey95", guide = "none") +
-    ggplot2::scale_x_discrete("Predicted", expand = c(0, 0), guide = ggplot2::guide_axis(angle = if (nlevels(table$truth) > 2) 45 else 0)) +
+    ggplot2::scale_fill_gradient(
+      low = "#F0F6FA",
+      high = main_colour,
+      limits = 0:1,
+      na.value = "grey95",
+      guide = "none"
+    ) +
+    ggplot2::scale_x_discrete(
+      "Predicted",
+      expand = c(0, 0),
+      guide = ggplot2::guide_axis(angle = if (nlevels(table$truth) > 2) 45 else 0)
+    ) +
     ggplot2::scale_y_discrete("Outcome", limits = rev, expand = c(0, 0)) +
     panels_by(table, c("learner", "subgroup")) +
     ggplot2::coord_equal() +
@@ -84,7 +145,8 @@ autoplot.prognos_confusion <- function(object, ...) {
 autoplot.prognos_decision <- function(object, type = "net_benefit", ...) {
   check_no_dots(...)
   titles <- c(
-    net_benefit = "Net benefit", standardised = "Standardised net benefit",
+    net_benefit = "Net benefit",
+    standardised = "Standardised net benefit",
     avoided = "Net interventions avoided per 100 patients",
     difference = paste("Net benefit over", object$reference)
   )
@@ -93,27 +155,57 @@ autoplot.prognos_decision <- function(object, type = "net_benefit", ...) {
   is_model <- !table$learner %in% c("treat all", "treat none")
   # Past the highest threshold at which any model treats 2% of patients there is nothing to see.
   useful <- table$threshold[is_model & table$treated >= 0.02 * max(table$treated)]
-  table <- table[table$threshold <= max(useful, utils::head(unique(table$threshold), 10)) & (type != "difference" | (is_model & table$learner != object$reference)), ]
+  table <- table[
+    table$threshold <= max(useful, utils::head(unique(table$threshold), 10)) &
+      (type != "difference" | (is_model & table$learner != object$reference)),
+  ]
   table <- in_order(table)
   top <- max(table$y, if (type == "difference") table$difference.high, 0.01, na.rm = TRUE)
   bottom <- if (type == "difference") min(table$difference.low, 0, na.rm = TRUE) else -0.15 * top
-  odds <- c("1:99" = 0.01, "1:19" = 0.05, "1:9" = 0.1, "1:4" = 0.2, "1:2" = 1 / 3, "1:1" = 0.5, "2:1" = 2 / 3, "4:1" = 0.8, "9:1" = 0.9)
+  odds <- c(
+    "1:99" = 0.01,
+    "1:19" = 0.05,
+    "1:9" = 0.1,
+    "1:4" = 0.2,
+    "1:2" = 1 / 3,
+    "1:1" = 0.5,
+    "2:1" = 2 / 3,
+    "4:1" = 0.8,
+    "9:1" = 0.9
+  )
   odds <- odds[odds >= max(table$threshold) / 10]
   band <- if (type == "difference") {
     list(
       ggplot2::geom_hline(yintercept = 0, colour = "grey55"),
-      ggplot2::geom_ribbon(ggplot2::aes(ymin = .data$difference.low, ymax = .data$difference.high, fill = .data$learner), alpha = 0.2),
+      ggplot2::geom_ribbon(
+        ggplot2::aes(
+          ymin = .data$difference.low,
+          ymax = .data$difference.high,
+          fill = .data$learner
+        ),
+        alpha = 0.2
+      ),
       ggplot2::guides(colour = "none", linetype = "none")
     )
   }
   ggplot2::ggplot(table, ggplot2::aes(.data$threshold, .data$y)) +
     band +
-    ggplot2::geom_line(ggplot2::aes(colour = .data$learner, linetype = .data$learner), linewidth = 0.6, na.rm = TRUE) +
+    ggplot2::geom_line(
+      ggplot2::aes(colour = .data$learner, linetype = .data$learner),
+      linewidth = 0.6,
+      na.rm = TRUE
+    ) +
     learner_scales(levels(table$learner)) +
     panels_by(table, c(if (type == "difference") "learner", "subgroup")) +
     ggplot2::scale_x_continuous(
-      "Threshold risk", labels = as_percent,
-      sec.axis = ggplot2::dup_axis(name = "Cost:benefit", breaks = unname(odds), labels = names(odds), guide = ggplot2::guide_axis(check.overlap = TRUE))
+      "Threshold risk",
+      labels = as_percent,
+      sec.axis = ggplot2::dup_axis(
+        name = "Cost:benefit",
+        breaks = unname(odds),
+        labels = names(odds),
+        guide = ggplot2::guide_axis(check.overlap = TRUE)
+      )
     ) +
     ggplot2::coord_cartesian(ylim = c(bottom, top)) +
     ggplot2::labs(y = titles[[type]]) +
@@ -126,7 +218,10 @@ autoplot.prognos_instability <- function(object, ...) {
   table <- object$table
   # Enough points to show the cloud, and few enough to draw at once.
   shown <- unique(round(seq(1, length(object$refits), length.out = 30000)))
-  cloud <- new_frame(list(estimate = table$estimate[(shown - 1) %% nrow(table) + 1], refit = object$refits[shown]))
+  cloud <- new_frame(list(
+    estimate = table$estimate[(shown - 1) %% nrow(table) + 1],
+    refit = object$refits[shown]
+  ))
   edge <- function(end) {
     line <- new_frame(stats::lowess(table$estimate, table[[end]], f = 0.3))
     ggplot2::geom_line(ggplot2::aes(.data$x, .data$y), line, linetype = "dashed")

@@ -16,7 +16,8 @@
 #' autoplot(study, type = "calibration", learners = "selected")
 #' @export
 autoplot.prognos_study <- function(object, type = "metrics", ...) {
-  switch(check_choice(type, c("metrics", "roc", "calibration", "decision", "confusion", "tuning")),
+  switch(
+    check_choice(type, c("metrics", "roc", "calibration", "decision", "confusion", "tuning")),
     metrics = autoplot(assess(object, ...)),
     roc = autoplot(roc_points(object, ...)),
     calibration = autoplot(calibration_curve(object, ...)),
@@ -34,7 +35,9 @@ autoplot.prognos_assessment <- function(object, ...) {
   if (length(unique(table$metric)) > 9) {
     table <- table[table$metric %in% headline_metrics[[object$scored$outcome$type]], ]
   }
-  if (!is.null(table$sd)) table[c("conf.low", "conf.high")] <- table$estimate + outer(table$sd, c(-1, 1))
+  if (!is.null(table$sd)) {
+    table[c("conf.low", "conf.high")] <- table$estimate + outer(table$sd, c(-1, 1))
+  }
   ideal <- c(auc = 0.5, cal_intercept = 0, cal_slope = 1, oe_ratio = 1, r2 = 0, brier_scaled = 0)
   table$ideal <- unname(ideal[table$metric])
   table$metric <- metric_titles(table$metric)
@@ -47,11 +50,14 @@ autoplot.prognos_assessment <- function(object, ...) {
   }
   plot_intervals(in_order(table), table$learner == "selected") +
     ggplot2::facet_wrap("metric", scales = "free_x") +
-    ggplot2::labs(x = switch(object$summary,
-      held_out = sprintf("Estimate and %g%% interval", 100 * object$level),
-      mean_sd = "Mean and SD over the splits",
-      apparent = "Apparent performance"
-    ))
+    ggplot2::labs(
+      x = switch(
+        object$summary,
+        held_out = sprintf("Estimate and %g%% interval", 100 * object$level),
+        mean_sd = "Mean and SD over the splits",
+        apparent = "Apparent performance"
+      )
+    )
 }
 
 #' @param table A data frame with `row`, `estimate`, `conf.low`, `conf.high`, and a line `ideal`.
@@ -61,8 +67,17 @@ autoplot.prognos_assessment <- function(object, ...) {
 plot_intervals <- function(table, stands_out) {
   table$colour <- ifelse(stands_out, "black", main_colour)
   ggplot2::ggplot(table, ggplot2::aes(.data$estimate, .data$row, colour = .data$colour)) +
-    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$ideal), colour = "grey55", linetype = "dashed", na.rm = TRUE) +
-    ggplot2::geom_linerange(ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high), linewidth = 0.6, na.rm = TRUE) +
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$ideal),
+      colour = "grey55",
+      linetype = "dashed",
+      na.rm = TRUE
+    ) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high),
+      linewidth = 0.6,
+      na.rm = TRUE
+    ) +
     ggplot2::geom_point(size = 2, na.rm = TRUE) +
     ggplot2::scale_colour_identity() +
     ggplot2::scale_y_discrete(NULL, limits = rev) +
@@ -77,7 +92,13 @@ autoplot.prognos_comparison <- function(object, ...) {
   table$row <- paste(table$learner_1, "-", table$learner_2)
   table$ideal <- 0
   plot_intervals(in_order(table), FALSE) +
-    ggplot2::labs(x = sprintf("%s: difference and unadjusted %g%% interval", metric_titles(object$metric), 100 * object$level))
+    ggplot2::labs(
+      x = sprintf(
+        "%s: difference and unadjusted %g%% interval",
+        metric_titles(object$metric),
+        100 * object$level
+      )
+    )
 }
 
 #' @param study A `prognos_study`.
@@ -85,17 +106,27 @@ autoplot.prognos_comparison <- function(object, ...) {
 #' @returns A ggplot.
 #' @noRd
 plot_tuning <- function(study, learners = NULL) {
-  labels <- check_choice(learners %||% names(study$pipelines), names(study$pipelines), several = TRUE, arg = "learners")
+  labels <- check_choice(
+    learners %||% names(study$pipelines),
+    names(study$pipelines),
+    several = TRUE,
+    arg = "learners"
+  )
   scores <- inner_scores(study)
   best <- if (metric_row(study$metric)$better == "higher") max else min
-  panels <- unlist(recursive = FALSE, lapply(labels, function(label) {
-    rows <- scores[scores$learner == label & !is.na(scores$score), ]
-    is_tuned <- function(name) length(unique(stats::na.omit(rows[[name]]))) > 1
-    lapply(Filter(is_tuned, names(study$pipelines[[label]]$candidates)), function(name) {
-      tuning_panel(rows[!is.na(rows[[name]]), ], name, paste0(label, ": ", name), best)
+  panels <- unlist(
+    recursive = FALSE,
+    lapply(labels, function(label) {
+      rows <- scores[scores$learner == label & !is.na(scores$score), ]
+      is_tuned <- function(name) length(unique(stats::na.omit(rows[[name]]))) > 1
+      lapply(Filter(is_tuned, names(study$pipelines[[label]]$candidates)), function(name) {
+        tuning_panel(rows[!is.na(rows[[name]]), ], name, paste0(label, ": ", name), best)
+      })
     })
-  }))
-  if (length(panels) == 0) stop_prognos("No setting of these learners was tuned.")
+  )
+  if (length(panels) == 0) {
+    stop_prognos("No setting of these learners was tuned.")
+  }
   table <- in_order(stack_frames(lapply(panels, `[[`, "points")))
   ticks <- stack_frames(lapply(panels, `[[`, "ticks"))
   # Each panel has its own stretch of one axis, so that each can have its own labels.
@@ -103,9 +134,18 @@ plot_tuning <- function(study, learners = NULL) {
   ticks$x <- ticks$x + 2 * match(ticks$panel, levels(table$panel))
   ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$score)) +
     ggplot2::geom_line(data = table[table$is_mean, ], colour = main_colour) +
-    ggplot2::geom_point(ggplot2::aes(alpha = ifelse(.data$is_mean, 1, 0.3)), colour = main_colour, size = 1.4) +
+    ggplot2::geom_point(
+      ggplot2::aes(alpha = ifelse(.data$is_mean, 1, 0.3)),
+      colour = main_colour,
+      size = 1.4
+    ) +
     ggplot2::scale_alpha_identity() +
-    ggplot2::scale_x_continuous(NULL, breaks = ticks$x, labels = ticks$label, expand = ggplot2::expansion(0.1)) +
+    ggplot2::scale_x_continuous(
+      NULL,
+      breaks = ticks$x,
+      labels = ticks$label,
+      expand = ggplot2::expansion(0.1)
+    ) +
     ggplot2::facet_wrap("panel", scales = "free_x") +
     ggplot2::labs(y = paste("Inner", metric_row(study$metric)$title)) +
     theme_prognos()
@@ -121,16 +161,32 @@ tuning_panel <- function(rows, name, panel, best) {
   values <- sort(unique(rows[[name]]))
   x <- seq_along(values)
   is_mean <- length(values) <= 25
-  if (is.numeric(values)) x <- if (values[1] > 0 && max(values) / values[1] >= 4) log(values) else values
+  if (is.numeric(values)) {
+    x <- if (values[1] > 0 && max(values) / values[1] >= 4) log(values) else values
+  }
   x <- (x - x[1]) / (max(x) - x[1])
   at <- match(rows[[name]], values)
   points <- if (is_mean) {
-    list(x = x, score = rowMeans(tapply(rows$score, list(at, paste(rows$.repeat, rows$.fold)), best), na.rm = TRUE))
+    list(
+      x = x,
+      score = rowMeans(
+        tapply(rows$score, list(at, paste(rows$.repeat, rows$.fold)), best),
+        na.rm = TRUE
+      )
+    )
   } else {
     list(x = x[at], score = rows$score)
   }
-  ticked <- if (length(x) <= 4) seq_along(x) else unique(vapply(0:3 / 3, function(t) which.min(abs(x - t)), 0L))
-  labels <- if (is.numeric(values)) signif(values[ticked], if (all(values == round(values))) 6 else 2) else values[ticked]
+  ticked <- if (length(x) <= 4) {
+    seq_along(x)
+  } else {
+    unique(vapply(0:3 / 3, function(t) which.min(abs(x - t)), 0L))
+  }
+  labels <- if (is.numeric(values)) {
+    signif(values[ticked], if (all(values == round(values))) 6 else 2)
+  } else {
+    values[ticked]
+  }
   list(
     points = new_frame(c(points, list(panel = panel, is_mean = is_mean))),
     ticks = new_frame(list(x = x[ticked], label = as.character(labels), panel = panel))

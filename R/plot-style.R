@@ -1,5 +1,14 @@
 # Okabe and Ito's palette, without its yellow. Line types repeat the distinction for print.
-learner_palette <- c("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#882255", "#999933")
+learner_palette <- c(
+  "#0072B2",
+  "#E69F00",
+  "#009E73",
+  "#CC79A7",
+  "#56B4E9",
+  "#D55E00",
+  "#882255",
+  "#999933"
+)
 main_colour <- learner_palette[[1]]
 
 fixed_styles <- list(
@@ -29,8 +38,14 @@ theme_prognos <- function() {
 learner_scales <- function(learners, labels = learners) {
   fixed <- match(learners, fixed_styles$label)
   turn <- cumsum(is.na(fixed)) - 1
-  colours <- first_known(fixed_styles$colour[fixed], learner_palette[turn %% length(learner_palette) + 1])
-  types <- first_known(fixed_styles$linetype[fixed], c("solid", "42", "12", "1343", "73")[turn %% 5 + 1])
+  colours <- first_known(
+    fixed_styles$colour[fixed],
+    learner_palette[turn %% length(learner_palette) + 1]
+  )
+  types <- first_known(
+    fixed_styles$linetype[fixed],
+    c("solid", "42", "12", "1343", "73")[turn %% 5 + 1]
+  )
   list(
     ggplot2::scale_colour_manual(values = colours, limits = learners, labels = labels),
     ggplot2::scale_fill_manual(values = colours, limits = learners, guide = "none"),
@@ -48,12 +63,20 @@ in_order <- function(table) {
 
 #' @param table A data frame.
 #' @param columns Character vector: those to make panels by, if it has them.
-#' @param ... Passed to [ggplot2::facet_wrap()].
-#' @returns A ggplot2 facet, or `NULL`.
+#' @returns A ggplot2 facet of up to four panels a row, or `NULL`.
 #' @noRd
-panels_by <- function(table, columns, ...) {
+panels_by <- function(table, columns) {
   columns <- Filter(function(name) length(unique(table[[name]])) > 1, columns)
-  if (length(columns) > 0) ggplot2::facet_wrap(columns, labeller = ggplot2::labeller(.multi_line = FALSE), ...)
+  if (length(columns) == 0) {
+    return(NULL)
+  }
+  n <- nrow(unique(table[columns]))
+  across <- if ("class" %in% columns) length(unique(table$class)) else ceiling(n / ceiling(n / 4))
+  ggplot2::facet_wrap(
+    columns,
+    ncol = min(across, 5),
+    labeller = ggplot2::labeller(.multi_line = FALSE)
+  )
 }
 
 #' @param x Numeric vector of risks.

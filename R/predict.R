@@ -18,25 +18,41 @@
 #' predict(model, patients)
 #' predict(model, patients, type = "class", threshold = 0.2)
 #' @export
-predict.prognos_model <- function(object, new_data, type = NULL, ..., threshold = 0.5,
-                                  threads = NULL) {
+predict.prognos_model <- function(
+  object,
+  new_data,
+  type = NULL,
+  ...,
+  threshold = 0.5,
+  threads = NULL
+) {
   check_no_dots(...)
   outcome <- object$outcome
   types <- if (outcome$type == "numeric") "numeric" else c("prob", "class")
   type <- check_choice(type %||% types[[1]], types, arg = "type")
   check_numbers(threshold, 0, 1, several = FALSE)
-  if (threshold != 0.5 && outcome$type != "binary") stop_prognos("{.arg threshold} is for an outcome with two values.")
+  if (threshold != 0.5 && outcome$type != "binary") {
+    stop_prognos("{.arg threshold} is for an outcome with two values.")
+  }
   predicted <- predict_table(object, as_plain_frame(new_data, "new_data"), resolve_threads(threads))
   if (type != "class") {
     return(new_frame(prediction_columns(outcome, predicted)))
   }
-  new_frame(list(.pred_class = restore_outcome(outcome, predicted_classes(outcome, predicted, threshold))))
+  new_frame(list(
+    .pred_class = restore_outcome(outcome, predicted_classes(outcome, predicted, threshold))
+  ))
 }
 
 #' @rdname predict.prognos_model
 #' @export
-predict.prognos_study <- function(object, new_data, type = NULL, ..., threshold = 0.5,
-                                  threads = NULL) {
+predict.prognos_study <- function(
+  object,
+  new_data,
+  type = NULL,
+  ...,
+  threshold = 0.5,
+  threads = NULL
+) {
   predict(final_model(object), new_data, type, ..., threshold = threshold, threads = threads)
 }
 
@@ -49,7 +65,7 @@ predict_table <- function(model, new_data, threads) {
   if (!identical(model$format, format_version)) {
     stop_prognos("This model was saved by a newer version of prognos. Update the package.")
   }
-  
+
   needed <- unique(unlist(lapply(model$variables, source_columns)))
   check_columns_exist(needed, new_data, "new_data")
   check_column_names(names(new_data), needed)
@@ -60,16 +76,28 @@ predict_table <- function(model, new_data, threads) {
   if (length(rows) == 0) {
     return(matrix(0, width, 0))
   }
-  host <- if (length(model$custom_fits) > 0) new_host(NULL, model$variables, model$outcome, model$custom_fits)
-  arguments <- list(model = model$fit, x = core_table(model$variables, columns), width = width, threads = threads)
+  host <- if (length(model$custom_fits) > 0) {
+    new_host(NULL, model$variables, model$outcome, model$custom_fits)
+  }
+  arguments <- list(
+    model = model$fit,
+    x = core_table(model$variables, columns),
+    width = width,
+    threads = threads
+  )
   predicted <- withCallingHandlers(
     matrix(call_core(pg_r_predict, arguments, answerer = host$answer)$predictions, width),
     prognos_error = function(e) {
-      if (length(host$failures) > 0) stop_prognos("Your own learner failed: {host$failures[[1]]$message}")
+      if (length(host$failures) > 0) {
+        stop_prognos("Your own learner failed: {host$failures[[1]]$message}")
+      }
     }
   )
   if (!all(is.finite(predicted))) {
-    stop_prognos("Row {col(predicted)[!is.finite(predicted)][1]} of {.arg new_data} is too extreme to predict for.")
+    stop_prognos(
+      "Row {col(predicted)[!is.finite(predicted)][1]} of {.arg new_data} is too extreme to \\
+       predict for."
+    )
   }
   if (is.null(model$update)) predicted else apply_update(model$update, predicted)
 }
@@ -110,8 +138,12 @@ describe_outliers <- function(spec, values) {
   row <- outside[[which.max(abs(values[outside] - mean(range)))]]
   shown <- vapply(c(values[[row]], range), function(x) format(restore_column(x, spec)), "")
   sprintf(
-    "%s is %s in row %d%s; training had %s to %s.", as_plain_text(spec$name), shown[1], row,
+    "%s is %s in row %d%s; training had %s to %s.",
+    as_plain_text(spec$name),
+    shown[1],
+    row,
     if (length(outside) > 1) paste(", and outside in", length(outside) - 1, "more") else "",
-    shown[2], shown[3]
+    shown[2],
+    shown[3]
   )
 }

@@ -55,11 +55,19 @@ prep_smote <- function(k = 5, copies = 1) {
 #' @param needs_calibration Flag: does it distort risks?
 #' @returns A `prognos_step`: a list.
 #' @noRd
-new_step <- function(kind, settings = list(), fills_gaps = FALSE, needs_complete = FALSE,
-                     needs_calibration = FALSE) {
+new_step <- function(
+  kind,
+  settings = list(),
+  fills_gaps = FALSE,
+  needs_complete = FALSE,
+  needs_calibration = FALSE
+) {
   structure(
     list(
-      kind = kind, settings = settings, fills_gaps = fills_gaps, needs_complete = needs_complete,
+      kind = kind,
+      settings = settings,
+      fills_gaps = fills_gaps,
+      needs_complete = needs_complete,
       needs_calibration = needs_calibration
     ),
     class = "prognos_step"
@@ -79,9 +87,16 @@ format_steps <- function(steps) {
   if (length(steps) == 0) {
     return("only those that the learner needs")
   }
-  toString(vapply(steps, function(step) {
-    paste0(step$kind, if (length(step$settings) > 0) paste0(" (", format_settings(step$settings), ")"))
-  }, ""))
+  toString(vapply(
+    steps,
+    function(step) {
+      paste0(
+        step$kind,
+        if (length(step$settings) > 0) paste0(" (", format_settings(step$settings), ")")
+      )
+    },
+    ""
+  ))
 }
 
 #' @param steps List of steps.

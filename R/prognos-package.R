@@ -31,7 +31,8 @@ the <- new.env(parent = emptyenv())
 
 .onLoad <- function(libname, pkgname) {
   # A child can be the first to load prognos after its parent used OpenMP for another package.
-  forked <- isNamespaceLoaded("parallel") && .Platform$OS.type == "unix" &&
+  forked <- isNamespaceLoaded("parallel") &&
+    .Platform$OS.type == "unix" &&
     asNamespace("parallel")$isChild()
   the$threaded_process <- if (forked) NA else Sys.getpid()
 }

@@ -10,8 +10,8 @@
 #'
 #' With more than two classes, the criteria are applied to each pair of them.
 #'
-#' @param parameters Whole number: the candidate parameters, counting each indicator and any variable
-#'   that is screened out. Or a `prognos_study`, which gives them and the `prevalence`.
+#' @param parameters Whole number: the candidate parameters, counting each indicator and any
+#'   variable that is screened out. Or a `prognos_study`, which gives them and the `prevalence`.
 #' @param prevalence Number between 0 and 1: the share with the event. Or the share of each of more
 #'   classes; or `NULL` for a numeric outcome.
 #' @param r_squared Number: the expected R-squared, Cox and Snell's for classes. If neither this nor
@@ -19,40 +19,66 @@
 #' @param auc Number between 0.5 and 1: the expected AUC, from which R-squared follows if the linear
 #'   predictor is normal in each class.
 #' @param shrinkage Number between 0.5 and 1.
-#' @returns An object with the `required` number of patients, a `print()`, and a `tidy()` that gives a
-#'   data frame of each `criterion` and its `patients`.
+#' @returns An object with the `required` number of patients, a `print()`, and a `tidy()` that gives
+#'   a data frame of each `criterion` and its `patients`.
 #' @examples
 #' required_sample_size(24, prevalence = 0.174, r_squared = 0.288)
 #' required_sample_size(10, prevalence = 0.2, auc = 0.75)
 #' @export
-required_sample_size <- function(parameters, prevalence = NULL, r_squared = NULL, auc = NULL,
-                                 shrinkage = 0.9) {
-  if (missing(parameters)) stop_prognos("Give the number of {.arg parameters}, or a study.")
+required_sample_size <- function(
+  parameters,
+  prevalence = NULL,
+  r_squared = NULL,
+  auc = NULL,
+  shrinkage = 0.9
+) {
+  if (missing(parameters)) {
+    stop_prognos("Give the number of {.arg parameters}, or a study.")
+  }
   if (inherits(parameters, "prognos_study")) {
     cohort <- parameters$cohort
-    prevalence <- prevalence %||% if (cohort$outcome$type != "numeric") {
-      cohort$flow$classes[cohort$outcome$event %||% TRUE] / cohort$flow$rows
-    }
+    prevalence <- prevalence %||%
+      if (cohort$outcome$type != "numeric") {
+        cohort$flow$classes[cohort$outcome$event %||% TRUE] / cohort$flow$rows
+      }
     parameters <- count_columns(cohort$variables, cohort$terms, less = 1)
   }
   parameters <- check_count(parameters, 1, 1e6)
   check_numbers(shrinkage, 0.5, 0.999, several = FALSE)
-  if (!is.null(r_squared)) check_numbers(r_squared, 0, shrinkage - 1e-3, above = TRUE, several = FALSE)
-  if (!is.null(auc)) check_numbers(auc, 0.5, 0.999, above = TRUE, several = FALSE)
+  if (!is.null(r_squared)) {
+    check_numbers(r_squared, 0, shrinkage - 1e-3, above = TRUE, several = FALSE)
+  }
+  if (!is.null(auc)) {
+    check_numbers(auc, 0.5, 0.999, above = TRUE, several = FALSE)
+  }
   if (!is.null(auc) && (!is.null(r_squared) || is.null(prevalence))) {
     stop_prognos("{.arg auc} needs a {.arg prevalence}, and takes the place of {.arg r_squared}.")
   }
-  patients <- ceiling(if (is.null(prevalence)) {
-    size_for_numbers(parameters, r_squared %||% 0.15, shrinkage)
-  } else {
-    size_for_classes(parameters, check_shares(prevalence), r_squared, auc, shrinkage)
-  })
+  patients <- ceiling(
+    if (is.null(prevalence)) {
+      size_for_numbers(parameters, r_squared %||% 0.15, shrinkage)
+    } else {
+      size_for_classes(parameters, check_shares(prevalence), r_squared, auc, shrinkage)
+    }
+  )
   table <- new_frame(list(criterion = c("shrinkage", "optimism", "precision"), patients = patients))
   title <- sprintf(
-    "Riley's criteria ask for %s for %s%s", count_of(max(patients), "patient"), count_of(parameters, "parameter"),
-    if (length(prevalence) == 1) paste0(" (", count_of(ceiling(max(patients) * prevalence), "event"), ")") else ""
+    "Riley's criteria ask for %s for %s%s",
+    count_of(max(patients), "patient"),
+    count_of(parameters, "parameter"),
+    if (length(prevalence) == 1) {
+      paste0(" (", count_of(ceiling(max(patients) * prevalence), "event"), ")")
+    } else {
+      ""
+    }
   )
-  result <- new_result(table, "sample_size", title, required = max(patients), parameters = parameters)
+  result <- new_result(
+    table,
+    "sample_size",
+    title,
+    required = max(patients),
+    parameters = parameters
+  )
   result$shown <- new_frame(list(criterion = table$criterion, patients = format_count(patients)))
   result
 }
@@ -77,7 +103,8 @@ entropy <- function(share) {
 }
 
 #' @param auc,share Numbers: the AUC and the event's share.
-#' @returns A number: Cox and Snell's R-squared, if scores are normal with one variance in each class.
+#' @returns A number: Cox and Snell's R-squared, if scores are normal with one variance in each
+#'   class.
 #' @noRd
 r_squared_from_auc <- function(auc, share) {
   gap <- sqrt(2) * stats::qnorm(auc)
@@ -98,7 +125,9 @@ size_for_classes <- function(parameters, shares, r_squared, auc, shrinkage) {
     most <- 1 - exp(-2 * entropy(share))
     expected <- r_squared %||% if (is.null(auc)) 0.15 * most else r_squared_from_auc(auc, share)
     if (expected >= most) {
-      stop_prognos("{.arg r_squared} must be below {signif(most, 3)}, its maximum at this prevalence.")
+      stop_prognos(
+        "{.arg r_squared} must be below {signif(most, 3)}, its maximum at this prevalence."
+      )
     }
     kept <- c(shrinkage, expected / (expected + 0.05 * most))
     parameters / ((kept - 1) * log(1 - expected / kept)) / sum(pair)
@@ -115,7 +144,11 @@ size_for_numbers <- function(parameters, r_squared, shrinkage) {
     1 + (parameters - 2) / (n * log(1 - apparent)) - shrinkage
   }
   least <- parameters + 2
-  for_shrinkage <- if (shortfall(least) >= 0) least else stats::uniroot(shortfall, c(least, 1e12), tol = 1e-6)$root
+  for_shrinkage <- if (shortfall(least) >= 0) {
+    least
+  } else {
+    stats::uniroot(shortfall, c(least, 1e12), tol = 1e-6)$root
+  }
   c(for_shrinkage, 1 + parameters * (1 - r_squared) / 0.05, 234 + parameters)
 }
 
@@ -128,6 +161,7 @@ describe_sample_size <- function(study) {
   sprintf(
     "%s the %s that Riley's criteria ask for %s and a weak signal",
     if (share >= 1) "meets" else sprintf("only %d%% of", floor(100 * share)),
-    count_of(size$required, "patient"), count_of(size$parameters, "parameter")
+    count_of(size$required, "patient"),
+    count_of(size$parameters, "parameter")
   )
 }

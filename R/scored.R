@@ -15,14 +15,25 @@ row_fields <- c("truth", "patient", "position", "repetition", "split", "subgroup
 #' @returns A scored list.
 #' @noRd
 as_scored <- function(truth, risk = NULL, event = NULL, group = NULL, seed = 1, threads = NULL) {
-  if (missing(truth)) stop_prognos("Give a study, or the outcomes as {.arg truth} and their {.arg risk}.")
+  if (missing(truth)) {
+    stop_prognos("Give a study, or the outcomes as {.arg truth} and their {.arg risk}.")
+  }
   if (!inherits(truth, c("prognos_study", "prognos_assessment"))) {
     return(scored_from_vectors(truth, risk, event, group, resolve_seed(seed), threads))
   }
-  scored <- if (inherits(truth, "prognos_study")) scored_from_study(truth, threads) else truth$scored
+  scored <- if (inherits(truth, "prognos_study")) {
+    scored_from_study(truth, threads)
+  } else {
+    truth$scored
+  }
   scored$threads <- resolve_threads(threads)
-  if (!is.null(risk) || !is.null(group) || (!is.null(event) && scored$outcome$type != "multiclass")) {
-    stop_prognos("A study or an assessment has its own {.arg risk}, {.arg event} and {.arg group}. Leave them out.")
+  if (
+    !is.null(risk) || !is.null(group) || (!is.null(event) && scored$outcome$type != "multiclass")
+  ) {
+    stop_prognos(
+      "A study or an assessment has its own {.arg risk}, {.arg event} and {.arg group}. Leave \\
+       them out."
+    )
   }
   if (is.null(event)) scored else one_against_rest(scored, event)
 }
@@ -48,12 +59,22 @@ scored_from_study <- function(study, threads, rows = held_out_rows(study)) {
 #' @noRd
 scored_in_study <- function(study, predictions, position, threads) {
   cohort <- study$cohort
-  c(cohort[c("outcome", "flow")], list(
-    group = cohort$group, predictions = predictions, truth = cohort$values[position],
-    patient = cohort$patient[position], position = position, repetition = rep(1L, length(position)),
-    split = integer(length(position)), study = study, seed = study$seed, threads = resolve_threads(threads),
-    n_parameters = count_columns(cohort$variables, cohort$terms, less = 1)
-  ))
+  c(
+    cohort[c("outcome", "flow")],
+    list(
+      group = cohort$group,
+      predictions = predictions,
+      truth = cohort$values[position],
+      patient = cohort$patient[position],
+      position = position,
+      repetition = rep(1L, length(position)),
+      split = integer(length(position)),
+      study = study,
+      seed = study$seed,
+      threads = resolve_threads(threads),
+      n_parameters = count_columns(cohort$variables, cohort$terms, less = 1)
+    )
+  )
 }
 
 #' @inheritParams scored_from_study
@@ -62,7 +83,12 @@ scored_in_study <- function(study, predictions, position, threads) {
 #' @noRd
 scored_apparent <- function(study, labels, threads) {
   cohort <- study$cohort
-  data <- new_frame(lapply(cohort$data[unique(unlist(lapply(cohort$variables, source_columns)))], take_rows, cohort$rows, nrow(cohort$data)))
+  data <- new_frame(lapply(
+    cohort$data[unique(unlist(lapply(cohort$variables, source_columns)))],
+    take_rows,
+    cohort$rows,
+    nrow(cohort$data)
+  ))
   predictions <- lapply(rlang::set_names(labels), function(label) {
     predict_table(final_model(study, label), data, resolve_threads(threads))
   })
@@ -92,11 +118,16 @@ with_optimism <- function(scored) {
 #' @returns A scored list.
 #' @noRd
 scored_from_vectors <- function(truth, risk, event, group, seed, threads, outcome = NULL) {
-  if (is.null(risk)) stop_prognos("{.arg truth} is not a study, so {.arg risk} is needed too.")
+  if (is.null(risk)) {
+    stop_prognos("{.arg truth} is not a study, so {.arg risk} is needed too.")
+  }
   learned <- if (is.null(outcome)) {
     learn_truth(truth, event)
   } else {
-    list(outcome = outcome, values = code_outcome(outcome, read_column(truth, outcome, seq_len(NROW(truth)))))
+    list(
+      outcome = outcome,
+      values = code_outcome(outcome, read_column(truth, outcome, seq_len(NROW(truth))))
+    )
   }
   outcome <- learned$outcome
   n <- length(learned$values)
@@ -107,17 +138,38 @@ scored_from_vectors <- function(truth, risk, event, group, seed, threads, outcom
   }
   what <- if (is_one) "`risk`" else paste0("`risk` of ", encodeString(names(risk), quote = "\""))
   predictions <- Map(read_predictions, risk, list(outcome), n, what)
-  if (!is.null(group) && NROW(group) != n) stop_prognos("{.arg group} has {NROW(group)} value{?s}, but {.arg truth} has {n}.")
+  if (!is.null(group) && NROW(group) != n) {
+    stop_prognos("{.arg group} has {NROW(group)} value{?s}, but {.arg truth} has {n}.")
+  }
 
   kept <- if (anyNA(learned$values)) which(!is.na(learned$values)) else seq_len(n)
-  if (length(kept) == 0) stop_prognos("The outcome is missing in every row.")
-  patient <- if (is.null(group)) seq_along(kept) else read_patients(take_rows(group, kept, n), "group", kept)
+  if (length(kept) == 0) {
+    stop_prognos("The outcome is missing in every row.")
+  }
+  patient <- if (is.null(group)) {
+    seq_along(kept)
+  } else {
+    read_patients(take_rows(group, kept, n), "group", kept)
+  }
   ones <- rep(1L, length(kept))
   list(
-    outcome = outcome, flow = count_flow(outcome, learned$values, patient), group = if (!is.null(group)) "group",
-    predictions = if (length(kept) == n) predictions else lapply(predictions, function(p) p[, kept, drop = FALSE]),
-    truth = take_rows(learned$values, kept, n), patient = patient, position = seq_along(kept), repetition = ones,
-    split = ones, seed = seed, threads = resolve_threads(threads), rows = kept, n_given = n
+    outcome = outcome,
+    flow = count_flow(outcome, learned$values, patient),
+    group = if (!is.null(group)) "group",
+    predictions = if (length(kept) == n) {
+      predictions
+    } else {
+      lapply(predictions, function(p) p[, kept, drop = FALSE])
+    },
+    truth = take_rows(learned$values, kept, n),
+    patient = patient,
+    position = seq_along(kept),
+    repetition = ones,
+    split = ones,
+    seed = seed,
+    threads = resolve_threads(threads),
+    rows = kept,
+    n_given = n
   )
 }
 
@@ -137,7 +189,13 @@ learn_truth <- function(truth, event) {
     return(learn_outcome_column(truth, "truth", event))
   }
   words <- Find(function(words) tolower(seen) %in% words, flag_words)
-  other <- if (nlevels(truth) == 2) levels(truth) else if (!is.null(words)) words else as_level_text(event)
+  other <- if (nlevels(truth) == 2) {
+    levels(truth)
+  } else if (!is.null(words)) {
+    words
+  } else {
+    as_level_text(event)
+  }
   other <- other[is.na(match_levels(other, as.character(seen)))]
   text <- as_level_text(clean_column(truth, "truth", seq_along(truth)))
   learned <- learn_outcome_column(c(text, other), "truth", event)
@@ -152,7 +210,12 @@ learn_truth <- function(truth, event) {
 one_against_rest <- function(scored, event) {
   outcome <- scored$outcome
   k <- find_event(outcome, event, rlang::set_names(scored$flow$classes, outcome$levels))
-  scored$outcome <- list(name = outcome$name, type = "binary", levels = c("other", outcome$levels[k]), event = 2L)
+  scored$outcome <- list(
+    name = outcome$name,
+    type = "binary",
+    levels = c("other", outcome$levels[k]),
+    event = 2L
+  )
   scored$flow$classes <- c(sum(scored$flow$classes[-k]), scored$flow$classes[k])
   scored$truth <- as.double(scored$truth == k - 1)
   scored$predictions <- lapply(scored$predictions, function(p) p[k, , drop = FALSE])
@@ -167,7 +230,11 @@ one_against_rest <- function(scored, event) {
 #' @noRd
 keep_learners <- function(scored, learners) {
   if (!is.null(learners)) {
-    scored$predictions <- scored$predictions[check_choice(learners, names(scored$predictions), several = TRUE)]
+    scored$predictions <- scored$predictions[check_choice(
+      learners,
+      names(scored$predictions),
+      several = TRUE
+    )]
   }
   scored
 }
@@ -187,12 +254,18 @@ read_subgroups <- function(scored, by) {
     check_columns_exist(by, data, "data")
     by <- data[[by]]
   }
-  if (NROW(by) != n) stop_prognos("{.arg by} has {NROW(by)} value{?s}, but there {?is/are} {n} row{?s}.")
+  if (NROW(by) != n) {
+    stop_prognos("{.arg by} has {NROW(by)} value{?s}, but there {?is/are} {n} row{?s}.")
+  }
   subgroup <- factor(clean_column(take_rows(by, rows, n), "by", rows), ordered = FALSE)
   if (nlevels(subgroup) > most_levels || nlevels(subgroup) > max(20, length(rows) / 5)) {
-    stop_prognos("{.arg by} has {nlevels(subgroup)} different values: too many for subgroups. Use {.fn cut}.")
+    stop_prognos(
+      "{.arg by} has {nlevels(subgroup)} different values: too many for subgroups. Use {.fn cut}."
+    )
   }
-  if (anyNA(subgroup)) subgroup <- factor(addNA(subgroup), exclude = NULL, labels = c(levels(subgroup), "(missing)"))
+  if (anyNA(subgroup)) {
+    subgroup <- factor(addNA(subgroup), exclude = NULL, labels = c(levels(subgroup), "(missing)"))
+  }
   subgroup
 }
 
@@ -205,7 +278,9 @@ with_subgroups <- function(scored, subgroup) {
     return(scored)
   }
   scored$subgroup <- subgroup[scored$position]
-  if (!is.null(scored$optimism)) scored$optimism <- lapply(scored$optimism, with_subgroups, subgroup)
+  if (!is.null(scored$optimism)) {
+    scored$optimism <- lapply(scored$optimism, with_subgroups, subgroup)
+  }
   scored
 }
 
@@ -224,20 +299,28 @@ subset_scored <- function(scored, keep) {
 #' Make a table for each learner in each subgroup, and stack them
 #'
 #' @param scored A scored list.
-#' @param make A function of a scored list and a learner's name, which gives a named list of columns.
+#' @param make A function of a scored list and a learner's name, which gives a named list of
+#'   columns.
 #' @returns A data frame that starts with `learner` and, if there are any, `subgroup`.
 #' @noRd
 tabulate_scored <- function(scored, make) {
   subgroups <- if (is.null(scored$subgroup)) list(NULL) else levels(droplevels(scored$subgroup))
-  stack_frames(unlist(recursive = FALSE, lapply(subgroups, function(subgroup) {
-    own <- scored
-    if (!is.null(subgroup)) {
-      take <- function(set) subset_scored(set, set$subgroup == subgroup)
-      own <- take(scored)
-      if (!is.null(own$optimism)) own$optimism <- lapply(own$optimism, take)
-    }
-    lapply(names(own$predictions), function(label) {
-      new_frame(c(list(learner = label), if (!is.null(subgroup)) list(subgroup = subgroup), make(own, label)))
+  stack_frames(unlist(
+    recursive = FALSE,
+    lapply(subgroups, function(subgroup) {
+      own <- scored
+      if (!is.null(subgroup)) {
+        take <- function(set) subset_scored(set, set$subgroup == subgroup)
+        own <- take(scored)
+        if (!is.null(own$optimism)) own$optimism <- lapply(own$optimism, take)
+      }
+      lapply(names(own$predictions), function(label) {
+        new_frame(c(
+          list(learner = label),
+          if (!is.null(subgroup)) list(subgroup = subgroup),
+          make(own, label)
+        ))
+      })
     })
-  })))
+  ))
 }

@@ -63,7 +63,9 @@ print.prognos_search <- function(x, ...) {
 #' @rdname search
 #' @export
 tune_range <- function(lower, upper, log = FALSE, whole = FALSE) {
-  if (missing(lower) || missing(upper)) stop_prognos("Give both {.arg lower} and {.arg upper}.")
+  if (missing(lower) || missing(upper)) {
+    stop_prognos("Give both {.arg lower} and {.arg upper}.")
+  }
   check_flag(log)
   check_flag(whole)
   lower <- check_numbers(lower, if (log) 0 else -1e12, 1e12, whole, above = log, several = FALSE)
@@ -111,8 +113,12 @@ plan_search <- function(settings, search) {
   for (owner in seq_along(settings)) {
     for (name in names(which(is_tuned(settings[[owner]])))) {
       values <- settings[[owner]][[name]]
-      if (is_searched) dimensions <- c(dimensions, list(list(owner = owner, name = name, values = values)))
-      if (is_range(values)) values <- range_levels(values, search$levels %||% 2)
+      if (is_searched) {
+        dimensions <- c(dimensions, list(list(owner = owner, name = name, values = values)))
+      }
+      if (is_range(values)) {
+        values <- range_levels(values, search$levels %||% 2)
+      }
       settings[[owner]][[name]] <- if (is_searched) values[1] else values
     }
   }
@@ -127,9 +133,13 @@ core_search <- function(dimensions, search) {
   if (length(dimensions) == 0) {
     return(NULL)
   }
-  list(trials = search$trials, random = search$random, dimensions = lapply(dimensions, function(d) {
-    # A recipe's first stage is the intake, so a step's position from 0 is one past its own.
-    where <- list(name = d$name, stage = if (d$owner > 1) d$owner - 1L)
-    c(where, if (is_range(d$values)) unclass(d$values) else list(choices = as.list(d$values)))
-  }))
+  list(
+    trials = search$trials,
+    random = search$random,
+    dimensions = lapply(dimensions, function(d) {
+      # A recipe's first stage is the intake, so a step's position from 0 is one past its own.
+      where <- list(name = d$name, stage = if (d$owner > 1) d$owner - 1L)
+      c(where, if (is_range(d$values)) unclass(d$values) else list(choices = as.list(d$values)))
+    })
+  )
 }

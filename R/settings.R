@@ -67,7 +67,9 @@ grid_rows <- function(grid) {
 #' @noRd
 crossed_rows <- function(sizes) {
   each <- cumprod(c(1, sizes))
-  lapply(seq_along(sizes), function(i) rep(seq_len(sizes[i]), each = each[i], length.out = prod(sizes)))
+  lapply(seq_along(sizes), function(i) {
+    rep(seq_len(sizes[i]), each = each[i], length.out = prod(sizes))
+  })
 }
 
 #' @param values A setting's values: a vector, or a list of vectors.
@@ -81,12 +83,24 @@ as_atomic_setting <- function(values) {
 #' @returns A string such as "cost = 1, 4; kernel = rbf".
 #' @noRd
 format_settings <- function(settings) {
-  values <- vapply(settings, function(x) {
-    if (is_range(x)) {
-      return(format(x))
-    }
-    x <- if (is.numeric(x)) as.character(signif(x, 3)) else as_plain_text(paste(as_atomic_setting(x)))
-    if (length(x) <= 7) toString(x) else sprintf("%s to %s (%d values)", x[1], rev(x)[1], length(x))
-  }, "")
+  values <- vapply(
+    settings,
+    function(x) {
+      if (is_range(x)) {
+        return(format(x))
+      }
+      x <- if (is.numeric(x)) {
+        as.character(signif(x, 3))
+      } else {
+        as_plain_text(paste(as_atomic_setting(x)))
+      }
+      if (length(x) <= 7) {
+        toString(x)
+      } else {
+        sprintf("%s to %s (%d values)", x[1], rev(x)[1], length(x))
+      }
+    },
+    ""
+  )
   if (length(values) == 0) "none" else paste(names(settings), "=", values, collapse = "; ")
 }

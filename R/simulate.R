@@ -11,8 +11,9 @@
 #' @param missing Number from 0 to 0.9: the share of `bmi`, `marker` and `grade` that is missing,
 #'   completely at random.
 #' @param sites Whole number. With more than 1 there is a column `site`.
-#' @param visits Whole number: the rows of each patient. With more than 1 there is a column `patient`,
-#'   for `group`. Only `marker` changes between a patient's rows, and their outcomes are correlated.
+#' @param visits Whole number: the rows of each patient. With more than 1 there is a column
+#'   `patient`, for `group`. Only `marker` changes between a patient's rows, and their outcomes are
+#'   correlated.
 #' @param true_risk Logical flag: add the column `true_risk`? Keep it out of the formula.
 #' @inheritParams run_study
 #' @returns A data frame, whose `outcome` is a factor with the levels `"no"` and `"yes"`.
@@ -21,24 +22,47 @@
 #' head(cohort)
 #' assess(cohort$outcome, cohort$true_risk, metrics = c("auc", "cal_slope"))
 #' @export
-simulate_cohort <- function(n = 500, prevalence = 0.25, auc = 0.75, noise = 2, missing = 0, sites = 1,
-                            visits = 1, true_risk = FALSE, seed = NULL) {
+simulate_cohort <- function(
+  n = 500,
+  prevalence = 0.25,
+  auc = 0.75,
+  noise = 2,
+  missing = 0,
+  sites = 1,
+  visits = 1,
+  true_risk = FALSE,
+  seed = NULL
+) {
   n <- check_count(n, 1, 1e7)
   noise <- check_count(noise, 0, 1e4)
   sites <- check_count(sites, 1, 1000)
   visits <- check_count(visits, 1, 1000)
-  if (as.double(n) * visits * (noise + 10) > 5e8) stop_prognos("That cohort would have over 500 million values.")
+  if (as.double(n) * visits * (noise + 10) > 5e8) {
+    stop_prognos("That cohort would have over 500 million values.")
+  }
   check_numbers(missing, 0, 0.9, several = FALSE)
   check_flag(true_risk)
-  effects <- c(simulated_effects, list(site = list(share = rep(1 / sites, sites), effect = 0.4 * stats::qnorm(stats::ppoints(sites)))))
+  effects <- c(
+    simulated_effects,
+    list(
+      site = list(share = rep(1 / sites, sites), effect = 0.4 * stats::qnorm(stats::ppoints(sites)))
+    )
+  )
   line <- solve_simulation(
-    effects, check_numbers(prevalence, 0.001, 0.999, several = FALSE), check_numbers(auc, 0.5, 0.95, several = FALSE)
+    effects,
+    check_numbers(prevalence, 0.001, 0.999, several = FALSE),
+    check_numbers(auc, 0.5, 0.95, several = FALSE)
   )
   cohort <- withr::with_seed(
-    resolve_seed(seed), draw_cohort(n, visits, noise, missing, effects, line),
-    .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion", .rng_sample_kind = "Rejection"
+    resolve_seed(seed),
+    draw_cohort(n, visits, noise, missing, effects, line),
+    .rng_kind = "Mersenne-Twister",
+    .rng_normal_kind = "Inversion",
+    .rng_sample_kind = "Rejection"
   )
-  cohort[!names(cohort) %in% c("patient", "site", "true_risk")[c(visits == 1, sites == 1, !true_risk)]]
+  cohort[
+    !names(cohort) %in% c("patient", "site", "true_risk")[c(visits == 1, sites == 1, !true_risk)]
+  ]
 }
 
 # Before scaling. The three numbers are standard normal, and their effects' squares sum to 1.
@@ -56,19 +80,29 @@ simulated_effects <- list(
 #' @returns A list: `intercept` and `slope`.
 #' @noRd
 solve_simulation <- function(effects, prevalence, auc) {
-  cross <- function(field, combine) Reduce(function(a, b) c(outer(a, b, combine)), lapply(effects, `[[`, field))
+  cross <- function(field, combine) {
+    Reduce(function(a, b) c(outer(a, b, combine)), lapply(effects, `[[`, field))
+  }
   score <- seq(-8, 10, by = 0.02)
   weight <- c(stats::dnorm(outer(score, cross("effect", `+`), `-`)) %*% cross("share", `*`))
   weight <- weight / sum(weight)
   intercept_for <- function(slope) {
-    stats::uniroot(function(a) sum(weight * stats::plogis(a + slope * score)) - prevalence, c(-200, 200), tol = 1e-9)$root
+    stats::uniroot(
+      function(a) sum(weight * stats::plogis(a + slope * score)) - prevalence,
+      c(-200, 200),
+      tol = 1e-9
+    )$root
   }
   auc_for <- function(slope) {
     events <- weight * stats::plogis(intercept_for(slope) + slope * score)
     controls <- weight - events
     sum(events * (cumsum(controls) - controls / 2)) / (sum(events) * sum(controls))
   }
-  slope <- if (auc == 0.5) 0 else stats::uniroot(function(b) auc_for(b) - auc, c(0, 15), tol = 1e-7)$root
+  slope <- if (auc == 0.5) {
+    0
+  } else {
+    stats::uniroot(function(b) auc_for(b) - auc, c(0, 15), tol = 1e-7)$root
+  }
   list(intercept = intercept_for(slope), slope = slope)
 }
 
@@ -87,14 +121,30 @@ draw_cohort <- function(n, visits, noise, missing, effects, line) {
   risk <- stats::plogis(line$intercept + line$slope * score)
   columns <- c(
     list(
-      patient = patient, site = factor(level$site, seq_along(effects$site$share), paste("site", seq_along(effects$site$share))),
-      age = 62 + 9 * z[, 1], bmi = 28 + 3.5 * z[, 2], marker = 100 + 15 * z[, 3],
-      sex = factor(level$sex, 1:2, c("female", "male")), smoker = level$smoker == 2,
+      patient = patient,
+      site = factor(
+        level$site,
+        seq_along(effects$site$share),
+        paste("site", seq_along(effects$site$share))
+      ),
+      age = 62 + 9 * z[, 1],
+      bmi = 28 + 3.5 * z[, 2],
+      marker = 100 + 15 * z[, 3],
+      sex = factor(level$sex, 1:2, c("female", "male")),
+      smoker = level$smoker == 2,
       grade = ordered(level$grade, 1:3, c("I", "II", "III"))
     ),
-    rlang::set_names(lapply(seq_len(noise), function(k) lasting()), sprintf("noise_%d", seq_len(noise))),
-    list(true_risk = risk, outcome = factor(stats::pnorm(drifting()) < risk, c(FALSE, TRUE), c("no", "yes")))
+    rlang::set_names(
+      lapply(seq_len(noise), function(k) lasting()),
+      sprintf("noise_%d", seq_len(noise))
+    ),
+    list(
+      true_risk = risk,
+      outcome = factor(stats::pnorm(drifting()) < risk, c(FALSE, TRUE), c("no", "yes"))
+    )
   )
-  for (name in c("bmi", "marker", "grade")) columns[[name]][stats::runif(length(patient)) < missing] <- NA
+  for (name in c("bmi", "marker", "grade")) {
+    columns[[name]][stats::runif(length(patient)) < missing] <- NA
+  }
   new_frame(columns)
 }

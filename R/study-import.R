@@ -26,27 +26,51 @@
 add_predictions <- function(study, predictions, name) {
   check_study(study)
   predictions <- as_plain_frame(predictions, "predictions")
-  if (missing(name) || !rlang::is_string(name) || !nzchar(name)) stop_prognos("{.arg name} must be a string.")
-  if (name %in% learner_labels(study)) stop_prognos("The study already has a learner called {.val {name}}.")
+  if (missing(name) || !rlang::is_string(name) || !nzchar(name)) {
+    stop_prognos("{.arg name} must be a string.")
+  }
+  if (name %in% learner_labels(study)) {
+    stop_prognos("The study already has a learner called {.val {name}}.")
+  }
   outcome <- study$cohort$outcome
   keys <- c(".row", ".repeat", ".fold")
-  check_columns_exist(c(keys, prediction_names(outcome)[outcome$event %||% TRUE]), predictions, "predictions")
+  check_columns_exist(
+    c(keys, prediction_names(outcome)[outcome$event %||% TRUE]),
+    predictions,
+    "predictions"
+  )
   predicted <- read_predictions(predictions, outcome, nrow(predictions), "`predictions`")
 
   rows <- held_out_rows(study)
-  wanted <- c(list(.row = study$cohort$rows[unlist(rows)]), split_columns(study$splits, lengths(rows)))
+  wanted <- c(
+    list(.row = study$cohort$rows[unlist(rows)]),
+    split_columns(study$splits, lengths(rows))
+  )
   order <- match_held_out(wanted, predictions[keys])
   if (".truth" %in% names(predictions)) {
-    truth <- code_outcome(outcome, read_column(predictions$.truth, outcome, seq_len(nrow(predictions))))
-    differs <- which(is.na(truth[order]) | abs(truth[order] - study$cohort$values[unlist(rows)]) > 1e-6 * abs(truth[order]))
+    truth <- code_outcome(
+      outcome,
+      read_column(predictions$.truth, outcome, seq_len(nrow(predictions)))
+    )
+    differs <- which(
+      is.na(truth[order]) |
+        abs(truth[order] - study$cohort$values[unlist(rows)]) > 1e-6 * abs(truth[order])
+    )
     if (length(differs) > 0) {
-      stop_prognos("{.var .truth} for row {wanted$.row[differs[1]]} is not the study's. Do the rows count from 1?")
+      stop_prognos(
+        "{.var .truth} for row {wanted$.row[differs[1]]} is not the study's. Do the rows count \\
+         from 1?"
+      )
     }
   }
-  study$results <- Map(study$results, split(order, rep(seq_along(rows), lengths(rows))), f = function(result, own) {
-    added <- rlang::set_names(list(list(predictions = c(predicted[, own]), failed = 0)), name)
-    append(result, added, length(result) - 1)
-  })
+  study$results <- Map(
+    study$results,
+    split(order, rep(seq_along(rows), lengths(rows))),
+    f = function(result, own) {
+      added <- rlang::set_names(list(list(predictions = c(predicted[, own]), failed = 0)), name)
+      append(result, added, length(result) - 1)
+    }
+  )
   with_performance(study, NULL)
 }
 
@@ -54,7 +78,9 @@ add_predictions <- function(study, predictions, name) {
 #' @returns Integer vector: where each wanted row is among those given.
 #' @noRd
 match_held_out <- function(wanted, given) {
-  spell <- function(keys) do.call(sprintf, c("row %s in fold %3$s of repeat %2$s", lapply(unname(keys), as_level_text)))
+  spell <- function(keys) {
+    do.call(sprintf, c("row %s in fold %3$s of repeat %2$s", lapply(unname(keys), as_level_text)))
+  }
   wanted <- spell(wanted)
   given <- spell(given)
   problem <- c(
@@ -63,7 +89,10 @@ match_held_out <- function(wanted, given) {
     sprintf("lacks %s", setdiff(wanted, given))
   )
   if (length(problem) > 0) {
-    stop_prognos(c("{.arg predictions} {problem[1]}.", i = "{.fn study_splits} gives the study's splits."))
+    stop_prognos(c(
+      "{.arg predictions} {problem[1]}.",
+      i = "{.fn study_splits} gives the study's splits."
+    ))
   }
   match(wanted, given)
 }

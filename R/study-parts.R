@@ -5,7 +5,8 @@
 #' @param x A `prognos_study`.
 #' @param ... Must be empty.
 #' @returns A data frame with a row for each learner and each time that a row was held out: `.row`
-#'   (in `data`), `.repeat`, `.fold`, `.learner`, `.truth`, and `.pred_<level>` for each class or `.pred`.
+#'   (in `data`), `.repeat`, `.fold`, `.learner`, `.truth`, and `.pred_<level>` for each class or
+#'   `.pred`.
 #' @examples
 #' head(augment(run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)))
 #' @export
@@ -40,10 +41,17 @@ held_out_rows <- function(study) {
 #' @noRd
 held_out_predictions <- function(study, label, rows = held_out_rows(study)) {
   width <- prediction_width(study$cohort$outcome)
-  do.call(cbind, Map(study$results, study$splits, rows, f = function(result, split, own) {
-    predicted <- matrix(result[[label]]$predictions, width)
-    if (is.null(split$also)) predicted else predicted[, match(own, c(split$test, split$also)), drop = FALSE]
-  }))
+  do.call(
+    cbind,
+    Map(study$results, study$splits, rows, f = function(result, split, own) {
+      predicted <- matrix(result[[label]]$predictions, width)
+      if (is.null(split$also)) {
+        predicted
+      } else {
+        predicted[, match(own, c(split$test, split$also)), drop = FALSE]
+      }
+    })
+  )
 }
 
 #' @param splits List of splits.
@@ -107,7 +115,11 @@ study_splits <- function(study, inner = FALSE) {
   rows <- study$cohort$rows
   stack_frames(lapply(study$splits, function(split) {
     own <- if (inner) {
-      list(.inner_repeat = c(col(split$inner)), .row = rows[split$train], .inner_fold = c(split$inner))
+      list(
+        .inner_repeat = c(col(split$inner)),
+        .row = rows[split$train],
+        .inner_fold = c(split$inner)
+      )
     } else {
       sizes <- lengths(split[c("train", "test")])
       list(.row = rows[c(split$train, split$test)], .set = rep(names(sizes), sizes))
@@ -131,10 +143,13 @@ inner_scores <- function(study) {
       list(learner = label),
       split_columns(study$splits, sizes),
       list(
-        candidate = candidate, score = replace(score, is.nan(score), NA),
+        candidate = candidate,
+        score = replace(score, is.nan(score), NA),
         chosen = candidate == rep(vapply(results, `[[`, 0, "chosen") + 1, sizes)
       ),
-      lapply(rlang::set_names(as.character(settings)), function(name) unlist(lapply(tried, `[[`, name)) %||% NA)
+      lapply(rlang::set_names(as.character(settings)), function(name) {
+        unlist(lapply(tried, `[[`, name)) %||% NA
+      })
     ))
   }))
 }
@@ -148,9 +163,12 @@ chosen_settings <- function(study) {
   wanted <- new_frame(c(
     list(learner = rep(c(labels, "selected"), each = length(study$splits))),
     split_columns(study$splits, 1),
-    list(source = c(
-      rep(labels, each = length(study$splits)), vapply(study$results, selected_learner, "", labels)
-    ))
+    list(
+      source = c(
+        rep(labels, each = length(study$splits)),
+        vapply(study$results, selected_learner, "", labels)
+      )
+    )
   ))
   key <- function(learner, rows) paste(match(learner, labels), rows$.repeat, rows$.fold)
   found <- match(key(wanted$source, wanted), key(winners$learner, winners))
@@ -165,7 +183,8 @@ fold_scores <- function(study, metrics = NULL, threshold = 0.5) {
   stack_frames(lapply(learner_labels(study), function(label) {
     estimate <- c(t(split_estimates(scored, label, metrics)))
     new_frame(c(
-      list(learner = label), split_columns(study$splits, 1),
+      list(learner = label),
+      split_columns(study$splits, 1),
       list(metric = rep(metrics$metric, each = length(study$splits)), estimate = estimate)
     ))
   }))

@@ -14,9 +14,13 @@ print.prognos_study <- function(x, ...) {
   headline <- headline_metrics[[cohort$outcome$type]]
   writeLines(c("", "Held-out performance, with 95% intervals"))
   print_estimates(x$performance[x$performance$metric %in% headline, ], "learner", headline)
-  if (inherits(x$design, "prognos_by_site")) print_by_site(x, headline)
+  if (inherits(x$design, "prognos_by_site")) {
+    print_by_site(x, headline)
+  }
   notes <- c(describe_selection(x), describe_optimism(x), describe_failures(x), describe_skipped(x))
-  if (length(notes) > 0) writeLines(c("", strwrap(notes)))
+  if (length(notes) > 0) {
+    writeLines(c("", strwrap(notes)))
+  }
   invisible(x)
 }
 
@@ -31,9 +35,19 @@ print_by_site <- function(study, metrics) {
   largest <- study$splits[sort(utils::head(order(-sizes), most))]
   shown <- replace(site, -unlist(lapply(largest, `[[`, "test")), NA)
   scored <- keep_learners(scored_from_study(study, NULL), "selected")
-  scored <- subset_scored(with_subgroups(scored, factor(shown, unique(shown[!is.na(shown)]))), !is.na(shown[scored$position]))
-  writeLines(c("", paste0("\"selected\" by site", if (length(sizes) > most) sprintf(" (the %d largest)", most))))
-  print_estimates(estimate_table(scored, check_metrics(metrics, scored$outcome)), "subgroup", metrics)
+  scored <- subset_scored(
+    with_subgroups(scored, factor(shown, unique(shown[!is.na(shown)]))),
+    !is.na(shown[scored$position])
+  )
+  writeLines(c(
+    "",
+    paste0("\"selected\" by site", if (length(sizes) > most) sprintf(" (the %d largest)", most))
+  ))
+  print_estimates(
+    estimate_table(scored, check_metrics(metrics, scored$outcome)),
+    "subgroup",
+    metrics
+  )
 }
 
 #' @param outcome,variables,flow,group Those parts of a cohort: see `read_cohort()`.
@@ -45,10 +59,15 @@ describe_cohort_fields <- function(outcome, variables, flow, group) {
     describe_flow(outcome, flow, group),
     Predictors = paste0(
       format_count(length(variables)),
-      if (flow$incomplete > 0) sprintf("; missing values imputed in %s", count_of(flow$incomplete, "row"))
+      if (flow$incomplete > 0) {
+        sprintf("; missing values imputed in %s", count_of(flow$incomplete, "row"))
+      }
     ),
     Spelling = if (length(merged) > 0) {
-      paste("upper and lower case merged in", toString(as_plain_text(vapply(merged, `[[`, "", "name"))))
+      paste(
+        "upper and lower case merged in",
+        toString(as_plain_text(vapply(merged, `[[`, "", "name")))
+      )
     }
   )
 }
@@ -65,13 +84,21 @@ describe_flow <- function(outcome, flow, group) {
       if (!is.null(group)) {
         sprintf(" with %s, kept together by %s", count_of(flow$rows, "row"), as_plain_text(group))
       },
-      if (flow$left_out > 0) sprintf("; %s without an outcome left out", count_of(flow$left_out, "row"))
+      if (flow$left_out > 0) {
+        sprintf("; %s without an outcome left out", count_of(flow$left_out, "row"))
+      }
     ),
-    switch(outcome$type,
-      binary = c(Event = sprintf(
-        "%s = %s, in %s (%.1f%%)", name, as_plain_text(outcome$levels[[outcome$event]]),
-        count_of(events, if (is.null(group)) "patient" else "row"), 100 * events / flow$rows
-      )),
+    switch(
+      outcome$type,
+      binary = c(
+        Event = sprintf(
+          "%s = %s, in %s (%.1f%%)",
+          name,
+          as_plain_text(outcome$levels[[outcome$event]]),
+          count_of(events, if (is.null(group)) "patient" else "row"),
+          100 * events / flow$rows
+        )
+      ),
       multiclass = c(Classes = format_classes(rlang::set_names(flow$classes, outcome$levels))),
       numeric = c(Outcome = sprintf("%s, mean %.4g and SD %.3g", name, flow$mean, flow$sd))
     )
@@ -85,7 +112,9 @@ describe_selection <- function(study) {
   if (length(study$pipelines) > 1 && !is.na(study$selected)) {
     paste0(
       "\"selected\" takes the best learner within each training part, and is the row to report. ",
-      "On all the rows it took ", as_plain_text(study$selected), ", which predict() uses."
+      "On all the rows it took ",
+      as_plain_text(study$selected),
+      ", which predict() uses."
     )
   }
 }
@@ -111,15 +140,26 @@ describe_optimism <- function(study) {
 describe_skipped <- function(study) {
   cohort <- study$cohort
   has_one_class <- function(split) length(unique(cohort$values[split$test])) == 1
-  skipped <- if (cohort$outcome$type != "numeric") sum(vapply(study$splits, has_one_class, NA)) else 0
-  unused <- max(vapply(study$splits, function(s) cohort$flow$rows - length(unique(c(s$train, s$test))), 0))
+  skipped <- if (cohort$outcome$type != "numeric") {
+    sum(vapply(study$splits, has_one_class, NA))
+  } else {
+    0
+  }
+  unused <- max(vapply(
+    study$splits,
+    function(s) cohort$flow$rows - length(unique(c(s$train, s$test))),
+    0
+  ))
   c(
     if (skipped > 0) {
       sprintf(
         "The AUC is not estimable in %d of %d held-out parts, which have one class only.",
-        skipped, length(study$splits)
+        skipped,
+        length(study$splits)
       )
     },
-    if (unused > 0) sprintf("A split neither trains nor tests on as many as %s.", count_of(unused, "row"))
+    if (unused > 0) {
+      sprintf("A split neither trains nor tests on as many as %s.", count_of(unused, "row"))
+    }
   )
 }

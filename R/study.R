@@ -37,9 +37,19 @@
 #' study
 #' predict(study, data.frame(Age = 80, Number = 5, Start = 6))
 #' @export
-run_study <- function(formula, data, learners = default_learners(), prep = list(),
-                      design = design_nested(), event = NULL, group = NULL, metric = NULL,
-                      search = search_grid(), seed = NULL, threads = NULL) {
+run_study <- function(
+  formula,
+  data,
+  learners = default_learners(),
+  prep = list(),
+  design = design_nested(),
+  event = NULL,
+  group = NULL,
+  metric = NULL,
+  search = search_grid(),
+  seed = NULL,
+  threads = NULL
+) {
   check_class(design, "prognos_design", "a design such as `design_nested()`")
   cohort <- read_cohort(formula, data, event, group, design$column)
   plan <- new_plan(cohort, learners, prep, metric, search, seed, threads)
@@ -62,14 +72,26 @@ run_study <- function(formula, data, learners = default_learners(), prep = list(
 new_study <- function(plan, design, splits, results, final) {
   labels <- rlang::set_names(names(plan$index))
   models <- lapply(labels, function(label) new_model(plan, label, design, final$result[[label]]))
-  final$result <- lapply(final$result, function(result) result[!names(result) %in% c("model", "fits")])
+  final$result <- lapply(final$result, function(result) {
+    result[!names(result) %in% c("model", "fits")]
+  })
   structure(
-    c(plan[c("learners", "prep", "search", "metric", "seed")], list(
-      format = format_version, cohort = plan$cohort[names(plan$cohort) != "columns"],
-      pipelines = lapply(plan$index, function(i) plan$pipelines[[i]][names(plan$pipelines[[i]]) != "core"]),
-      design = design, splits = splits, results = results, final = final, models = models,
-      selected = selected_learner(final$result, labels)
-    )),
+    c(
+      plan[c("learners", "prep", "search", "metric", "seed")],
+      list(
+        format = format_version,
+        cohort = plan$cohort[names(plan$cohort) != "columns"],
+        pipelines = lapply(plan$index, function(i) {
+          plan$pipelines[[i]][names(plan$pipelines[[i]]) != "core"]
+        }),
+        design = design,
+        splits = splits,
+        results = results,
+        final = final,
+        models = models,
+        selected = selected_learner(final$result, labels)
+      )
+    ),
     class = "prognos_study"
   )
 }
@@ -108,16 +130,26 @@ describe_failures <- function(study) {
     candidates <- vapply(results, function(result) sum(is.na(result$inner_scores)), 0)
     first <- which(if (any(failed)) failed else candidates > 0)[1]
     if (is.na(first)) {
-      return(if (identical(study$final$result[[label]]$failed, 1)) paste(label, "failed on all the rows."))
+      return(
+        if (identical(study$final$result[[label]]$failed, 1)) {
+          paste(label, "failed on all the rows.")
+        }
+      )
     }
     sprintf(
-      "%s %s; first in fold %d of repeat %d: %s.", label,
+      "%s %s; first in fold %d of repeat %d: %s.",
+      label,
       if (any(failed)) {
         sprintf("failed in %d of %d outer splits, so it has no score", sum(failed), length(failed))
       } else {
-        sprintf("had %s fail in tuning, and chose among the rest", count_of(sum(candidates), "candidate"))
+        sprintf(
+          "had %s fail in tuning, and chose among the rest",
+          count_of(sum(candidates), "candidate")
+        )
       },
-      study$splits[[first]]$fold, study$splits[[first]]$repetition, failure_cause(results[[first]])
+      study$splits[[first]]$fold,
+      study$splits[[first]]$repetition,
+      failure_cause(results[[first]])
     )
   })
   as_plain_text(as.character(unlist(sentences)))

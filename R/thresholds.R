@@ -8,7 +8,11 @@ check_threshold <- function(threshold, outcome) {
   if (outcome$type != "binary" && !identical(threshold, 0.5)) {
     stop_prognos("{.arg threshold} is for an outcome with two values.")
   }
-  if (is.character(threshold)) check_choice(threshold, threshold_rules) else check_numbers(threshold, 0, 1, several = FALSE)
+  if (is.character(threshold)) {
+    check_choice(threshold, threshold_rules)
+  } else {
+    check_numbers(threshold, 0, 1, several = FALSE)
+  }
 }
 
 #' @param truth,risk Double vectors.
@@ -19,7 +23,11 @@ choose_threshold <- function(truth, risk, rule) {
   if (length(truth) == 0) {
     return(NA_real_)
   }
-  view <- list(y = core_outcome(list(type = "binary", levels = 1:2), truth), predictions = risk, measure = "operating_point")
+  view <- list(
+    y = core_outcome(list(type = "binary", levels = 1:2), truth),
+    predictions = risk,
+    measure = "operating_point"
+  )
   evaluate_runs(view, integer(length(truth)), 1L)$value[match(rule, threshold_rules)]
 }
 
@@ -40,7 +48,11 @@ inner_threshold <- function(scored, label, split, rule) {
 #' @noRd
 inner_predictions <- function(scored, label, split) {
   study <- scored$study
-  task <- if (split == 0) study$final else list(split = study$splits[[split]], result = study$results[[split]])
+  task <- if (split == 0) {
+    study$final
+  } else {
+    list(split = study$splits[[split]], result = study$results[[split]])
+  }
   predicted <- task$result[[label]]$inner_predictions
   if (is.null(predicted)) {
     return(NULL)
@@ -74,10 +86,16 @@ row_thresholds <- function(scored, label, threshold) {
   # Without inner folds, patients are dealt into ten by their mean risk, which balances those.
   risk <- c(scored$predictions[[label]])
   patient <- match(scored$patient, unique(scored$patient))
-  fold <- (rank(c(rowsum(risk, patient)) / tabulate(patient), ties.method = "first") %% 10L)[patient]
+  fold <- (rank(c(rowsum(risk, patient)) / tabulate(patient), ties.method = "first") %% 10L)[
+    patient
+  ]
   sorted <- order(risk)
-  vapply(0:9, function(k) {
-    others <- sorted[fold[sorted] != k]
-    choose_threshold(scored$truth[others], risk[others], threshold)
-  }, 0)[fold + 1L]
+  vapply(
+    0:9,
+    function(k) {
+      others <- sorted[fold[sorted] != k]
+      choose_threshold(scored$truth[others], risk[others], threshold)
+    },
+    0
+  )[fold + 1L]
 }

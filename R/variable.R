@@ -21,7 +21,9 @@ learn_predictor <- function(expr, data, rows, env) {
     variable <- c(learn_column(column, name), list(expr = expr, inputs = inputs))
   }
   values <- read_column(column, variable, rows)
-  if (variable$kind %in% c("nominal", "ordinal")) check_categories(column, variable, values)
+  if (variable$kind %in% c("nominal", "ordinal")) {
+    check_categories(column, variable, values)
+  }
   list(variable = with_range(variable, values), values = values)
 }
 

@@ -17,22 +17,49 @@ every <- function(data, step) data[seq(1, nrow(data), by = step), ]
 cohorts <- list(
   birthwt = function() as_cohort(transform(MASS::birthwt, race = factor(race), bwt = NULL), "low"),
   colon = function() {
-    as_cohort(survival::colon[survival::colon$etype == 2, ], "status", c(
-      "rx", "sex", "age", "obstruct", "perfor", "adhere", "nodes", "differ", "extent", "surg", "node4"
-    ))
+    as_cohort(
+      survival::colon[survival::colon$etype == 2, ],
+      "status",
+      c(
+        "rx",
+        "sex",
+        "age",
+        "obstruct",
+        "perfor",
+        "adhere",
+        "nodes",
+        "differ",
+        "extent",
+        "surg",
+        "node4"
+      )
+    )
   },
   pima = function() as_cohort(rbind(MASS::Pima.tr2, MASS::Pima.te), "type"),
   glaucoma = function() as_cohort(package_data("GlaucomaM", "TH.data"), "Class"),
   flchain = function() {
-    as_cohort(survival::flchain, "death", c(
-      "age", "sex", "sample.yr", "kappa", "lambda", "flc.grp", "creatinine", "mgus"
-    ))
+    as_cohort(
+      survival::flchain,
+      "death",
+      c(
+        "age",
+        "sex",
+        "sample.yr",
+        "kappa",
+        "lambda",
+        "flc.grp",
+        "creatinine",
+        "mgus"
+      )
+    )
   },
   biopsy = function() as_cohort(MASS::biopsy[-1], "class"),
   pbc_stage = function() as_cohort(survival::pbc[-(1:3)], "stage"),
   bodyfat = function() as_cohort(package_data("bodyfat", "TH.data"), "DEXfat", as = identity),
   kyphosis = function() as_cohort(rpart::kyphosis, "Kyphosis"),
-  gbsg = function() as_cohort(survival::gbsg[!names(survival::gbsg) %in% c("pid", "rfstime")], "status"),
+  gbsg = function() {
+    as_cohort(survival::gbsg[!names(survival::gbsg) %in% c("pid", "rfstime")], "status")
+  },
   wpbc = function() as_cohort(package_data("wpbc", "TH.data")[-2], "status"),
   mammography = function() as_cohort(package_data("mammoexp", "TH.data"), "ME"),
   pbc_bilirubin = function() as_cohort(survival::pbc[-(1:3)], "bili", as = log)
@@ -41,15 +68,38 @@ cohorts <- list(
 data_file <- function(name) file.path(Sys.getenv("PROGNOS_DATA"), name)
 
 support <- function(outcome, as) {
-  as_cohort(every(read.csv(data_file("support2.csv")), 8), outcome, as = as, c(
-    "age", "sex", "dzgroup", "num.co", "scoma", "diabetes", "dementia", "ca", "meanbp", "wblc", "hrt",
-    "resp", "temp", "pafi", "alb", "bili", "crea", "sod"
-  ))
+  as_cohort(
+    every(read.csv(data_file("support2.csv")), 8),
+    outcome,
+    as = as,
+    c(
+      "age",
+      "sex",
+      "dzgroup",
+      "num.co",
+      "scoma",
+      "diabetes",
+      "dementia",
+      "ca",
+      "meanbp",
+      "wblc",
+      "hrt",
+      "resp",
+      "temp",
+      "pafi",
+      "alb",
+      "bili",
+      "crea",
+      "sod"
+    )
+  )
 }
 
 file_cohorts <- list(
   thoracic = function() as_cohort(foreign::read.arff(data_file("thoracic.arff")), "Risk1Yr"),
-  heart_failure = function() as_cohort(read.csv(data_file("heart_failure.csv"))[-12], "DEATH_EVENT"),
+  heart_failure = function() {
+    as_cohort(read.csv(data_file("heart_failure.csv"))[-12], "DEATH_EVENT")
+  },
   vertebral = function() as_cohort(foreign::read.arff(data_file("vertebral.arff")), "class"),
   support_stay = function() support("slos", log),
   cleveland = function() {
@@ -59,9 +109,24 @@ file_cohorts <- list(
   },
   support_death = function() support("hospdead", factor),
   stroke = function() {
-    as_cohort(every(get(load(data_file("ist.rda"))), 16), "OCCODE", as = function(x) factor(c(1, 1, 0, 0)[match(x, 1:4)]), c(
-      "AGE", "SEX", "RCONSC", "RSBP", "RDELAY", "RSLEEP", "RVISINF", paste0("RDEF", 1:8), "STYPE"
-    ))
+    as_cohort(
+      every(get(load(data_file("ist.rda"))), 16),
+      "OCCODE",
+      as = function(x) factor(c(1, 1, 0, 0)[match(x, 1:4)]),
+      c(
+        "AGE",
+        "SEX",
+        "RCONSC",
+        "RSBP",
+        "RDELAY",
+        "RSLEEP",
+        "RVISINF",
+        paste0("RDEF", 1:8),
+        "STYPE"
+      )
+    )
   }
 )
-if (nzchar(Sys.getenv("PROGNOS_DATA"))) cohorts <- c(cohorts, file_cohorts)
+if (nzchar(Sys.getenv("PROGNOS_DATA"))) {
+  cohorts <- c(cohorts, file_cohorts)
+}

@@ -6,11 +6,16 @@ reference_learners <- function(p) {
     svm = learner_svm(kernel = "rbf", cost = 2^c(-3, -1, 1, 3, 5), gamma = 2^c(-4, -2, 0, 2) / p),
     knn = learner_knn(k = c(3, 5, 7, 9, 15, 21, 31)),
     forest = learner_forest(
-      trees = 300, min_node = c(1, 5, 10),
+      trees = 300,
+      min_node = c(1, 5, 10),
       mtry = c(max(1, floor(sqrt(p) / 2)), floor(sqrt(p)), min(p, 2 * floor(sqrt(p))))
     ),
     gbdt = learner_gbdt(
-      trees = c(50, 100, 200, 400), depth = 2:4, rate = c(0.03, 0.1), min_leaf = 5, subsample = 1
+      trees = c(50, 100, 200, 400),
+      depth = 2:4,
+      rate = c(0.03, 0.1),
+      min_leaf = 5,
+      subsample = 1
     )
   )
 }
@@ -22,8 +27,14 @@ encoded_columns <- function(data) {
 
 reference_study <- function(data, design, learners = TRUE) {
   run_study(
-    y ~ ., data, reference_learners(encoded_columns(data))[learners],
-    prep = list(prep_smote(k = 5)), metric = "auc", event = levels(data$y)[2], seed = 1,
-    design = design, threads = 2
+    y ~ .,
+    data,
+    reference_learners(encoded_columns(data))[learners],
+    prep = list(prep_smote(k = 5)),
+    metric = "auc",
+    event = levels(data$y)[2],
+    seed = 1,
+    design = design,
+    threads = 2
   )
 }

@@ -14,7 +14,9 @@ expert_folds <- function(y, repeats, seed) {
   sample.int(1e9, 2 * 25 * repeats)
   replicate(repeats, {
     fold <- stratified_folds(y, 5)
-    for (outer in 1:5) stratified_folds(y[fold != outer], 4)
+    for (outer in 1:5) {
+      stratified_folds(y[fold != outer], 4)
+    }
     fold
   })
 }
@@ -34,12 +36,20 @@ compare <- function(name) {
   own <- tidy(reference_study(data, same_splits))
   own <- own[own$metric == "auc" & own$learner != "selected", ]
   cat(sprintf(
-    "\n%s: %d rows, %d columns, %d repeats\nloop %.2f s, prognos %.2f s: %.1f times; peak %.0f MB\n",
-    name, nrow(data), encoded_columns(data), repeats, attr(expert, "total_seconds"), seconds,
-    attr(expert, "total_seconds") / seconds, peak
+    "\n%s: %d rows, %d columns, %d x\nloop %.2f s, prognos %.2f s: %.1f times; peak %.0f MB\n",
+    name,
+    nrow(data),
+    encoded_columns(data),
+    repeats,
+    attr(expert, "total_seconds"),
+    seconds,
+    attr(expert, "total_seconds") / seconds,
+    peak
   ))
   print(round(rbind(loop = setNames(expert$auc, expert$learner), prognos = own$estimate), 3))
 }
 
 wanted <- commandArgs(trailingOnly = TRUE)
-for (name in if (length(wanted) > 0) wanted else rev(names(cohorts)[1:5])) compare(name)
+for (name in if (length(wanted) > 0) wanted else rev(names(cohorts)[1:5])) {
+  compare(name)
+}

@@ -34,7 +34,8 @@ assess(
 
 \item{risk}{With a vector of outcomes: a numeric vector of the event's risks, or of predicted
 numbers; or a matrix or data frame with a column for each class, as
-\link[=predict.prognos_model]{predict()} gives. A named list or data frame of those is several models.}
+\link[=predict.prognos_model]{predict()} gives. A named list or data frame of those is several
+models.}
 
 \item{event}{With a vector of outcomes, as in \code{\link[=run_study]{run_study()}}. With a multiclass study, a class to
 judge against the rest.}
@@ -73,8 +74,8 @@ as pROC's for the AUC. \code{"bootstrap"} takes percentiles of \code{draws} resa
 \item{x}{A \code{prognos_assessment} or a \code{prognos_study}.}
 }
 \value{
-A \code{prognos_assessment} object, which the curves and \code{\link[=compare_learners]{compare_learners()}} take in place of
-a study. \code{tidy()} gives a data frame: \code{learner}, any \code{subgroup}, \code{metric}, \code{estimate},
+A \code{prognos_assessment} object, which the curves and \code{\link[=compare_learners]{compare_learners()}} take in place
+of a study. \code{tidy()} gives a data frame: \code{learner}, any \code{subgroup}, \code{metric}, \code{estimate},
 \code{conf.low}, \code{conf.high}, \code{std.error}, and a \code{note} that says why an estimate is \code{NA}.
 }
 \description{
@@ -83,17 +84,17 @@ predictions, or of risks from any source. \code{tidy(study)} is \code{tidy(asses
 }
 \section{Estimates in a study}{
 
-The AUC is the mean over the outer splits, as pooling would compare patients whom different models
-scored; a split with one class is skipped. Other metrics are pooled within a repeat, and then
-averaged over repeats. A learner that failed in any split has no estimate.
+The AUC is the mean over the outer splits, as pooling would compare patients whom different
+models scored; a split with one class is skipped. Other metrics are pooled within a repeat, and
+then averaged over repeats. A learner that failed in any split has no estimate.
 }
 
 \section{Intervals}{
 
-The variance from sampling patients is DeLong's for the AUC, Wald's for calibration, and that of a
-mean for losses. Where there is no such formula, or patients have several rows, patients are
-resampled or their rows summed. The AUC's interval is symmetric in its logit, and a proportion's is
-Wilson's. An AUC of 1 has no variance, so it gets Wilson's interval on the smaller class.
+The variance from sampling patients is DeLong's for the AUC, Wald's for calibration, and that of
+a mean for losses. Where there is no such formula, or patients have several rows, patients are
+resampled or their rows summed. The AUC's interval is symmetric in its logit, and a proportion's
+is Wilson's. An AUC of 1 has no variance, so it gets Wilson's interval on the smaller class.
 
 A study's interval is for the performance of its final model in new patients, and allows for
 refitting. Its variance is multiplied by up to 2, by how much each patient's prediction changes

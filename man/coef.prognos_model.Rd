@@ -19,9 +19,9 @@ A named numeric vector, or a matrix with a row for each term.
 }
 \description{
 Coefficients of \code{\link[=learner_glm]{learner_glm()}}, \code{\link[=learner_enet]{learner_enet()}}, \code{\link[=learner_lda]{learner_lda()}} and \code{\link[=learner_hurdle]{learner_hurdle()}}, on the
-original scale of the variables, with any calibration and \code{\link[=recalibrate]{recalibrate()}} folded in. Multiply each
-term by its coefficient and add: that is the log odds of the event, the number, or for a Poisson
-model the log of the mean.
+original scale of the variables, with any calibration and \code{\link[=recalibrate]{recalibrate()}} folded in. Multiply
+each term by its coefficient and add: that is the log odds of the event, the number, or for a
+Poisson model the log of the mean.
 }
 \details{
 \itemize{

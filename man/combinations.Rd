@@ -10,13 +10,17 @@
 \title{Combinations of learners}
 \usage{
 learner_vote(
-  learners = default_learners(),
+  learners = default_learners()[1:6],
   method = "sum",
   prep = NULL,
   variables = NULL
 )
 
-learner_stack(learners = default_learners(), prep = NULL, variables = NULL)
+learner_stack(
+  learners = default_learners()[1:6],
+  prep = NULL,
+  variables = NULL
+)
 
 learner_cascade(
   learners = list(learner_glm(), learner_forest()),
@@ -26,7 +30,7 @@ learner_cascade(
 )
 
 learner_dynamic(
-  learners = default_learners(),
+  learners = default_learners()[1:6],
   method = "ola",
   k = 7,
   prep = NULL,
@@ -64,15 +68,15 @@ Members can be any learners, other combinations too.
 \item \code{learner_vote()} by \code{"sum"} takes the members' mean. By \code{"majority"} it takes the mean of those
 who vote for the winning class, a tie going to the larger summed probability: the likeliest
 class is then the majority's, and the result is still a risk. Check its calibration.
-\item \code{learner_stack()} takes a weighted mean. The weights are non-negative, sum to 1 and minimise the
-squared error.
+\item \code{learner_stack()} takes a weighted mean. The weights are non-negative, sum to 1 and minimise
+the squared error.
 \item \code{learner_cascade()} gives each patient to the first member that is sure enough, or else to the
 last. A member's uncertainty is 1 less the lead of its likeliest class. For classes only.
-\item \code{learner_dynamic()} gives each patient to the members that were right about the \code{k} most similar
-training patients: the one most often right (\code{"ola"}); the same, among neighbours of the class
-that it predicts (\code{"lca"}); those with the longest unbroken record from the nearest outwards
-(\code{"knora_e"}); or each in proportion (\code{"knora_u"}). For classes only. Its model holds every
-training row.
+\item \code{learner_dynamic()} gives each patient to the members that were right about the \code{k} most
+similar training patients: the one most often right (\code{"ola"}); the same, among neighbours of
+the class that it predicts (\code{"lca"}); those with the longest unbroken record from the nearest
+outwards (\code{"knora_e"}); or each in proportion (\code{"knora_u"}). For classes only. Its model holds
+every training row.
 \item \code{learner_bagged()} averages one learner's fits to \code{bags} bootstrap samples, drawn within each
 class. It is tuned and calibrated as a whole. Given a combination, it bags each member.
 }

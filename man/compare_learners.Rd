@@ -19,7 +19,8 @@ compare_learners(
 \arguments{
 \item{study}{A \code{prognos_study}, or an assessment such as \code{assess(truth, list(a = ..., b = ...))}.}
 
-\item{metric}{String: one of the \link{metrics}. \code{NULL} is the AUC for classes and the RMSE for numbers.}
+\item{metric}{String: one of the \link{metrics}. \code{NULL} is the AUC for classes and the RMSE for
+numbers.}
 
 \item{...}{Must be empty.}
 
@@ -27,8 +28,8 @@ compare_learners(
 
 \item{method}{\code{NULL} for the design's default, or a string: see above.}
 
-\item{adjust}{\code{NULL} for Holm's adjustment (Bonferroni's with \code{"friedman"}), or a string: a method
-of \code{\link[=p.adjust]{p.adjust()}}.}
+\item{adjust}{\code{NULL} for Holm's adjustment (Bonferroni's with \code{"friedman"}), or a string: a
+method of \code{\link[=p.adjust]{p.adjust()}}.}
 
 \item{threshold}{Number: the least risk that counts as the event. Or a rule that chooses one:
 \code{"aitia"}, where sensitivity equals specificity, or \code{"youden"}, where their sum is largest. A
@@ -41,23 +42,23 @@ the patients, so the choice does not flatter the result.}
 }
 \value{
 An object with \code{print()}, \code{autoplot()}, \code{plot()} and \code{tidy()} methods. The last gives a
-data frame: \code{learner_1}, \code{learner_2}, the \code{estimate} of the first's metric less the second's, its
-unadjusted interval \code{conf.low} to \code{conf.high}, \code{p.value} and \code{adj.p.value}.
+data frame: \code{learner_1}, \code{learner_2}, the \code{estimate} of the first's metric less the second's,
+its unadjusted interval \code{conf.low} to \code{conf.high}, \code{p.value} and \code{adj.p.value}.
 }
 \description{
 Tests the difference in a metric between each pair of learners.
 }
 \details{
 \itemize{
-\item \code{"corrected_t"}, the default for resampling designs, is the corrected resampled t-test of Nadeau
-and Bengio (2003) on the differences in each split. It allows for the overlap of the training
-parts, so more repeats never drive its standard error to 0.
-\item \code{"paired"}, the default for one held-out part, for sites and for bare risks, compares patient by
-patient: DeLong's test for the AUC, the paired differences for a loss, and otherwise a paired
-bootstrap. It compares the fitted models, not the procedures that fitted them.
+\item \code{"corrected_t"}, the default for resampling designs, is the corrected resampled t-test of
+Nadeau and Bengio (2003) on the differences in each split. It allows for the overlap of the
+training parts, so more repeats never drive its standard error to 0.
+\item \code{"paired"}, the default for one held-out part, for sites and for bare risks, compares patient
+by patient: DeLong's test for the AUC, the paired differences for a loss, and otherwise a
+paired bootstrap. It compares the fitted models, not the procedures that fitted them.
 \item \code{"friedman"} is the AITIA paper's: Friedman's test over the splits and, if that is significant,
-Wilcoxon's signed-rank test for each pair, with Bonferroni's adjustment. It treats the splits as
-independent, which they are not, and so finds differences that are not there. Use it only to
+Wilcoxon's signed-rank test for each pair, with Bonferroni's adjustment. It treats the splits
+as independent, which they are not, and so finds differences that are not there. Use it only to
 reproduce such an analysis.
 }
 }

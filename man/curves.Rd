@@ -63,7 +63,8 @@ confusion_matrix(
 
 \item{risk}{With a vector of outcomes: a numeric vector of the event's risks, or of predicted
 numbers; or a matrix or data frame with a column for each class, as
-\link[=predict.prognos_model]{predict()} gives. A named list or data frame of those is several models.}
+\link[=predict.prognos_model]{predict()} gives. A named list or data frame of those is several
+models.}
 
 \item{event}{With a vector of outcomes, as in \code{\link[=run_study]{run_study()}}. With a multiclass study, a class to
 judge against the rest.}
@@ -99,10 +100,10 @@ data frame with \code{learner}, any \code{subgroup} and \code{class}, and
 \item \code{roc_points()} gives a point for each distinct risk, a patient being positive at that risk or
 more. For a study with several splits it gives their mean sensitivity at specificities 0.005
 apart, with no thresholds, so that the area is the study's AUC.
-\item \code{calibration_curve()} smooths the outcomes against the predictions by lowess, without robustness
-steps, as \code{rms::val.prob()} does. Its band is pointwise, from resampling patients, and is widened
-for refitting as in \code{\link[=assess]{assess()}}. It spans the middle 98\% of the predictions. A study's is the mean
-of its repeats' curves.
+\item \code{calibration_curve()} smooths the outcomes against the predictions by lowess, without
+robustness steps, as \code{rms::val.prob()} does. Its band is pointwise, from resampling patients,
+and is widened for refitting as in \code{\link[=assess]{assess()}}. It spans the middle 98\% of the predictions. A
+study's is the mean of its repeats' curves.
 \item \code{confusion_matrix()} counts patients by outcome and predicted class; in a study, the mean count
 for a repeat.
 }

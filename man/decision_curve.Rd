@@ -10,7 +10,7 @@ decision_curve(
   event = NULL,
   ...,
   thresholds = 1:99/100,
-  reference = "treat all",
+  reference = NULL,
   single_predictor = TRUE,
   by = NULL,
   learners = NULL,
@@ -26,7 +26,8 @@ decision_curve(
 
 \item{risk}{With a vector of outcomes: a numeric vector of the event's risks, or of predicted
 numbers; or a matrix or data frame with a column for each class, as
-\link[=predict.prognos_model]{predict()} gives. A named list or data frame of those is several models.}
+\link[=predict.prognos_model]{predict()} gives. A named list or data frame of those is several
+models.}
 
 \item{event}{With a vector of outcomes, as in \code{\link[=run_study]{run_study()}}. With a multiclass study, a class to
 judge against the rest.}
@@ -35,7 +36,8 @@ judge against the rest.}
 
 \item{thresholds}{Numeric vector of risks between 0 and 1.}
 
-\item{reference}{String: the strategy that \code{difference} is from.}
+\item{reference}{String: the learner or strategy that \code{difference} is from. \code{NULL} is the better
+of treating all and treating none, at each threshold.}
 
 \item{single_predictor}{Logical flag: for a study, add the best single predictor?}
 
@@ -60,16 +62,16 @@ and the \code{difference} in net benefit with \code{difference.low} and \code{di
 }
 \description{
 The net benefit of treating the patients whose risk is at or above a threshold: true positives
-less false positives, each false one weighted by the threshold's odds, for each patient. It is set
-beside treating all and treating none.
+less false positives, each false one weighted by the threshold's odds, for each patient. It is
+set beside treating all and treating none.
 }
 \details{
 For a study it is also set beside \code{"best single predictor"}: in each training part, the one
 variable whose logistic regression has the best inner log loss, scored on the held-out rows. With
 bare risks, add such a model to \code{risk} yourself.
 
-Bands are pointwise, from resampling patients, and are widened for refitting as in \code{\link[=assess]{assess()}}. The
-same resamples serve every strategy, so the differences are paired. Mind \code{treated}: at a high
+Bands are pointwise, from resampling patients, and are widened for refitting as in \code{\link[=assess]{assess()}}.
+The same resamples serve every strategy, so the differences are paired. Mind \code{treated}: at a high
 threshold the curve can rest on very few patients.
 }
 \examples{

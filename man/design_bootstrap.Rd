@@ -18,7 +18,8 @@ A \code{prognos_design} object, for \code{\link[=run_study]{run_study()}}.
 }
 \description{
 Repeats the whole procedure, tuning included, on resamples of the patients. Copies of a patient
-stay in one inner fold. A resample that has too few of a class for the inner folds is drawn again.
+stay in one inner fold. A resample that has too few of a class for the inner folds is drawn
+again.
 }
 \details{
 For a regression learner the estimate is the final model's apparent performance less the mean

@@ -40,9 +40,9 @@ whose own inner folds tune the learners and choose among them, and then the held
 scored. All learners see the same splits.
 }
 \details{
-Folds are stratified by class, or by quantile of a numeric outcome, and keep a patient's rows together (see \code{group} in
-\code{\link[=run_study]{run_study()}}), in both loops. Every fold is checked before any fitting; if a class has too few
-patients, the error says what would work.
+Folds are stratified by class, or by quantile of a numeric outcome, and keep a patient's rows
+together (see \code{group} in \code{\link[=run_study]{run_study()}}), in both loops. Every fold is checked before any fitting;
+if a class has too few patients, the error says what would work.
 \itemize{
 \item \code{design_nested()} is repeated nested cross-validation. Every row is held out once a repeat.
 \item \code{design_holdout()} holds out one part. It wastes patients, so prefer \code{design_nested()} unless a
@@ -50,7 +50,8 @@ protocol requires it. Its defaults are a 70:30 split, tuned on 3 repeats of 10 f
 \item \code{design_custom()} takes your outer splits, and makes the inner ones.
 }
 
-See also \code{\link[=design_by_site]{design_by_site()}}, \code{\link[=design_temporal]{design_temporal()}} and \code{\link[=design_bootstrap]{design_bootstrap()}}. Under every design the final model is then tuned and fitted on all the rows.
+See also \code{\link[=design_by_site]{design_by_site()}}, \code{\link[=design_temporal]{design_temporal()}} and \code{\link[=design_bootstrap]{design_bootstrap()}}. Under every design the
+final model is then tuned and fitted on all the rows.
 }
 \examples{
 pima <- MASS::Pima.tr

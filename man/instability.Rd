@@ -29,8 +29,8 @@ instability(
 \value{
 An object with \code{print()}, \code{autoplot()}, \code{plot()} and \code{tidy()} methods. The last gives a
 data frame with a row for each patient: \code{.row}, the final model's \code{estimate}, the refits' 2.5\%
-and 97.5\% quantiles \code{conf.low} and \code{conf.high}, their mean absolute difference from the estimate
-\code{mape}, and for risks the share of them that are \code{reclassified} at the threshold.
+and 97.5\% quantiles \code{conf.low} and \code{conf.high}, their mean absolute difference from the
+estimate \code{mape}, and for risks the share of them that are \code{reclassified} at the threshold.
 }
 \description{
 Repeats the whole procedure (preparation, tuning and, for \code{"selected"}, the choice of learner) on

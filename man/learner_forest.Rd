@@ -16,7 +16,7 @@ learner_forest(
 \item{trees}{Numeric vector of whole numbers.}
 
 \item{mtry}{Numeric vector of whole numbers: the encoded columns tried at each split. \code{NULL}
-tunes \code{relative_mtry}, which is \code{mtry} over the square root of the columns, over 0.5, 1 and 2.}
+tunes \code{relative_mtry}, which is \code{mtry} over the square root of the columns, over 0.7 and 1.5.}
 
 \item{min_node}{Numeric vector of whole numbers: a node with this many rows or fewer is not
 split, as with ranger's \code{min.node.size}.}
@@ -30,9 +30,9 @@ learner then gets only the terms that are made from those.}
 A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \code{\link[=fit_model]{fit_model()}}.
 }
 \description{
-Each tree is grown on a bootstrap sample. The prediction is the mean over the trees of each class's
-share, or of the mean, in the patient's leaf. Splits minimise the variance or Gini's impurity;
-with over four classes, each tree uses a random projection of it.
+Each tree is grown on a bootstrap sample. The prediction is the mean over the trees of each
+class's share, or of the mean, in the patient's leaf. Splits minimise the variance or Gini's
+impurity; with over four classes, each tree uses a random projection of it.
 }
 \details{
 Trees split between bins. A column has a bin for each value if it can; otherwise it is cut at

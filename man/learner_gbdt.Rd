@@ -9,7 +9,7 @@ learner_gbdt(
   depth = c(1, 2, 4),
   rate = 0.05,
   min_leaf = 10,
-  subsample = 1,
+  subsample = 0.5,
   l2 = 1,
   prep = NULL,
   variables = NULL

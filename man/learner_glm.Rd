@@ -23,11 +23,11 @@ learner then gets only the terms that are made from those.}
 A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \code{\link[=fit_model]{fit_model()}}.
 }
 \description{
-Logistic, multinomial, linear or Poisson regression by maximum likelihood, as \code{\link[=glm]{glm()}} gives. Where
-there is no maximum, because some predictors separate the classes or there are more coefficients
-than rows, each coefficient gets a weak normal prior instead: a standard deviation of 2.5 log
-odds for an indicator, or for two standard deviations of a number. The model's \code{print()} says
-when that happened. See \link[=coef.prognos_model]{coef()} for the fitted equation.
+Logistic, multinomial, linear or Poisson regression by maximum likelihood, as \code{\link[=glm]{glm()}} gives.
+Where there is no maximum, because some predictors separate the classes or there are more
+coefficients than rows, each coefficient gets a weak normal prior instead: a standard deviation
+of 2.5 log odds for an indicator, or for two standard deviations of a number. The model's
+\code{print()} says when that happened. See \link[=coef.prognos_model]{coef()} for the fitted equation.
 }
 \details{
 In every learner, a setting is fixed when given one value, and tuned when given several or a

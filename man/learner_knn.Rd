@@ -11,8 +11,8 @@ learner_knn(k = NULL, prior = NULL, prep = NULL, variables = NULL)
 \code{NULL} tunes it over 5, 9, 15, 25, 41, 65 and 101.}
 
 \item{prior}{Numeric vector: further, imaginary neighbours who have the training part's mean
-outcome, so that a few like neighbours cannot make a risk exactly 0 or 1. \code{NULL} is 1 when \code{k} is
-\code{NULL}, and otherwise 0: the plain vote.}
+outcome, so that a few like neighbours cannot make a risk exactly 0 or 1. \code{NULL} is 1 when \code{k}
+is \code{NULL}, and otherwise 0: the plain vote.}
 
 \item{prep}{\code{NULL} to use the study's steps, or a list of steps to use in their place.}
 
@@ -23,9 +23,9 @@ learner then gets only the terms that are made from those.}
 A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \code{\link[=fit_model]{fit_model()}}.
 }
 \description{
-The prediction is each class's share, or the mean, among the \code{k} training rows that are nearest on standardised
-columns. Rows that tie for the last places share them equally, so the order of the table does not
-matter. The model holds every training row.
+The prediction is each class's share, or the mean, among the \code{k} training rows that are nearest
+on standardised columns. Rows that tie for the last places share them equally, so the order of
+the table does not matter. The model holds every training row.
 }
 \examples{
 fit_model(type ~ ., MASS::Pima.tr, learner_knn(k = c(15, 31)), seed = 1)

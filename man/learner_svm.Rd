@@ -6,7 +6,7 @@
 \usage{
 learner_svm(
   kernel = "rbf",
-  cost = 2^c(-3, -1, 1, 3),
+  cost = c(0.5, 2, 8),
   gamma = NULL,
   prep = NULL,
   variables = NULL
@@ -18,8 +18,8 @@ learner_svm(
 \item{cost}{Numeric vector above 0: the price of a row on the wrong side of the margin.}
 
 \item{gamma}{Numeric vector above 0: the kernel is \code{exp(-gamma * distance^2)}, as in libsvm.
-\code{NULL} tunes \code{relative_gamma}, which is \code{gamma} times the number of encoded columns, over 1/64,
-1/16, 1/4 and 1.}
+\code{NULL} tunes \code{relative_gamma}, which is \code{gamma} times the number of encoded columns, over 1/32,
+1/4 and 1.}
 
 \item{prep}{\code{NULL} to use the study's steps, or a list of steps to use in their place.}
 

@@ -4,30 +4,35 @@
 \alias{metrics}
 \title{Metrics}
 \description{
-What \code{\link[=assess]{assess()}} and \code{tidy()} report. Those marked * can be a study's tuning \code{metric}; the rest
+What \code{\link[=assess]{assess()}} and \code{tidy()} report. Those marked (T) can be a study's tuning \code{metric}; the rest
 are won by a model that says the same of everyone.
 }
 \section{Classes}{
-\tabular{ll}{
-   Metric \tab Meaning \cr
-   \code{auc}* \tab The chance that an event outscores a non-event, a tie counting half. Never flipped, so it can be under 0.5. With more classes, Hand and Till's mean over pairs of them \cr
-   \code{brier}\emph{, \code{brier_null}, \code{brier_scaled}} \tab Mean squared error of the risks (with more classes, summed over them); that of predicting the prevalence; and 1 less their ratio \cr
-   \code{log_loss}* \tab Minus the mean log of the risk given to what happened \cr
-   \code{accuracy}\emph{, \code{balanced_accuracy}}, \code{f1}* \tab Of the predicted class. With more classes, F1 is the mean over them. Tuning uses a threshold of 0.5 \cr
+
+\itemize{
+\item \code{auc} (T): the chance that an event outscores a non-event, a tie counting half. Never flipped,
+so it can be under 0.5. With more classes, Hand and Till's mean over pairs of them.
+\item \code{brier} (T), \code{brier_null}, \code{brier_scaled} (T): mean squared error of the risks (with more
+classes, summed over them); that of predicting the prevalence; and 1 less their ratio.
+\item \code{log_loss} (T): minus the mean log of the risk given to what happened.
+\item \code{accuracy} (T), \code{balanced_accuracy} (T), \code{f1} (T): of the predicted class. With more classes,
+F1 is the mean over them. Tuning uses a threshold of 0.5.
 }
 }
 
 \section{Two classes}{
-\tabular{ll}{
-   Metric \tab Meaning \cr
-   \code{cal_intercept} \tab \code{a} in \verb{logit P = a + logit(risk)}. Above 0, the risks are too low \cr
-   \code{cal_slope} \tab \code{b} in \verb{logit P = a + b logit(risk)}. Below 1, the risks are too extreme \cr
-   \code{oe_ratio} \tab Observed over expected events \cr
-   \code{ici}, \code{e50}, \code{e90} \tab Mean, median and 90th centile of the distance from a risk to the \link[=calibration_curve]{calibration curve}. Noise adds to them, so they are too large in small samples \cr
-   \code{sensitivity}, \code{specificity}, \code{precision} \tab At the \code{threshold} \cr
-   \code{op_tpr}, \code{op_fpr} \tab True and false positive rates at the AITIA operating point: the threshold \code{"aitia"} of \code{\link[=assess]{assess()}} \cr
-}
 
+\itemize{
+\item \code{cal_intercept}: \code{a} in \verb{logit P = a + logit(risk)}. Above 0, the risks are too low.
+\item \code{cal_slope}: \code{b} in \verb{logit P = a + b logit(risk)}. Below 1, the risks are too extreme.
+\item \code{oe_ratio}: observed over expected events.
+\item \code{ici}, \code{e50}, \code{e90}: mean, median and 90th centile of the distance from a risk to the
+\link[=calibration_curve]{calibration curve}. Noise adds to them, so they are too large in small
+samples.
+\item \code{sensitivity}, \code{specificity}, \code{precision}: at the \code{threshold}.
+\item \code{op_tpr}, \code{op_fpr}: true and false positive rates at the AITIA operating point: the threshold
+\code{"aitia"} of \code{\link[=assess]{assess()}}.
+}
 
 Risks of exactly 0 or 1 are kept, and moved 1e-8 inwards only where a logarithm is needed.
 }
@@ -38,12 +43,14 @@ Risks of exactly 0 or 1 are kept, and moved 1e-8 inwards only where a logarithm 
 }
 
 \section{Numbers}{
-\tabular{ll}{
-   Metric \tab Meaning \cr
-   \code{mse}\emph{, \code{rmse}}, \code{mae}* \tab Mean squared, root mean squared and mean absolute error \cr
-   \code{r2}*, \code{r2_adjusted} \tab 1 less the squared error over the outcome's variance, which can be negative; and that adjusted for the number of parameters \cr
-   \code{explained_variance}* \tab As \code{r2}, but blind to a constant bias \cr
-   \code{cal_intercept}, \code{cal_slope} \tab The mean of outcome less prediction, and the slope of outcome on prediction \cr
+
+\itemize{
+\item \code{mse} (T), \code{rmse} (T), \code{mae} (T): mean squared, root mean squared and mean absolute error.
+\item \code{r2} (T), \code{r2_adjusted}: 1 less the squared error over the outcome's variance, which can be
+negative; and that adjusted for the number of parameters.
+\item \code{explained_variance} (T): as \code{r2}, but blind to a constant bias.
+\item \code{cal_intercept}, \code{cal_slope}: the mean of outcome less prediction, and the slope of outcome on
+prediction.
 }
 }
 

@@ -8,16 +8,16 @@ Every data frame, tibble and data.table is read by the same rules, for fitting a
 predicting. prognos reads no files.
 }
 \section{Columns}{
-\tabular{ll}{
-   Column \tab Is read as \cr
-   Numbers \tab Numbers. \code{NaN} is missing; an infinite value, or one beyond 1e100, is an error \cr
-   Logicals, text, factors \tab Categories: an indicator for each level, or one if there are two \cr
-   Ordered factors \tab An "at least this level" indicator for each level but the lowest \cr
-   Dates and date-times \tab Days, by the column's own clock \cr
-   Durations \tab Numbers, in the units of the training column \cr
-   haven's labelled columns \tab Categories if every observed value has a label, else numbers. Declared missing codes are missing \cr
-}
 
+\itemize{
+\item Numbers: numbers. \code{NaN} is missing; an infinite value, or one beyond 1e100, is an error.
+\item Logicals, text, factors: categories: an indicator for each level, or one if there are two.
+\item Ordered factors: an "at least this level" indicator for each level but the lowest.
+\item Dates and date-times: days, by the column's own clock.
+\item Durations: numbers, in the units of the training column.
+\item haven's labelled columns: categories if every observed value has a label, else numbers.
+Declared missing codes are missing.
+}
 
 Any column name works, if it is unique. Rows without an outcome are left out and counted; no
 other row is ever dropped.

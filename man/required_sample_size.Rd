@@ -13,8 +13,8 @@ required_sample_size(
 )
 }
 \arguments{
-\item{parameters}{Whole number: the candidate parameters, counting each indicator and any variable
-that is screened out. Or a \code{prognos_study}, which gives them and the \code{prevalence}.}
+\item{parameters}{Whole number: the candidate parameters, counting each indicator and any
+variable that is screened out. Or a \code{prognos_study}, which gives them and the \code{prevalence}.}
 
 \item{prevalence}{Number between 0 and 1: the share with the event. Or the share of each of more
 classes; or \code{NULL} for a numeric outcome.}
@@ -28,8 +28,8 @@ predictor is normal in each class.}
 \item{shrinkage}{Number between 0.5 and 1.}
 }
 \value{
-An object with the \code{required} number of patients, a \code{print()}, and a \code{tidy()} that gives a
-data frame of each \code{criterion} and its \code{patients}.
+An object with the \code{required} number of patients, a \code{print()}, and a \code{tidy()} that gives
+a data frame of each \code{criterion} and its \code{patients}.
 }
 \description{
 The criteria of Riley et al. (2019, 2020). The largest is the minimum for a regression; flexible

@@ -30,8 +30,9 @@ completely at random.}
 
 \item{sites}{Whole number. With more than 1 there is a column \code{site}.}
 
-\item{visits}{Whole number: the rows of each patient. With more than 1 there is a column \code{patient},
-for \code{group}. Only \code{marker} changes between a patient's rows, and their outcomes are correlated.}
+\item{visits}{Whole number: the rows of each patient. With more than 1 there is a column
+\code{patient}, for \code{group}. Only \code{marker} changes between a patient's rows, and their outcomes are
+correlated.}
 
 \item{true_risk}{Logical flag: add the column \code{true_risk}? Keep it out of the formula.}
 

@@ -25,12 +25,13 @@ recalibrate(
 \item{model}{A \code{prognos_model}, or a \code{prognos_study} for its final model. For \code{recalibrate()} it
 may be a vector of outcomes instead.}
 
-\item{new_data}{A data frame with the predictors and the outcome. With a vector of outcomes, their
-risks as in \code{\link[=assess]{assess()}}.}
+\item{new_data}{A data frame with the predictors and the outcome. With a vector of outcomes,
+their risks as in \code{\link[=assess]{assess()}}.}
 
 \item{...}{Passed to \code{\link[=assess]{assess()}}.}
 
-\item{group}{\code{NULL}, or a string: the column of patient ids. A model's own is used if it is there.}
+\item{group}{\code{NULL}, or a string: the column of patient ids. A model's own is used if it is
+there.}
 
 \item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
 
@@ -43,13 +44,14 @@ judge against the rest.}
 }
 \value{
 From \code{validate_external()}, a \code{prognos_assessment}, which the curves also take. From
-\code{recalibrate()}, the updated \code{prognos_model}; or for bare risks a \code{prognos_recalibration}, whose
-\code{predict()} updates a numeric vector of risks and whose \code{tidy()} gives \code{intercept} and \code{slope}.
+\code{recalibrate()}, the updated \code{prognos_model}; or for bare risks a \code{prognos_recalibration},
+whose \code{predict()} updates a numeric vector of risks and whose \code{tidy()} gives \code{intercept} and
+\code{slope}.
 }
 \description{
-\code{validate_external()} predicts for \code{new_data} and assesses the result. \code{recalibrate()} refits only
-the level of a model's risks, or their level and spread, to new patients: the new log odds are
-\verb{intercept + slope *} the old. The order of the patients does not change. Judge the result on
+\code{validate_external()} predicts for \code{new_data} and assesses the result. \code{recalibrate()} refits
+only the level of a model's risks, or their level and spread, to new patients: the new log odds
+are \verb{intercept + slope *} the old. The order of the patients does not change. Judge the result on
 patients other than those that it was recalibrated on.
 }
 \examples{

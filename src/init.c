@@ -5,9 +5,9 @@
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
 
-#define DEFINE_ROUTINE(name)                                    \
-  static SEXP pg_r_##name(SEXP r_arguments, SEXP r_progress, SEXP r_answerer) {  \
-    return pg_r_call(pg_entry_##name, r_arguments, r_progress, r_answerer); \
+#define DEFINE_ROUTINE(name)                                                    \
+  static SEXP pg_r_##name(SEXP r_arguments, SEXP r_progress, SEXP r_answerer) { \
+    return pg_r_call(pg_entry_##name, r_arguments, r_progress, r_answerer);     \
   }
 PG_EACH_ENTRY(DEFINE_ROUTINE)
 

@@ -1,4 +1,5 @@
-# Installs what the tests need, and runs them on a fresh install of prognos. From the project's root:
+# Installs what the tests need, and runs them on a fresh install of prognos. From the project's
+# root:
 #   Rscript tools/check.R [pattern of test files]
 
 source("tools/setup.R")
@@ -14,13 +15,18 @@ Sys.setenv(NOT_CRAN = "true")
 pattern <- commandArgs(trailingOnly = TRUE)
 results <- as.data.frame(testthat::test_dir(
   "tests/testthat",
-  filter = if (length(pattern) > 0) pattern[[1]], package = "prognos", load_package = "installed",
-  reporter = "check", stop_on_failure = FALSE
+  filter = if (length(pattern) > 0) pattern[[1]],
+  package = "prognos",
+  load_package = "installed",
+  reporter = "check",
+  stop_on_failure = FALSE
 ))
 failed <- results$failed > 0 | results$error | results$warning > 0
 skipped <- results$skipped & !failed
 cat(sprintf(
-  "%d passed, %d failed%s\n", sum(!failed & !skipped), sum(failed),
+  "%d passed, %d failed%s\n",
+  sum(!failed & !skipped),
+  sum(failed),
   if (any(skipped)) sprintf(", %d skipped", sum(skipped)) else ""
 ))
 quit(status = any(failed))

@@ -24,7 +24,9 @@ use_writable_library <- function() {
 install_missing <- function(packages) {
   use_writable_library()
   if (any(is_missing(packages))) {
-    if ("@CRAN@" %in% getOption("repos")) utils::chooseCRANmirror(ind = 1)
+    if ("@CRAN@" %in% getOption("repos")) {
+      utils::chooseCRANmirror(ind = 1)
+    }
     utils::install.packages(packages$name[is_missing(packages)], Ncpus = 2)
   }
   if (any(is_missing(packages))) {
@@ -34,7 +36,8 @@ install_missing <- function(packages) {
 
 install_prognos <- function(library = .libPaths()[[1]]) {
   status <- system2(
-    file.path(R.home("bin"), "R"), c("CMD", "INSTALL", "-l", shQuote(library), "."),
+    file.path(R.home("bin"), "R"),
+    c("CMD", "INSTALL", "-l", shQuote(library), "."),
     env = if (!nzchar(Sys.getenv("MAKEFLAGS"))) "MAKEFLAGS=-j2"
   )
   if (status != 0) stop("could not install prognos", call. = FALSE)

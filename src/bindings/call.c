@@ -34,7 +34,8 @@ static SEXP show_progress(void *data) {
 
 static SEXP fetch_answer(void *data) {
   frame *f = data;
-  SET_VECTOR_ELT(f->last_answer, 0, call_with(f->answerer, pg_r_from_record(f->question)));
+  SET_VECTOR_ELT(f->last_answer, 0,
+                 call_with(f->answerer, pg_r_from_record(f->question)));
   f->answered = pg_r_to_record(VECTOR_ELT(f->last_answer, 0), f->answer);
   return R_NilValue;
 }
@@ -93,7 +94,10 @@ static void clean_up(void *data, Rboolean is_jumping) {
 }
 
 SEXP pg_r_call(pg_r_body body, SEXP r_arguments, SEXP r_progress, SEXP r_answerer) {
-  frame f = {.body = body, .arguments = r_arguments, .progress = r_progress, .answerer = r_answerer};
+  frame f = {.body = body,
+             .arguments = r_arguments,
+             .progress = r_progress,
+             .answerer = r_answerer};
   f.interrupted_jump = PROTECT(R_MakeUnwindCont());
   f.last_answer = PROTECT(Rf_allocVector(VECSXP, 1));
   SEXP own_jump = PROTECT(R_MakeUnwindCont());

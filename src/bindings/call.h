@@ -14,10 +14,10 @@ typedef pg_status (*pg_r_body)(const pg_context *context, const pg_record *argum
                                pg_record *result);
 
 /* `r_arguments` is a named list; its `seed` and `threads`, if any, go to the context.
- * `r_progress` is NULL or a function of the share of work done, and `r_answerer` NULL or a
- * function from a list to a list. Returns the result as a list, or on failure the status as
- * a string. An interrupt, or an error in either function, stops the core and then goes on
- * its way as if nothing had caught it. */
+ * `r_progress` is NULL or a function of the share of work done, and `r_answerer` NULL or
+ * a function from a list to a list. Returns the result as a list, or on failure the
+ * status as a string. An interrupt, or an error in either function, stops the core and
+ * then goes on its way as if nothing had caught it. */
 SEXP pg_r_call(pg_r_body body, SEXP r_arguments, SEXP r_progress, SEXP r_answerer);
 
 /* The record borrows the list's vectors. Logicals become ints; NULLs are skipped. */

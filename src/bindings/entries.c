@@ -64,18 +64,21 @@ pg_status pg_entry_assign_folds(const pg_context *context, const pg_record *argu
 
 /* `n_patients` and a `key` that names the stream -> the `times` that a bootstrap sample
  * has each. */
-pg_status pg_entry_draw_patients(const pg_context *context, const pg_record *arguments, pg_record *result) {
+pg_status pg_entry_draw_patients(const pg_context *context, const pg_record *arguments,
+                                 pg_record *result) {
   const int n = pg_count(arguments, "n_patients");
   if (n < 1) return PG_MALFORMED;
   int *times = pg_put_ints(result, "times", n);
   if (times == NULL) return PG_NO_MEMORY;
-  const uint64_t seed = pg_seed_for(pg_seed_for_name(context->seed, "patients"), pg_count(arguments, "key"));
+  const uint64_t seed = pg_seed_for(pg_seed_for_name(context->seed, "patients"),
+                                    pg_count(arguments, "key"));
   pg_count_draws(&(pg_random){seed}, n, times);
   return PG_OK;
 }
 
 /* A network `model`, and one batch `x` and `y` -> `gradient`. For checking it. */
-pg_status pg_entry_network_gradient(const pg_context *context, const pg_record *arguments, pg_record *result) {
+pg_status pg_entry_network_gradient(const pg_context *context, const pg_record *arguments,
+                                    pg_record *result) {
   pg_table x;
   pg_outcome y;
   pg_network network;
@@ -83,7 +86,8 @@ pg_status pg_entry_network_gradient(const pg_context *context, const pg_record *
   PG_TRY(pg_unpack_outcome(pg_child(arguments, "y"), &y));
   if (y.n_rows != x.n_rows || x.n_rows > PG_MAX_BATCH) return PG_MALFORMED;
   const float *inputs = pg_network_inputs(context->arena, &x);
-  PG_TRY(pg_network_load(context->arena, pg_child(arguments, "model"), x.n_columns, pg_prediction_width(&y), &network));
+  PG_TRY(pg_network_load(context->arena, pg_child(arguments, "model"), x.n_columns,
+                         pg_prediction_width(&y), &network));
   int rows[PG_MAX_BATCH];
   for (int i = 0; i < PG_MAX_BATCH; i++) rows[i] = i;
   pg_network_differentiate(&network, inputs, &y, (pg_rows){rows, x.n_rows});

@@ -1,4 +1,5 @@
-/* What R can call, as `.Call(pg_r_<name>, arguments, progress, answerer)`. Each is a pg_r_body. */
+/* What R can call, as `.Call(pg_r_<name>, arguments, progress, answerer)`. Each is a
+ * pg_r_body. */
 #ifndef PG_BINDINGS_ENTRIES_H
 #define PG_BINDINGS_ENTRIES_H
 #include "core/context.h"
@@ -8,11 +9,11 @@
   ENTRY(run_plan)            \
   ENTRY(predict)             \
   ENTRY(assign_folds)        \
-  ENTRY(draw_patients) \
- ENTRY(evaluate) \
- ENTRY(bootstrap) \
- ENTRY(roc) \
- ENTRY(network_gradient)            \
+  ENTRY(draw_patients)       \
+  ENTRY(evaluate)            \
+  ENTRY(bootstrap)           \
+  ENTRY(roc)                 \
+  ENTRY(network_gradient)    \
   ENTRY(use_isa)
 
 #define PG_DECLARE_ENTRY(name)                                                     \

@@ -8,11 +8,13 @@
 
 static pg_status unpack_sample(const pg_record *arguments, pg_sample *out) {
   PG_TRY(pg_unpack_outcome(pg_child(arguments, "y"), &out->truth));
-  out->predicted = pg_doubles(arguments, "predictions",
-                              (size_t)out->truth.n_rows * pg_prediction_width(&out->truth));
+  out->predicted =
+      pg_doubles(arguments, "predictions",
+                 (size_t)out->truth.n_rows * pg_prediction_width(&out->truth));
   out->n_grid = (int)pg_length(arguments, "grid");
   out->grid = pg_doubles(arguments, "grid", out->n_grid);
-  return out->predicted == NULL || (out->n_grid > 0 && out->grid == NULL) ? PG_MALFORMED : PG_OK;
+  return out->predicted == NULL || (out->n_grid > 0 && out->grid == NULL) ? PG_MALFORMED
+                                                                          : PG_OK;
 }
 
 typedef struct {
@@ -22,22 +24,28 @@ typedef struct {
   pg_findings findings;
 } evaluation;
 
-static pg_status evaluate_run(const pg_context *context, void *shared, int run, int worker) {
+static pg_status evaluate_run(const pg_context *context, void *shared, int run,
+                              int worker) {
   (void)worker;
   const evaluation *e = shared;
-  const size_t first = e->start[run], offset = (size_t)run * pg_n_findings(e->measure, &e->all);
+  const size_t first = e->start[run],
+               offset = (size_t)run * pg_n_findings(e->measure, &e->all);
   pg_sample sample = e->all;
-  sample.truth = pg_outcome_slice(&e->all.truth, (int)first, e->start[run + 1] - (int)first);
+  sample.truth =
+      pg_outcome_slice(&e->all.truth, (int)first, e->start[run + 1] - (int)first);
   sample.predicted += first * pg_prediction_width(&sample.truth);
   const pg_findings *all = &e->findings;
-  return pg_evaluate(context, e->measure, &sample,
-                     &(pg_findings){all->value + offset, all->variance + offset, all->support + offset,
-                                    all->influence == NULL ? NULL : all->influence + first});
+  return pg_evaluate(
+      context, e->measure, &sample,
+      &(pg_findings){all->value + offset, all->variance + offset, all->support + offset,
+                     all->influence == NULL ? NULL : all->influence + first});
 }
 
-/* `measure`, any `grid`, the `size` of each run of rows, and whether `influence` is wanted
+/* `measure`, any `grid`, the `size` of each run of rows, and whether `influence` is
+ * wanted
  * -> the fields of pg_findings, run after run. */
-pg_status pg_entry_evaluate(const pg_context *context, const pg_record *arguments, pg_record *result) {
+pg_status pg_entry_evaluate(const pg_context *context, const pg_record *arguments,
+                            pg_record *result) {
   evaluation e = {.measure = pg_find_measure(pg_text(arguments, "measure"))};
   PG_TRY(unpack_sample(arguments, &e.all));
   const int n = e.all.truth.n_rows, n_runs = (int)pg_length(arguments, "size");
@@ -49,7 +57,8 @@ pg_status pg_entry_evaluate(const pg_context *context, const pg_record *argument
   e.findings.value = pg_put_doubles(result, "value", n_findings);
   e.findings.variance = pg_put_doubles(result, "variance", n_findings);
   e.findings.support = pg_put_doubles(result, "support", n_findings);
-  if (pg_count(arguments, "influence") == 1) e.findings.influence = pg_put_doubles(result, "influence", n);
+  if (pg_count(arguments, "influence") == 1)
+    e.findings.influence = pg_put_doubles(result, "influence", n);
   if (context->arena->exhausted) return PG_NO_MEMORY;
   for (int run = 0; run < n_runs; run++) {
     if (size[run] > n - start[run]) return PG_MALFORMED;
@@ -60,26 +69,35 @@ pg_status pg_entry_evaluate(const pg_context *context, const pg_record *argument
 
 /* `measure`, any `grid`, `patient`, `n_patients`, `draws`, and a `key` that names the
  * stream -> `values`, draw after draw. */
-pg_status pg_entry_bootstrap(const pg_context *context, const pg_record *arguments, pg_record *result) {
+pg_status pg_entry_bootstrap(const pg_context *context, const pg_record *arguments,
+                             pg_record *result) {
   pg_sample sample;
   PG_TRY(unpack_sample(arguments, &sample));
   const pg_measure *measure = pg_find_measure(pg_text(arguments, "measure"));
-  const int n_patients = pg_count(arguments, "n_patients"), draws = pg_count(arguments, "draws");
-  const int *patient = pg_unpack_indices(arguments, "patient", sample.truth.n_rows, n_patients);
-  if (measure == NULL || patient == NULL || draws < 0 || n_patients < 1) return PG_MALFORMED;
-  double *values = pg_put_doubles(result, "values", (size_t)draws * pg_n_findings(measure, &sample));
+  const int n_patients = pg_count(arguments, "n_patients"),
+            draws = pg_count(arguments, "draws");
+  const int *patient =
+      pg_unpack_indices(arguments, "patient", sample.truth.n_rows, n_patients);
+  if (measure == NULL || patient == NULL || draws < 0 || n_patients < 1)
+    return PG_MALFORMED;
+  double *values =
+      pg_put_doubles(result, "values", (size_t)draws * pg_n_findings(measure, &sample));
   if (values == NULL) return PG_NO_MEMORY;
   pg_context own = *context;
-  own.seed = pg_seed_for(pg_seed_for_name(own.seed, "bootstrap"), pg_count(arguments, "key"));
+  own.seed =
+      pg_seed_for(pg_seed_for_name(own.seed, "bootstrap"), pg_count(arguments, "key"));
   return pg_bootstrap(&own, measure, &sample, patient, n_patients, draws, values);
 }
 
 /* -> `threshold`, `sensitivity` and `specificity`. */
-pg_status pg_entry_roc(const pg_context *context, const pg_record *arguments, pg_record *result) {
+pg_status pg_entry_roc(const pg_context *context, const pg_record *arguments,
+                       pg_record *result) {
   pg_sample sample;
   pg_roc roc;
   PG_TRY(unpack_sample(arguments, &sample));
-  if (sample.truth.kind != PG_BINARY || !pg_all_finite(sample.predicted, sample.truth.n_rows)) return PG_MALFORMED;
+  if (sample.truth.kind != PG_BINARY ||
+      !pg_all_finite(sample.predicted, sample.truth.n_rows))
+    return PG_MALFORMED;
   PG_TRY(pg_roc_points(context->arena, &sample, &roc));
   pg_put(result, (pg_field){"threshold", PG_DOUBLES, roc.n, roc.threshold});
   pg_put(result, (pg_field){"sensitivity", PG_DOUBLES, roc.n, roc.sensitivity});

@@ -48,10 +48,11 @@ pg_status pg_unpack_outcome(const pg_record *from, pg_outcome *out) {
       (pg_outcome){pg_doubles(from, "values", n), n, kind, pg_count(from, "n_classes")};
   if (out->values == NULL || kind < 0 || kind >= PG_N_OUTCOME_KINDS) return PG_MALFORMED;
   const int fewest[] = {[PG_BINARY] = 2, [PG_MULTICLASS] = 3, [PG_NUMERIC] = 0};
-  const int most[] = {[PG_BINARY] = 2, [PG_MULTICLASS] = PG_MAX_CLASSES, [PG_NUMERIC] = 0};
+  const int most[] = {
+      [PG_BINARY] = 2, [PG_MULTICLASS] = PG_MAX_CLASSES, [PG_NUMERIC] = 0};
   if (out->n_classes < fewest[kind] || out->n_classes > most[kind]) return PG_MALFORMED;
   if (!pg_all_finite(out->values, n)) return PG_MALFORMED;
-return kind == PG_NUMERIC || all_below(out->values, n, out->n_classes) ? PG_OK
+  return kind == PG_NUMERIC || all_below(out->values, n, out->n_classes) ? PG_OK
                                                                          : PG_MALFORMED;
 }
 
@@ -71,7 +72,8 @@ static pg_status unpack_search(pg_arena *arena, const pg_record *from, pg_search
   const pg_record *list = pg_child(from, "dimensions");
   pg_dimension *dimensions = PG_NEW(arena, pg_dimension, pg_n_items(list));
   if (dimensions == NULL) return PG_NO_MEMORY;
-  *out = (pg_search){dimensions, pg_n_items(list), pg_count(from, "trials"), pg_count(from, "random")};
+  *out = (pg_search){dimensions, pg_n_items(list), pg_count(from, "trials"),
+                     pg_count(from, "random")};
   for (int d = 0; d < out->n_dimensions; d++) {
     const pg_record *item = pg_item(list, d);
     dimensions[d] = (pg_dimension){.stage = pg_count(item, "stage"),
@@ -83,18 +85,21 @@ static pg_status unpack_search(pg_arena *arena, const pg_record *from, pg_search
                                    .is_whole = pg_count(item, "whole") == 1};
     if (pg_n_items(dimensions[d].choices) == 0) dimensions[d].choices = NULL;
   }
-  return out->n_dimensions > 0 && out->n_trials > 0 && out->n_random > 0 ? PG_OK : PG_MALFORMED;
+  return out->n_dimensions > 0 && out->n_trials > 0 && out->n_random > 0 ? PG_OK
+                                                                         : PG_MALFORMED;
 }
 
 static bool suits(const pg_pipeline *pipeline, pg_outcome_kind outcome) {
-  if (pipeline->learner != NULL) return pipeline->combiner == NULL && pipeline->learner->predicts[outcome];
+  if (pipeline->learner != NULL)
+    return pipeline->combiner == NULL && pipeline->learner->predicts[outcome];
   return pipeline->combiner != NULL && pipeline->combiner->predicts[outcome] &&
          pipeline->members != NULL && pipeline->n_members > 0;
 }
 
 static pg_status unpack_pipeline(pg_arena *arena, const pg_record *from, int position,
                                  pg_outcome_kind outcome, pg_pipeline *out) {
-  const pg_record *recipe_list = pg_child(from, "recipes"), *settings_list = pg_child(from, "settings");
+  const pg_record *recipe_list = pg_child(from, "recipes"),
+                  *settings_list = pg_child(from, "settings");
   const int n_recipes = pg_n_items(recipe_list), n_settings = pg_n_items(settings_list);
   const int n_members = (int)pg_length(from, "members");
   pg_recipe *recipes = PG_NEW(arena, pg_recipe, n_recipes);
@@ -107,7 +112,8 @@ static pg_status unpack_pipeline(pg_arena *arena, const pg_record *from, int pos
                        .recipes = recipes,
                        .n_recipes = n_recipes,
                        .settings = {settings, n_settings}};
-  if (!suits(out, outcome) || n_recipes == 0 || n_settings == 0 || n_recipes > INT_MAX / n_settings) {
+  if (!suits(out, outcome) || n_recipes == 0 || n_settings == 0 ||
+      n_recipes > INT_MAX / n_settings) {
     return PG_MALFORMED;
   }
   for (int i = 0; i < n_settings; i++) settings[i] = pg_item(settings_list, i);
@@ -152,7 +158,8 @@ static pg_status unpack_task(const pg_record *from, int n_rows, pg_task *out) {
 }
 
 pg_status pg_unpack_plan(pg_arena *arena, const pg_record *from, pg_plan *out) {
-  const pg_record *pipeline_list = pg_child(from, "pipelines"), *task_list = pg_child(from, "tasks");
+  const pg_record *pipeline_list = pg_child(from, "pipelines"),
+                  *task_list = pg_child(from, "tasks");
   pg_pipeline *pipelines = PG_NEW(arena, pg_pipeline, pg_n_items(pipeline_list));
   pg_task *tasks = PG_NEW(arena, pg_task, pg_n_items(task_list));
   if (arena->exhausted) return PG_NO_MEMORY;
@@ -169,7 +176,8 @@ pg_status pg_unpack_plan(pg_arena *arena, const pg_record *from, pg_plan *out) {
   if (out->n_pipelines == 0 || data->y.n_rows != data->x.n_rows) return PG_MALFORMED;
 
   for (int i = 0; i < out->n_pipelines; i++) {
-    PG_TRY(unpack_pipeline(arena, pg_item(pipeline_list, i), i, data->y.kind, &pipelines[i]));
+    PG_TRY(unpack_pipeline(arena, pg_item(pipeline_list, i), i, data->y.kind,
+                           &pipelines[i]));
   }
   for (int i = 0; i < out->n_tasks; i++) {
     PG_TRY(unpack_task(pg_item(task_list, i), data->x.n_rows, &tasks[i]));

@@ -27,7 +27,7 @@ typedef struct {
   pg_control *control;
   uint64_t seed;
   int threads;
- int task, split; /* which fit this is, for reporting a failure */
+  int task, split; /* which fit this is, for reporting a failure */
 } pg_context;
 
 /* PG_CANCELLED once the user has interrupted, else PG_OK. Costs a reading of the clock;

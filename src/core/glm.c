@@ -28,7 +28,8 @@ void pg_linear_predictor(const pg_regression *problem, const double *beta, doubl
       out[i] = problem->offset == NULL ? 0 : problem->offset[i];
     }
     for (int j = 0; j < problem->n_columns; j++) {
-      if (beta[j] != 0) pg_add_scaled(beta[j], problem->columns[j] + first, n, out + first);
+      if (beta[j] != 0)
+        pg_add_scaled(beta[j], problem->columns[j] + first, n, out + first);
     }
   }
 }
@@ -52,11 +53,13 @@ static double count_terms(const pg_regression *problem, const pg_working_rows *r
   return loss;
 }
 
-double pg_glm_loss(const pg_regression *problem, const double *beta, const pg_working_rows *rows) {
+double pg_glm_loss(const pg_regression *problem, const double *beta,
+                   const pg_working_rows *rows) {
   const int n = problem->n_rows;
   pg_linear_predictor(problem, beta, rows->linear);
   if (problem->family == PG_BINOMIAL) {
-    return pg_logistic_terms(rows->linear, problem->target, n, rows->residual, rows->weight);
+    return pg_logistic_terms(rows->linear, problem->target, n, rows->residual,
+                             rows->weight);
   }
   if (problem->family != PG_GAUSSIAN) return count_terms(problem, rows);
   for (int i = 0; i < n; i++) {
@@ -104,8 +107,8 @@ static pg_status derivatives(const pg_context *context, void *self, double *desc
   return pg_weighted_gram(context, l->problem, l->rows.weight, hessian, p);
 }
 
-pg_status pg_glm_fit(const pg_context *context, const pg_regression *problem, double *beta,
-                     double *last_variance) {
+pg_status pg_glm_fit(const pg_context *context, const pg_regression *problem,
+                     double *beta, double *last_variance) {
   const pg_arena mark = *context->arena;
   likelihood l = {.problem = problem};
   PG_TRY(pg_working_rows_new(context->arena, problem->n_rows, &l.rows));

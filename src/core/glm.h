@@ -31,14 +31,15 @@ double pg_family_mean(pg_family family, double linear);
 void pg_linear_predictor(const pg_regression *problem, const double *beta, double *out);
 
 /* Fills `rows` and returns minus the log likelihood, up to a constant. */
-double pg_glm_loss(const pg_regression *problem, const double *beta, const pg_working_rows *rows);
+double pg_glm_loss(const pg_regression *problem, const double *beta,
+                   const pg_working_rows *rows);
 
 /* Writes the symmetric X' diag(weight) X into n_columns rows of `out`, `stride` apart. */
 pg_status pg_weighted_gram(const pg_context *context, const pg_regression *problem,
                            const double *weight, double *out, size_t stride);
 
 /* As pg_newton(). */
-pg_status pg_glm_fit(const pg_context *context, const pg_regression *problem, double *beta,
-                     double *last_variance);
+pg_status pg_glm_fit(const pg_context *context, const pg_regression *problem,
+                     double *beta, double *last_variance);
 
 #endif

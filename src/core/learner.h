@@ -12,8 +12,10 @@ typedef struct {
   int n;
 } pg_candidates;
 
-#define PG_ANY_OUTCOME {true, true, true}
-#define PG_CLASS_OUTCOMES {[PG_BINARY] = true, [PG_MULTICLASS] = true}
+#define PG_ANY_OUTCOME \
+  { true, true, true }
+#define PG_CLASS_OUTCOMES \
+  { [PG_BINARY] = true, [PG_MULTICLASS] = true }
 
 /* What a learner's scores are, for classes. For numbers they are the predictions. */
 typedef enum {

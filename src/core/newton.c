@@ -10,7 +10,8 @@ enum { MAX_STEPS = 30, MAX_HALVINGS = 60 };
 /* Convergence is quadratic, so the step after one this small would be near 1e-12. Under
  * separation the steps do not shrink. */
 static const double SETTLED = 1e-6;
-/* A variance comes from the Hessian before the last step, so that step must be smaller. */
+/* A variance comes from the Hessian before the last step, so that step must be smaller.
+ */
 static const double SETTLED_FOR_VARIANCE = 1e-8;
 
 /* Moves beta along the step, backing off until the loss is no higher. */
@@ -41,7 +42,8 @@ static pg_status iterate(const pg_context *context, const pg_objective *objectiv
     pg_cholesky_solve(hessian, p, step);
 
     int settled = 0;
-    while (settled < p && fabs(step[settled]) < tolerance * (1 + fabs(beta[settled]))) settled++;
+    while (settled < p && fabs(step[settled]) < tolerance * (1 + fabs(beta[settled])))
+      settled++;
     if (settled == p) {
       pg_add_scaled(1, step, p, beta);
       return PG_OK;
@@ -51,15 +53,15 @@ static pg_status iterate(const pg_context *context, const pg_objective *objectiv
   return PG_FIT_FAILED;
 }
 
-pg_status pg_newton(const pg_context *context, const pg_objective *objective, double *beta,
-                    double *last_variance) {
+pg_status pg_newton(const pg_context *context, const pg_objective *objective,
+                    double *beta, double *last_variance) {
   const pg_arena mark = *context->arena;
   const size_t p = objective->n_parameters;
   double *step = PG_NEW(context->arena, double, p);
   double *hessian = PG_NEW(context->arena, double, (p * p));
   if (context->arena->exhausted) return PG_NO_MEMORY;
   const double tolerance = last_variance == NULL ? SETTLED : SETTLED_FOR_VARIANCE;
- const pg_status status = iterate(context, objective, tolerance, step, hessian, beta);
+  const pg_status status = iterate(context, objective, tolerance, step, hessian, beta);
   const double last_pivot = hessian[p * p - 1];
   if (last_variance != NULL) *last_variance = 1 / (last_pivot * last_pivot);
   pg_arena_rewind(context->arena, mark);

@@ -15,7 +15,7 @@ typedef struct {
 /* Starts from beta, whose parameters should be of order 1. One that earlier ones explain
  * stays as it was. PG_FIT_FAILED means that there is no minimum, as when classes are
  * separated. `last_variance` may be NULL; it gets the inverse Hessian's last entry. */
-pg_status pg_newton(const pg_context *context, const pg_objective *objective, double *beta,
-                    double *last_variance);
+pg_status pg_newton(const pg_context *context, const pg_objective *objective,
+                    double *beta, double *last_variance);
 
 #endif

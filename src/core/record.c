@@ -40,7 +40,8 @@ pg_record *pg_put_record(pg_record *record, const char *name) {
   return put_new(record, name, PG_RECORD, 1, pg_record_new(record->arena));
 }
 
-void pg_put_copy(pg_record *record, const char *name, const double *values, size_t length) {
+void pg_put_copy(pg_record *record, const char *name, const double *values,
+                 size_t length) {
   double *copy = pg_put_doubles(record, name, length);
   if (copy != NULL) memcpy(copy, values, length * sizeof *copy);
 }

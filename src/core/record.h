@@ -28,7 +28,8 @@ double *pg_put_doubles(pg_record *record, const char *name, size_t length);
 int *pg_put_ints(pg_record *record, const char *name, size_t length);
 pg_record *pg_put_record(pg_record *record, const char *name);
 void pg_put_number(pg_record *record, const char *name, double value);
-void pg_put_copy(pg_record *record, const char *name, const double *values, size_t length);
+void pg_put_copy(pg_record *record, const char *name, const double *values,
+                 size_t length);
 void pg_put_text(pg_record *record, const char *name, const char *text);
 
 /* Reading. A NULL record, or a field that is absent or of another type or length,

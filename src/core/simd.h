@@ -193,7 +193,8 @@ PG_INLINE pg_vf pg_sqrt_f(pg_vf v) {
 #define PG_HAS_LOOKUP (PG_LANES == 16)
 PG_INLINE pg_vf pg_look_up(const float *table, pg_vi index) {
 #if PG_HAS_LOOKUP
-  return _mm512_permutex2var_ps(pg_load_f(table), (__m512i)index, pg_load_f(table + PG_LANES));
+  return _mm512_permutex2var_ps(pg_load_f(table), (__m512i)index,
+                                pg_load_f(table + PG_LANES));
 #else
   pg_vf found = {0};
   for (int lane = 0; lane < PG_LANES; lane++) found[lane] = table[index[lane]];

@@ -52,7 +52,8 @@ pg_status pg_table_share(pg_arena *arena, const pg_table *x, pg_table *out) {
   return PG_OK;
 }
 
-pg_status pg_table_slice(pg_arena *arena, const pg_table *x, int first, int n_rows, pg_table *out) {
+pg_status pg_table_slice(pg_arena *arena, const pg_table *x, int first, int n_rows,
+                         pg_table *out) {
   PG_TRY(pg_table_share(arena, x, out));
   out->n_rows = n_rows;
   for (int j = 0; j < x->n_columns; j++) out->columns[j].values += first;

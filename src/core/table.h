@@ -47,11 +47,13 @@ static inline int pg_prediction_width(const pg_outcome *y) {
   return y->kind == PG_MULTICLASS ? y->n_classes : 1;
 }
 
-/* The event if its risk is 0.5 or more; of several classes, the first of the likeliest. */
+/* The event if its risk is 0.5 or more; of several classes, the first of the likeliest.
+ */
 static inline int pg_predicted_class(const double *prediction, int width) {
   if (width == 1) return *prediction >= 0.5;
   int likeliest = 0;
-  for (int k = 1; k < width; k++) likeliest = prediction[k] > prediction[likeliest] ? k : likeliest;
+  for (int k = 1; k < width; k++)
+    likeliest = prediction[k] > prediction[likeliest] ? k : likeliest;
   return likeliest;
 }
 
@@ -75,7 +77,8 @@ pg_status pg_data_take(pg_arena *arena, const pg_data *data, pg_rows rows, pg_da
 
 /* A table with its own column descriptions and x's values. */
 pg_status pg_table_share(pg_arena *arena, const pg_table *x, pg_table *out);
-pg_status pg_table_slice(pg_arena *arena, const pg_table *x, int first, int n_rows, pg_table *out);
+pg_status pg_table_slice(pg_arena *arena, const pg_table *x, int first, int n_rows,
+                         pg_table *out);
 /* Gives a column new, zeroed values for the caller to fill; NULL on failure. */
 double *pg_table_renew(pg_arena *arena, pg_table *x, int column);
 

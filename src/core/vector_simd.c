@@ -61,7 +61,8 @@ void PG_KERNEL(pg_multiply)(const double *a, const double *b, int n, double *out
   for (; i < n; i++) out[i] = a[i] * b[i];
 }
 
-/* exp(x) for x <= 200, to a few units in the last place; it stops falling at exp(-200). */
+/* exp(x) for x <= 200, to a few units in the last place; it stops falling at exp(-200).
+ */
 PG_INLINE pg_vd exp_d(pg_vd x) {
   const double round_to_whole = 0x1.8p52;
   x = pg_choose_d(x < -200.0, pg_all_d(-200), x);
@@ -78,7 +79,9 @@ PG_INLINE pg_vd exp_d(pg_vd x) {
   return series * (pg_vd)((((pg_vl)shifted + 1023) & 0x7FF) << 52);
 }
 
-PG_INLINE pg_vd bounded_exp(pg_vd x) { return exp_d(pg_choose_d(x > 200.0, pg_all_d(200), x)); }
+PG_INLINE pg_vd bounded_exp(pg_vd x) {
+  return exp_d(pg_choose_d(x > 200.0, pg_all_d(200), x));
+}
 
 void PG_KERNEL(pg_exponentiate)(const double *x, int n, double *out) {
   int i = 0;

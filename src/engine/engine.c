@@ -26,10 +26,12 @@ static int search_work(const pg_pipeline *pipeline) {
   return pipeline->search.n_trials > pipeline->search.n_random ? SEARCH_WORK : 0;
 }
 
-static pg_status fit_inner(const pg_context *context, void *shared, int index, int worker) {
+static pg_status fit_inner(const pg_context *context, void *shared, int index,
+                           int worker) {
   (void)worker;
   const wave *w = shared;
-  PG_TRY(pg_fit_inner_split(context, &w->runs[w->jobs[index].task], w->jobs[index].part, w->on_host));
+  PG_TRY(pg_fit_inner_split(context, &w->runs[w->jobs[index].task], w->jobs[index].part,
+                            w->on_host));
   context->control->work_done += INNER_WORK;
   return PG_OK;
 }
@@ -63,7 +65,8 @@ static pg_status finish(const pg_context *context, void *shared, int task, int w
 
 static bool has_pass(const pg_plan *plan, bool on_host) {
   bool found = false;
-  for (int p = 0; p < plan->n_pipelines; p++) found |= pg_is_in_pass(&plan->pipelines[p], on_host);
+  for (int p = 0; p < plan->n_pipelines; p++)
+    found |= pg_is_in_pass(&plan->pipelines[p], on_host);
   return found;
 }
 
@@ -72,7 +75,8 @@ static pg_status run_pass(pg_context context, const pg_plan *plan, wave w, int n
   if (w.on_host) context.threads = 1;
   int n_jobs = 0;
   for (int t = 0; t < n_tasks; t++) {
-    for (int split = 0; split < n_splits(w.runs[t].task); split++) w.jobs[n_jobs++] = (job){t, split};
+    for (int split = 0; split < n_splits(w.runs[t].task); split++)
+      w.jobs[n_jobs++] = (job){t, split};
   }
   PG_TRY(pg_parallel_for(&context, n_jobs, fit_inner, &w));
   n_jobs = 0;
@@ -85,13 +89,15 @@ static pg_status run_pass(pg_context context, const pg_plan *plan, wave w, int n
   return pg_parallel_for(&context, n_tasks, refit, &w);
 }
 
-static pg_status run_wave(const pg_context *context, const pg_plan *plan, const pg_task *tasks,
-                          int n_tasks, pg_record *results) {
+static pg_status run_wave(const pg_context *context, const pg_plan *plan,
+                          const pg_task *tasks, int n_tasks, pg_record *results) {
   size_t most_jobs = 0;
   for (int t = 0; t < n_tasks; t++) most_jobs += n_splits(&tasks[t]) + plan->n_pipelines;
-  wave w = {PG_NEW(context->arena, pg_task_run, n_tasks), PG_NEW(context->arena, job, most_jobs), false};
+  wave w = {PG_NEW(context->arena, pg_task_run, n_tasks),
+            PG_NEW(context->arena, job, most_jobs), false};
   if (context->arena->exhausted) return PG_NO_MEMORY;
-  for (int t = 0; t < n_tasks; t++) PG_TRY(pg_begin_task(context, plan, &tasks[t], &results[t], &w.runs[t]));
+  for (int t = 0; t < n_tasks; t++)
+    PG_TRY(pg_begin_task(context, plan, &tasks[t], &results[t], &w.runs[t]));
 
   /* Learners written in R go first, so that a mistake in one shows at once. */
   pg_status status = run_pass(*context, plan, (wave){w.runs, w.jobs, true}, n_tasks);
@@ -115,12 +121,14 @@ static int wave_size(const pg_context *context, const pg_plan *plan, int first) 
   return size;
 }
 
-pg_status pg_run_plan(const pg_context *context, const pg_plan *plan, pg_record *results) {
+pg_status pg_run_plan(const pg_context *context, const pg_plan *plan,
+                      pg_record *results) {
   const int passes = has_pass(plan, false) + has_pass(plan, true);
   for (int t = 0; t < plan->n_tasks; t++) {
     int *total = &context->control->work_total;
     *total += passes * (n_splits(&plan->tasks[t]) * INNER_WORK + REFIT_WORK);
-    for (int p = 0; p < plan->n_pipelines; p++) *total += search_work(&plan->pipelines[p]);
+    for (int p = 0; p < plan->n_pipelines; p++)
+      *total += search_work(&plan->pipelines[p]);
   }
   const pg_arena mark = *context->arena;
   for (int first = 0, size; first < plan->n_tasks; first += size) {

@@ -11,8 +11,10 @@ static size_t width_of(const pg_plan *plan) { return pg_prediction_width(&plan->
 
 double pg_task_bytes(const pg_plan *plan, const pg_task *task) {
   double columns = 2;
-  for (int p = 0; p < plan->n_pipelines; p++) columns += pg_n_candidates(&plan->pipelines[p]) + 1;
-  return columns * task->train.n * task->n_repeats * (double)(width_of(plan) * sizeof(double));
+  for (int p = 0; p < plan->n_pipelines; p++)
+    columns += pg_n_candidates(&plan->pipelines[p]) + 1;
+  return columns * task->train.n * task->n_repeats *
+         (double)(width_of(plan) * sizeof(double));
 }
 
 static pg_context context_for(const pg_context *context, const pg_task *task, int split) {
@@ -40,16 +42,20 @@ static pg_status lay_out_inner_folds(pg_arena *arena, pg_task_run *run) {
   run->held_out_rows = PG_NEW(arena, int, ((size_t)task->train.n * task->n_repeats));
   if (arena->exhausted) return PG_NO_MEMORY;
   for (int split = 0; split < n_splits; split++) {
-    start[split + 1] = start[split] + list_rows(task, split, true, run->held_out_rows + start[split]);
+    start[split + 1] =
+        start[split] + list_rows(task, split, true, run->held_out_rows + start[split]);
   }
-  run->inner = (pg_inner_folds){.start = start, .n_folds = task->n_folds, .n_repeats = task->n_repeats};
-  return pg_outcome_take(arena, &run->plan->data.y, (pg_rows){run->held_out_rows, start[n_splits]},
+  run->inner = (pg_inner_folds){
+      .start = start, .n_folds = task->n_folds, .n_repeats = task->n_repeats};
+  return pg_outcome_take(arena, &run->plan->data.y,
+                         (pg_rows){run->held_out_rows, start[n_splits]},
                          &run->inner.truth);
 }
 
-pg_status pg_begin_task(const pg_context *context, const pg_plan *plan, const pg_task *task,
-                        pg_record *result, pg_task_run *out) {
-  *out = (pg_task_run){.plan = plan, .task = task,
+pg_status pg_begin_task(const pg_context *context, const pg_plan *plan,
+                        const pg_task *task, pg_record *result, pg_task_run *out) {
+  *out = (pg_task_run){.plan = plan,
+                       .task = task,
                        .entrants = PG_NEW(context->arena, pg_entrant, plan->n_pipelines)};
   PG_TRY(lay_out_inner_folds(context->arena, out));
   const pg_context for_search = context_for(context, task, SEARCH);
@@ -57,10 +63,12 @@ pg_status pg_begin_task(const pg_context *context, const pg_plan *plan, const pg
     pg_entrant *entrant = &out->entrants[p];
     entrant->result = pg_put_record(result, "");
     if (entrant->result == NULL) return PG_NO_MEMORY;
-    entrant->predictions = pg_put_doubles(entrant->result, "predictions", width_of(plan) * task->test.n);
+    entrant->predictions =
+        pg_put_doubles(entrant->result, "predictions", width_of(plan) * task->test.n);
     if (task->keeps_models) entrant->model = pg_put_record(entrant->result, "model");
     if (result->arena->exhausted) return PG_NO_MEMORY;
-    PG_TRY(pg_tuning_new(&for_search, &plan->pipelines[p], &plan->metric, &out->inner, &entrant->tuning));
+    PG_TRY(pg_tuning_new(&for_search, &plan->pipelines[p], &plan->metric, &out->inner,
+                         &entrant->tuning));
   }
   return PG_OK;
 }
@@ -78,13 +86,15 @@ static pg_status serve_split(const pg_context *context, const pg_task_run *run, 
   return pg_serve_requests(&own, &train, &test, requests, n_requests);
 }
 
-static pg_status serve_inner_split(const pg_context *context, const pg_task_run *run, int split,
-                                   pg_request *requests, int n_requests) {
+static pg_status serve_inner_split(const pg_context *context, const pg_task_run *run,
+                                   int split, pg_request *requests, int n_requests) {
   int *train = PG_NEW(context->arena, int, run->task->train.n);
   if (train == NULL) return PG_NO_MEMORY;
-  const pg_rows test = {run->held_out_rows + run->inner.start[split], pg_fold_size(&run->inner, split)};
-  return serve_split(context, run, split, (pg_rows){train, list_rows(run->task, split, false, train)},
-                     test, requests, n_requests);
+  const pg_rows test = {run->held_out_rows + run->inner.start[split],
+                        pg_fold_size(&run->inner, split)};
+  return serve_split(context, run, split,
+                     (pg_rows){train, list_rows(run->task, split, false, train)}, test,
+                     requests, n_requests);
 }
 
 static pg_request request_for(const pg_tuning *tuning, int first, int n, double *scores) {
@@ -96,9 +106,11 @@ static pg_request request_for(const pg_tuning *tuning, int first, int n, double 
 
 /* Candidates with the same steps go in one request, so that the learner can share work.
  * One written in R shares none, and one of its candidates may fail without the others. */
-pg_status pg_fit_inner_split(const pg_context *context, const pg_task_run *run, int split, bool on_host) {
+pg_status pg_fit_inner_split(const pg_context *context, const pg_task_run *run, int split,
+                             bool on_host) {
   size_t most_requests = 0;
-  for (int p = 0; p < run->plan->n_pipelines; p++) most_requests += pg_n_candidates(&run->plan->pipelines[p]);
+  for (int p = 0; p < run->plan->n_pipelines; p++)
+    most_requests += pg_n_candidates(&run->plan->pipelines[p]);
   pg_request *requests = PG_NEW(context->arena, pg_request, most_requests);
   if (requests == NULL) return PG_NO_MEMORY;
   int n_requests = 0;
@@ -108,8 +120,10 @@ pg_status pg_fit_inner_split(const pg_context *context, const pg_task_run *run, 
     const pg_recipe **recipes = tuning->trials.recipes;
     const bool shares_work = tuning->pipeline->learner->score != NULL;
     for (int first = 0, end = 1; first < tuning->trials.n; first = end++) {
-      while (shares_work && end < tuning->trials.n && recipes[end] == recipes[first]) end++;
-      requests[n_requests++] = request_for(tuning, first, end - first, pg_held_out(tuning, split, first));
+      while (shares_work && end < tuning->trials.n && recipes[end] == recipes[first])
+        end++;
+      requests[n_requests++] =
+          request_for(tuning, first, end - first, pg_held_out(tuning, split, first));
     }
   }
   return serve_inner_split(context, run, split, requests, n_requests);
@@ -120,15 +134,18 @@ typedef struct {
   const pg_tuning *tuning;
 } newest_trial;
 
-static pg_status fit_newest_trial(const pg_context *context, void *shared, int split, int worker) {
+static pg_status fit_newest_trial(const pg_context *context, void *shared, int split,
+                                  int worker) {
   (void)worker;
   const newest_trial *job = shared;
   const int trial = job->tuning->trials.n - 1;
-  pg_request request = request_for(job->tuning, trial, 1, pg_held_out(job->tuning, split, trial));
+  pg_request request =
+      request_for(job->tuning, trial, 1, pg_held_out(job->tuning, split, trial));
   return serve_inner_split(context, job->run, split, &request, 1);
 }
 
-pg_status pg_tune_learner(const pg_context *context, const pg_task_run *run, int pipeline) {
+pg_status pg_tune_learner(const pg_context *context, const pg_task_run *run,
+                          int pipeline) {
   pg_tuning *tuning = &run->entrants[pipeline].tuning;
   const pg_context for_search = context_for(context, run->task, SEARCH);
   PG_TRY(pg_score_candidates(context, tuning, 0));
@@ -146,18 +163,22 @@ pg_status pg_refit(const pg_context *context, const pg_task_run *run, bool on_ho
   pg_entrant **owners = PG_NEW(context->arena, pg_entrant *, run->plan->n_pipelines);
   if (context->arena->exhausted) return PG_NO_MEMORY;
   int n = 0;
-  for (pg_entrant *entrant = run->entrants; entrant < run->entrants + run->plan->n_pipelines; entrant++) {
+  for (pg_entrant *entrant = run->entrants;
+       entrant < run->entrants + run->plan->n_pipelines; entrant++) {
     const pg_tuning *tuning = &entrant->tuning;
     if (!pg_is_in_pass(tuning->pipeline, on_host) || tuning->chosen < 0) continue;
     requests[n] = request_for(tuning, tuning->chosen, 1, entrant->predictions);
     if (entrant->model != NULL) {
-      PG_TRY(pg_model_begin(requests[n].learner, &tuning->calibrator, entrant->model, &requests[n].members));
+      PG_TRY(pg_model_begin(requests[n].learner, &tuning->calibrator, entrant->model,
+                            &requests[n].members));
     }
     owners[n++] = entrant;
   }
-  PG_TRY(serve_split(context, run, REFIT, run->task->train, run->task->test, requests, n));
+  PG_TRY(
+      serve_split(context, run, REFIT, run->task->train, run->task->test, requests, n));
   for (int r = 0; r < n; r++) {
-    pg_calibrate(&owners[r]->tuning.calibrator, owners[r]->predictions, run->task->test.n);
+    pg_calibrate(&owners[r]->tuning.calibrator, owners[r]->predictions,
+                 run->task->test.n);
     owners[r]->failed = requests[r].failed;
   }
   return PG_OK;
@@ -177,8 +198,10 @@ void pg_close_entrant(const pg_task_run *run, int pipeline) {
   for (int c = 0; scores != NULL && c < n_trials; c++) {
     scores[c] = tuning->metric->higher_is_better ? -tuning->losses[c] : tuning->losses[c];
   }
-  pg_put_copy(result, "trials", tuning->trials.values, (size_t)n_trials * tuning->pipeline->search.n_dimensions);
+  pg_put_copy(result, "trials", tuning->trials.values,
+              (size_t)n_trials * tuning->pipeline->search.n_dimensions);
   pg_put_number(result, "chosen", tuning->chosen);
-  pg_put_copy(result, "inner_predictions", tuning->predictions, width * run->inner.truth.n_rows);
+  pg_put_copy(result, "inner_predictions", tuning->predictions,
+              width * run->inner.truth.n_rows);
   pg_put_number(result, "failed", entrant->failed);
 }

@@ -29,12 +29,14 @@ static inline bool pg_is_in_pass(const pg_pipeline *pipeline, bool on_host) {
 /* The memory that pg_begin_task() takes from its context's arena, roughly. */
 double pg_task_bytes(const pg_plan *plan, const pg_task *task);
 
-pg_status pg_begin_task(const pg_context *context, const pg_plan *plan, const pg_task *task,
-                        pg_record *result, pg_task_run *out);
+pg_status pg_begin_task(const pg_context *context, const pg_plan *plan,
+                        const pg_task *task, pg_record *result, pg_task_run *out);
 
 /* Calls for different splits, and then for different pipelines, may run concurrently. */
-pg_status pg_fit_inner_split(const pg_context *context, const pg_task_run *run, int split, bool on_host);
-pg_status pg_tune_learner(const pg_context *context, const pg_task_run *run, int pipeline);
+pg_status pg_fit_inner_split(const pg_context *context, const pg_task_run *run, int split,
+                             bool on_host);
+pg_status pg_tune_learner(const pg_context *context, const pg_task_run *run,
+                          int pipeline);
 
 pg_status pg_refit(const pg_context *context, const pg_task_run *run, bool on_host);
 

@@ -26,15 +26,16 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
                      pg_record *model) {
   pg_record question = {.arena = context->arena}, answer = {.arena = context->arena};
   pg_put(&question, (pg_field){"settings", PG_RECORD, 1, settings});
-  pg_put(&question, (pg_field){"y", PG_DOUBLES, part->train.y.n_rows, part->train.y.values});
+  pg_put(&question,
+         (pg_field){"y", PG_DOUBLES, part->train.y.n_rows, part->train.y.values});
   PG_TRY(ask(context, &part->train.x, &question, &answer));
   const double handle = pg_number(&answer, "handle");
   pg_put_number(model, "handle", handle);
   return isnan(handle) ? PG_FIT_FAILED : PG_OK;
 }
 
-static pg_status predict(const pg_context *context, const pg_record *model, const pg_table *x,
-                         int width, double *scores) {
+static pg_status predict(const pg_context *context, const pg_record *model,
+                         const pg_table *x, int width, double *scores) {
   pg_record question = {.arena = context->arena}, answer = {.arena = context->arena};
   pg_put_number(&question, "handle", pg_number(model, "handle"));
   PG_TRY(ask(context, x, &question, &answer));
@@ -45,5 +46,8 @@ static pg_status predict(const pg_context *context, const pg_record *model, cons
   return PG_OK;
 }
 
-const pg_learner pg_learner_custom = {
-    .name = "custom", .predicts = PG_ANY_OUTCOME, .asks_host = true, .fit = fit, .predict = predict};
+const pg_learner pg_learner_custom = {.name = "custom",
+                                      .predicts = PG_ANY_OUTCOME,
+                                      .asks_host = true,
+                                      .fit = fit,
+                                      .predict = predict};

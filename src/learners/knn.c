@@ -16,8 +16,8 @@ typedef struct {
   double *scores;       /* [candidate][query][output] */
 } vote;
 
-static double total_among(const double *targets, size_t width, const pg_keyed *nearest, int n,
-                          int k) {
+static double total_among(const double *targets, size_t width, const pg_keyed *nearest,
+                          int n, int k) {
   const double last = nearest[k - 1].key;
   double nearer = 0, tied = 0;
   int n_nearer = 0;
@@ -36,7 +36,8 @@ static void count_votes(void *shared, int query, const pg_keyed *nearest, int n)
   for (int c = 0; c < v->n_candidates; c++) {
     double *out = v->scores + (c * v->n_queries + query) * v->width;
     for (size_t output = 0; output < v->width; output++) {
-      const double total = total_among(v->targets + output, v->width, nearest, n, v->k[c]);
+      const double total =
+          total_among(v->targets + output, v->width, nearest, n, v->k[c]);
       out[output] = (total + v->prior[c] * v->mean[output]) / (v->k[c] + v->prior[c]);
     }
   }
@@ -47,8 +48,14 @@ static pg_status vote_on(const pg_context *context, const pg_points *train,
                          const double *targets, int width, pg_candidates candidates,
                          const pg_table *x, double *scores) {
   pg_arena *arena = context->arena;
-  vote v = {targets, width, x->n_rows, candidates.n, PG_NEW(arena, int, candidates.n),
-            PG_NEW(arena, double, candidates.n), PG_NEW(arena, double, width), scores};
+  vote v = {targets,
+            width,
+            x->n_rows,
+            candidates.n,
+            PG_NEW(arena, int, candidates.n),
+            PG_NEW(arena, double, candidates.n),
+            PG_NEW(arena, double, width),
+            scores};
   if (arena->exhausted) return PG_NO_MEMORY;
   int largest = 1;
   for (int c = 0; c < candidates.n; c++) {
@@ -71,7 +78,8 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
   const pg_outcome *y = &part->train.y;
   pg_put_number(model, "k", pg_number(settings, "k"));
   pg_put_number(model, "prior", pg_number(settings, "prior"));
-  double *targets = pg_put_doubles(model, "targets", (size_t)y->n_rows * pg_prediction_width(y));
+  double *targets =
+      pg_put_doubles(model, "targets", (size_t)y->n_rows * pg_prediction_width(y));
   if (targets == NULL) return PG_NO_MEMORY;
   pg_write_targets(y, targets);
   pg_points train;
@@ -91,8 +99,8 @@ static pg_status score(const pg_context *context, pg_part *part, pg_candidates c
   return vote_on(context, &train, targets, width, candidates, &part->test, scores);
 }
 
-static pg_status predict(const pg_context *context, const pg_record *model, const pg_table *x,
-                         int width, double *scores) {
+static pg_status predict(const pg_context *context, const pg_record *model,
+                         const pg_table *x, int width, double *scores) {
   const int n = (int)(pg_length(model, "targets") / width);
   const double *targets = pg_doubles(model, "targets", (size_t)n * width);
   if (targets == NULL) return PG_MALFORMED;
@@ -101,5 +109,8 @@ static pg_status predict(const pg_context *context, const pg_record *model, cons
   return vote_on(context, &train, targets, width, (pg_candidates){&model, 1}, x, scores);
 }
 
-const pg_learner pg_learner_knn = {
-    .name = "knn", .predicts = PG_ANY_OUTCOME, .score = score, .fit = fit, .predict = predict};
+const pg_learner pg_learner_knn = {.name = "knn",
+                                   .predicts = PG_ANY_OUTCOME,
+                                   .score = score,
+                                   .fit = fit,
+                                   .predict = predict};

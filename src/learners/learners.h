@@ -9,12 +9,12 @@
   LEARNER(svm)                   \
   LEARNER(knn)                   \
   LEARNER(forest)                \
-  LEARNER(gbdt) \
- LEARNER(adaboost) \
- LEARNER(mlp) \
- LEARNER(lda) \
- LEARNER(hurdle) \
- LEARNER(custom)
+  LEARNER(gbdt)                  \
+  LEARNER(adaboost)              \
+  LEARNER(mlp)                   \
+  LEARNER(lda)                   \
+  LEARNER(hurdle)                \
+  LEARNER(custom)
 
 #define PG_DECLARE_LEARNER(name) extern const pg_learner pg_learner_##name;
 PG_EACH_LEARNER(PG_DECLARE_LEARNER)

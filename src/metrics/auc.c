@@ -40,15 +40,18 @@ static pg_status two_classes(pg_arena *arena, const pg_sample *sample, pg_findin
   if (events < 2 || controls < 2) return PG_OK;
 
   const double of_events = squared_wins / (events * controls * controls) - auc * auc;
-  const double of_controls = squared_losses / (controls * events * events) - (1 - auc) * (1 - auc);
+  const double of_controls =
+      squared_losses / (controls * events * events) - (1 - auc) * (1 - auc);
   *out->variance = fmax(0, of_events / (events - 1) + of_controls / (controls - 1));
-  if (out->influence != NULL) find_influence(sorted, &sample->truth, events, auc, out->influence);
+  if (out->influence != NULL)
+    find_influence(sorted, &sample->truth, events, auc, out->influence);
   return PG_OK;
 }
 
-/* Adds to wins[other] the pairs in which a row of class `own` outscores one of `other`. */
-static void count_wins(const pg_keyed *sorted, const pg_outcome *truth, int own, double *below,
-                       double *wins) {
+/* Adds to wins[other] the pairs in which a row of class `own` outscores one of `other`.
+ */
+static void count_wins(const pg_keyed *sorted, const pg_outcome *truth, int own,
+                       double *below, double *wins) {
   for (int k = 0; k < truth->n_classes; k++) below[k] = wins[k] = 0;
   for (int start = 0, end = 0; start < truth->n_rows; start = end) {
     double tied_own = 0;
@@ -57,12 +60,14 @@ static void count_wins(const pg_keyed *sorted, const pg_outcome *truth, int own,
       below[label] += 0.5;
       tied_own += label == own;
     }
-    for (int k = 0; tied_own > 0 && k < truth->n_classes; k++) wins[k] += tied_own * below[k];
+    for (int k = 0; tied_own > 0 && k < truth->n_classes; k++)
+      wins[k] += tied_own * below[k];
     for (int i = start; i < end; i++) below[(int)truth->values[sorted[i].index]] += 0.5;
   }
 }
 
-static pg_status many_classes(pg_arena *arena, const pg_sample *sample, pg_findings *out) {
+static pg_status many_classes(pg_arena *arena, const pg_sample *sample,
+                              pg_findings *out) {
   const int n = sample->truth.n_rows, n_classes = sample->truth.n_classes;
   double *score = PG_NEW(arena, double, n), *size = PG_NEW(arena, double, n_classes);
   double *wins = PG_NEW(arena, double, n_classes);
@@ -71,7 +76,8 @@ static pg_status many_classes(pg_arena *arena, const pg_sample *sample, pg_findi
   double total = 0, pairs = 0;
   *out->support = n;
   for (int own = 0; own < n_classes; own++) {
-    for (size_t i = 0; i < (size_t)n; i++) score[i] = sample->predicted[i * n_classes + own];
+    for (size_t i = 0; i < (size_t)n; i++)
+      score[i] = sample->predicted[i * n_classes + own];
     const pg_keyed *sorted = pg_sorted(arena, score, n);
     if (sorted == NULL) return PG_NO_MEMORY;
     count_wins(sorted, &sample->truth, own, size, wins);
@@ -87,8 +93,10 @@ static pg_status many_classes(pg_arena *arena, const pg_sample *sample, pg_findi
   return PG_OK;
 }
 
-static pg_status evaluate(const pg_context *context, const pg_sample *sample, pg_findings *out) {
-  return (sample->truth.kind == PG_BINARY ? two_classes : many_classes)(context->arena, sample, out);
+static pg_status evaluate(const pg_context *context, const pg_sample *sample,
+                          pg_findings *out) {
+  return (sample->truth.kind == PG_BINARY ? two_classes : many_classes)(context->arena,
+                                                                        sample, out);
 }
 
 const pg_measure pg_measure_auc = {.name = "auc",

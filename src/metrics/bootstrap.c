@@ -19,13 +19,15 @@ typedef struct {
   double *values;
 } resampling;
 
-static pg_status resample(pg_arena *arena, const resampling *r, const int *times, pg_sample *out) {
+static pg_status resample(pg_arena *arena, const resampling *r, const int *times,
+                          pg_sample *out) {
   const size_t n = r->sorted.truth.n_rows, width = pg_prediction_width(&r->sorted.truth);
   size_t size = 0;
   for (size_t i = 0; i < n; i++) size += times[r->patient[i]];
   /* Each row marks where its copies end, and a running sum fills in between. */
   int *rows_passed = PG_NEW(arena, int, size + 1);
-  double *truth = PG_NEW(arena, double, size), *predicted = PG_NEW(arena, double, (size * width));
+  double *truth = PG_NEW(arena, double, size),
+         *predicted = PG_NEW(arena, double, (size * width));
   if (arena->exhausted || size > INT32_MAX) return PG_NO_MEMORY;
   for (size_t i = 0, end = 0; i < n; i++) {
     end += times[r->patient[i]];
@@ -34,7 +36,8 @@ static pg_status resample(pg_arena *arena, const resampling *r, const int *times
   for (size_t k = 0, row = 0; k < size; k++) {
     row = pg_max((int)row, rows_passed[k]);
     truth[k] = r->sorted.truth.values[row];
-    for (size_t j = 0; j < width; j++) predicted[k * width + j] = r->sorted.predicted[row * width + j];
+    for (size_t j = 0; j < width; j++)
+      predicted[k * width + j] = r->sorted.predicted[row * width + j];
   }
   *out = r->sorted;
   out->truth.values = truth;
@@ -51,12 +54,14 @@ static pg_status draw_some(const pg_context *context, void *shared, int job, int
   double *unused = PG_NEW(context->arena, double, 2 * n_findings);
   if (context->arena->exhausted) return PG_NO_MEMORY;
   const pg_arena mark = *context->arena;
-  const int first = job * r->draws_a_job, end = pg_min(r->n_draws, first + r->draws_a_job);
+  const int first = job * r->draws_a_job,
+            end = pg_min(r->n_draws, first + r->draws_a_job);
   for (int draw = first; draw < end; draw++) {
     pg_count_draws(&(pg_random){pg_seed_for(context->seed, draw)}, r->n_patients, times);
     pg_sample sample;
     PG_TRY(resample(context->arena, r, times, &sample));
-    pg_findings findings = {r->values + draw * n_findings, unused, unused + n_findings, NULL};
+    pg_findings findings = {r->values + draw * n_findings, unused, unused + n_findings,
+                            NULL};
     PG_TRY(pg_evaluate(context, r->measure, &sample, &findings));
     pg_arena_rewind(context->arena, mark);
   }
@@ -68,7 +73,8 @@ pg_status pg_bootstrap(const pg_context *context, const pg_measure *measure,
                        int n_draws, double *values) {
   pg_arena *arena = context->arena;
   const size_t n = sample->truth.n_rows, width = pg_prediction_width(&sample->truth);
-  double *truth = PG_NEW(arena, double, n), *predicted = PG_NEW(arena, double, (n * width));
+  double *truth = PG_NEW(arena, double, n),
+         *predicted = PG_NEW(arena, double, (n * width));
   int *sorted_patient = PG_NEW(arena, int, n);
   if (arena->exhausted) return PG_NO_MEMORY;
   for (size_t i = 0; i < n; i++) {
@@ -81,10 +87,13 @@ pg_status pg_bootstrap(const pg_context *context, const pg_measure *measure,
     const size_t row = order[i].index;
     truth[i] = sample->truth.values[row];
     sorted_patient[i] = patient[row];
-    memcpy(predicted + i * width, sample->predicted + row * width, width * sizeof(double));
+    memcpy(predicted + i * width, sample->predicted + row * width,
+           width * sizeof(double));
   }
-  resampling r = {measure, *sample, sorted_patient, n_patients, n_draws,
-                  pg_divide_up(ROWS_A_JOB, pg_max((int)n, ROWS_A_JOB / 10)), values};
+  resampling r = {
+      measure,    *sample, sorted_patient,
+      n_patients, n_draws, pg_divide_up(ROWS_A_JOB, pg_max((int)n, ROWS_A_JOB / 10)),
+      values};
   r.sorted.truth.values = truth;
   r.sorted.predicted = predicted;
   return pg_parallel_for(context, pg_divide_up(n_draws, r.draws_a_job), draw_some, &r);

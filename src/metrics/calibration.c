@@ -1,6 +1,6 @@
 /* Calibration intercept and slope, with Wald variances, and observed over expected.
- * For risks, with L their log odds, the intercept is a in logit P = a + L and the slope is
- * b in a second model, a' + b L. For numbers they are the mean error and the slope of
+ * For risks, with L their log odds, the intercept is a in logit P = a + L and the slope
+ * is b in a second model, a' + b L. For numbers they are the mean error and the slope of
  * least squares. */
 #include "core/glm.h"
 #include "core/numeric.h"
@@ -26,14 +26,17 @@ static pg_status fit_last(const pg_context *context, const pg_regression *proble
   return PG_OK;
 }
 
-static pg_status of_risks(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+static pg_status of_risks(const pg_context *context, const pg_sample *sample,
+                          pg_findings *out) {
   const int n = sample->truth.n_rows;
-  double *ones = PG_NEW(context->arena, double, n), *log_odds = PG_NEW(context->arena, double, n);
+  double *ones = PG_NEW(context->arena, double, n),
+         *log_odds = PG_NEW(context->arena, double, n);
   if (context->arena->exhausted) return PG_NO_MEMORY;
   double expected = 0;
   for (int i = 0; i < n; i++) {
     ones[i] = 1;
-    log_odds[i] = pg_logit(pg_clamp(sample->predicted[i], PG_LEAST_RISK, 1 - PG_LEAST_RISK));
+    log_odds[i] =
+        pg_logit(pg_clamp(sample->predicted[i], PG_LEAST_RISK, 1 - PG_LEAST_RISK));
     expected += sample->predicted[i];
   }
   const double events = pg_count_events(&sample->truth), ratio = events / expected;
@@ -42,9 +45,11 @@ static pg_status of_risks(const pg_context *context, const pg_sample *sample, pg
   if (events == 0 || events == n) return PG_OK;
 
   const pg_moments moments = pg_moments_of(log_odds, n);
-  pg_regression problem = {PG_BINOMIAL, (const double *[]){ones, log_odds}, n, 1,
-                           sample->truth.values, log_odds};
-  PG_TRY(fit_last(context, &problem, (double[]){pg_logit(events / n) - moments.mean}, INTERCEPT, out));
+  pg_regression problem = {
+      PG_BINOMIAL, (const double *[]){ones, log_odds}, n, 1, sample->truth.values,
+      log_odds};
+  PG_TRY(fit_last(context, &problem, (double[]){pg_logit(events / n) - moments.mean},
+                  INTERCEPT, out));
   if (!varies(moments)) return PG_OK;
 
   const double spread = sqrt(moments.squares / n);
@@ -66,19 +71,22 @@ static void of_numbers(const pg_sample *sample, pg_findings *out) {
     products += (sample->truth.values[i] - y.mean) * (sample->predicted[i] - x.mean);
   }
   out->value[INTERCEPT] = y.mean - x.mean;
-  out->variance[INTERCEPT] = fmax(0, y.squares + x.squares - 2 * products) / (n * (n - 1.0));
+  out->variance[INTERCEPT] =
+      fmax(0, y.squares + x.squares - 2 * products) / (n * (n - 1.0));
   if (sqrt(x.squares / n) <= LEAST_SPREAD * fabs(x.mean) || n < 3) return;
   const double slope = out->value[SLOPE] = products / x.squares;
   out->variance[SLOPE] = fmax(0, y.squares - slope * products) / ((n - 2) * x.squares);
 }
 
-static pg_status evaluate(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+static pg_status evaluate(const pg_context *context, const pg_sample *sample,
+                          pg_findings *out) {
   if (sample->truth.kind == PG_BINARY) return of_risks(context, sample, out);
   of_numbers(sample, out);
   return PG_OK;
 }
 
-const pg_measure pg_measure_calibration = {.name = "calibration",
-                                           .metrics = {"cal_intercept", "cal_slope", "oe_ratio"},
-                                           .suits = {[PG_BINARY] = true, [PG_NUMERIC] = true},
-                                           .evaluate = evaluate};
+const pg_measure pg_measure_calibration = {
+    .name = "calibration",
+    .metrics = {"cal_intercept", "cal_slope", "oe_ratio"},
+    .suits = {[PG_BINARY] = true, [PG_NUMERIC] = true},
+    .evaluate = evaluate};

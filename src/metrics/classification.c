@@ -35,7 +35,8 @@ static void average_classes(const tally *classes, int n_classes, pg_findings *ou
   out->value[F1] = f1 / n_present;
 }
 
-static pg_status evaluate(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+static pg_status evaluate(const pg_context *context, const pg_sample *sample,
+                          pg_findings *out) {
   const pg_outcome *truth = &sample->truth;
   const int n = truth->n_rows, width = pg_prediction_width(truth);
   tally *classes = PG_NEW(context->arena, tally, truth->n_classes);
@@ -67,6 +68,7 @@ static pg_status evaluate(const pg_context *context, const pg_sample *sample, pg
 
 const pg_measure pg_measure_classification = {
     .name = "classification",
-    .metrics = {"accuracy", "balanced_accuracy", "f1", "sensitivity", "specificity", "precision"},
+    .metrics = {"accuracy", "balanced_accuracy", "f1", "sensitivity", "specificity",
+                "precision"},
     .suits = {[PG_BINARY] = true, [PG_MULTICLASS] = true},
     .evaluate = evaluate};

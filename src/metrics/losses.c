@@ -32,7 +32,9 @@ static double squared_error(const pg_sample *sample, int row) {
   return sum;
 }
 
-static double absolute_error(const pg_sample *sample, int row) { return fabs(miss(sample, row)); }
+static double absolute_error(const pg_sample *sample, int row) {
+  return fabs(miss(sample, row));
+}
 
 static double surprise(const pg_sample *sample, int row) {
   const double truth = sample->truth.values[row];
@@ -44,7 +46,8 @@ static double surprise(const pg_sample *sample, int row) {
 }
 
 /* With more than two classes the squared errors of all of them are summed. */
-static pg_status brier(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+static pg_status brier(const pg_context *context, const pg_sample *sample,
+                       pg_findings *out) {
   PG_TRY(mean_loss(context->arena, squared_error, sample, 0, out));
   const double *shares = pg_class_shares(context->arena, &sample->truth);
   if (shares == NULL) return PG_NO_MEMORY;
@@ -55,11 +58,13 @@ static pg_status brier(const pg_context *context, const pg_sample *sample, pg_fi
   return PG_OK;
 }
 
-static pg_status log_loss(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+static pg_status log_loss(const pg_context *context, const pg_sample *sample,
+                          pg_findings *out) {
   return mean_loss(context->arena, surprise, sample, 0, out);
 }
 
-static pg_status error(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+static pg_status error(const pg_context *context, const pg_sample *sample,
+                       pg_findings *out) {
   enum { MSE, RMSE, MAE, R2, EXPLAINED_VARIANCE };
   PG_TRY(mean_loss(context->arena, squared_error, sample, MSE, out));
   PG_TRY(mean_loss(context->arena, absolute_error, sample, MAE, out));
@@ -75,17 +80,20 @@ static pg_status error(const pg_context *context, const pg_sample *sample, pg_fi
   return PG_OK;
 }
 
-const pg_measure pg_measure_brier = {.name = "brier",
-                                     .metrics = {"brier", "brier_null", "brier_scaled"},
-                                     .suits = {[PG_BINARY] = true, [PG_MULTICLASS] = true},
-                                     .evaluate = brier};
+const pg_measure pg_measure_brier = {
+    .name = "brier",
+    .metrics = {"brier", "brier_null", "brier_scaled"},
+    .suits = {[PG_BINARY] = true, [PG_MULTICLASS] = true},
+    .evaluate = brier};
 
-const pg_measure pg_measure_log_loss = {.name = "log_loss",
-                                        .metrics = {"log_loss"},
-                                        .suits = {[PG_BINARY] = true, [PG_MULTICLASS] = true},
-                                        .evaluate = log_loss};
+const pg_measure pg_measure_log_loss = {
+    .name = "log_loss",
+    .metrics = {"log_loss"},
+    .suits = {[PG_BINARY] = true, [PG_MULTICLASS] = true},
+    .evaluate = log_loss};
 
-const pg_measure pg_measure_error = {.name = "error",
-                                     .metrics = {"mse", "rmse", "mae", "r2", "explained_variance"},
-                                     .suits = {[PG_NUMERIC] = true},
-                                     .evaluate = error};
+const pg_measure pg_measure_error = {
+    .name = "error",
+    .metrics = {"mse", "rmse", "mae", "r2", "explained_variance"},
+    .suits = {[PG_NUMERIC] = true},
+    .evaluate = error};

@@ -13,7 +13,8 @@ typedef struct {
 } pg_polyline;
 
 /* x[n] is sorted and finite, and n > 0. */
-PG_DECLARE_KERNEL(void, pg_lowess, const double *x, const double *y, int n, pg_polyline *out);
+PG_DECLARE_KERNEL(void, pg_lowess, const double *x, const double *y, int n,
+                  pg_polyline *out);
 #define pg_lowess PG_DISPATCH(pg_lowess)
 
 #endif

@@ -57,9 +57,11 @@ void PG_KERNEL(pg_lowess)(const double *x, const double *y, int n, pg_polyline *
     const double centre = x[at];
     while (first + span < n && centre - x[first] > x[first + span] - centre) first++;
     const double radius = fmax(centre - x[first], x[first + span - 1] - centre);
-    const int past_ties = count_up_to(x, n, centre), end = pg_max(first + span, past_ties);
+    const int past_ties = count_up_to(x, n, centre),
+              end = pg_max(first + span, past_ties);
     out->x[out->n] = centre;
-    out->y[out->n++] = fit_window(x + first, y + first, end - first, centre, radius, range);
+    out->y[out->n++] =
+        fit_window(x + first, y + first, end - first, centre, radius, range);
     if (past_ties == n) break;
     at = pg_max(past_ties, count_up_to(x, n, centre + 0.01 * range) - 1);
   }

@@ -3,11 +3,17 @@
 #include <math.h>
 #include <string.h>
 
-static const pg_measure *const MEASURES[] = {
-    &pg_measure_auc,          &pg_measure_operating_point, &pg_measure_brier,
-    &pg_measure_log_loss,     &pg_measure_error,           &pg_measure_calibration,
-    &pg_measure_smooth_error, &pg_measure_smooth_curve,    &pg_measure_classification,
-    &pg_measure_net_benefit,  NULL};
+static const pg_measure *const MEASURES[] = {&pg_measure_auc,
+                                             &pg_measure_operating_point,
+                                             &pg_measure_brier,
+                                             &pg_measure_log_loss,
+                                             &pg_measure_error,
+                                             &pg_measure_calibration,
+                                             &pg_measure_smooth_error,
+                                             &pg_measure_smooth_curve,
+                                             &pg_measure_classification,
+                                             &pg_measure_net_benefit,
+                                             NULL};
 
 const pg_measure *pg_find_measure(const char *name) {
   const pg_measure *const *measure = MEASURES;
@@ -57,7 +63,8 @@ pg_status pg_find_metric(const char *name, pg_metric *out) {
 }
 
 pg_status pg_metric_value(const pg_context *context, const pg_metric *metric,
-                          const pg_outcome *truth, const double *predicted, double *value) {
+                          const pg_outcome *truth, const double *predicted,
+                          double *value) {
   double values[PG_MAX_METRICS], variances[PG_MAX_METRICS], supports[PG_MAX_METRICS];
   PG_TRY(pg_evaluate(context, metric->measure, &(pg_sample){*truth, predicted, NULL, 0},
                      &(pg_findings){values, variances, supports, NULL}));

@@ -31,12 +31,14 @@ typedef struct {
   bool is_curve;
   bool ranks_only; /* unchanged by the calibration of a binary outcome's risks */
   /* The sample has rows and no NaN, and the findings start as NaN. */
-  pg_status (*evaluate)(const pg_context *context, const pg_sample *sample, pg_findings *out);
+  pg_status (*evaluate)(const pg_context *context, const pg_sample *sample,
+                        pg_findings *out);
 } pg_measure;
 
 extern const pg_measure pg_measure_auc, pg_measure_operating_point, pg_measure_brier,
-    pg_measure_log_loss, pg_measure_error, pg_measure_calibration, pg_measure_smooth_error,
-    pg_measure_smooth_curve, pg_measure_classification, pg_measure_net_benefit;
+    pg_measure_log_loss, pg_measure_error, pg_measure_calibration,
+    pg_measure_smooth_error, pg_measure_smooth_curve, pg_measure_classification,
+    pg_measure_net_benefit;
 
 /* NULL if there is none of that name. */
 const pg_measure *pg_find_measure(const char *name);
@@ -60,6 +62,7 @@ typedef struct {
 pg_status pg_find_metric(const char *name, pg_metric *out);
 
 pg_status pg_metric_value(const pg_context *context, const pg_metric *metric,
-                          const pg_outcome *truth, const double *predicted, double *value);
+                          const pg_outcome *truth, const double *predicted,
+                          double *value);
 
 #endif

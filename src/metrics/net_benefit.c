@@ -1,12 +1,13 @@
-/* Decision curves (Vickers and Elkin, 2006). At each threshold t of the grid, a patient is
- * treated if the risk is t or more, and a needless treatment costs t / (1 - t) of what a
- * needed one gains. */
+/* Decision curves (Vickers and Elkin, 2006). At each threshold t of the grid, a patient
+ * is treated if the risk is t or more, and a needless treatment costs t / (1 - t) of what
+ * a needed one gains. */
 #include <math.h>
 
 #include "core/sort.h"
 #include "metrics/measure.h"
 
-static pg_status evaluate(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+static pg_status evaluate(const pg_context *context, const pg_sample *sample,
+                          pg_findings *out) {
   enum { NET_BENEFIT, STANDARDISED, AVOIDED, TREATED };
   const int n = sample->truth.n_rows;
   const size_t n_grid = sample->n_grid;

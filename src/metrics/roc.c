@@ -4,7 +4,8 @@
 
 pg_status pg_roc_points(pg_arena *arena, const pg_sample *sample, pg_roc *out) {
   const int n = sample->truth.n_rows;
-  *out = (pg_roc){PG_NEW(arena, double, n), PG_NEW(arena, double, n), PG_NEW(arena, double, n), 0};
+  *out = (pg_roc){PG_NEW(arena, double, n), PG_NEW(arena, double, n),
+                  PG_NEW(arena, double, n), 0};
   const pg_keyed *sorted = pg_sorted(arena, sample->predicted, n);
   if (arena->exhausted) return PG_NO_MEMORY;
   const double events = pg_count_events(&sample->truth);
@@ -17,8 +18,10 @@ pg_status pg_roc_points(pg_arena *arena, const pg_sample *sample, pg_roc *out) {
 }
 
 /* "aitia" is where sensitivity is nearest to specificity (Houston et al., 2021), and
- * "youden" where their sum is largest. Ties go to the larger sum, then the higher score. */
-static pg_status evaluate(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+ * "youden" where their sum is largest. Ties go to the larger sum, then the higher score.
+ */
+static pg_status evaluate(const pg_context *context, const pg_sample *sample,
+                          pg_findings *out) {
   const double rounding = 1e-12;
   pg_roc roc;
   PG_TRY(pg_roc_points(context->arena, sample, &roc));
@@ -26,7 +29,8 @@ static pg_status evaluate(const pg_context *context, const pg_sample *sample, pg
   for (int k = 0; k < roc.n; k++) {
     const double gap = fabs(roc.sensitivity[k] - roc.specificity[k]);
     const double sum = roc.sensitivity[k] + roc.specificity[k];
-    if (gap < least_gap - rounding || (gap < least_gap + rounding && sum > sum_there - rounding)) {
+    if (gap < least_gap - rounding ||
+        (gap < least_gap + rounding && sum > sum_there - rounding)) {
       least_gap = gap;
       sum_there = sum;
       out->value[0] = roc.threshold[k];

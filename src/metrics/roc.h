@@ -7,14 +7,15 @@
 /* The rows that share one score. */
 typedef struct {
   double score;
-  int start, end;                       /* among the sorted rows */
-  double events, controls;              /* in this block */
+  int start, end;                      /* among the sorted rows */
+  double events, controls;             /* in this block */
   double events_below, controls_below; /* doubles, as counts of pairs overflow an int */
 } pg_tie;
 
 /* Moves *tie, which starts as {0}, to the next higher score; false after the last, when
  * its `below` counts are the totals. */
-static inline bool pg_next_tie(const pg_keyed *sorted, const pg_outcome *truth, pg_tie *tie) {
+static inline bool pg_next_tie(const pg_keyed *sorted, const pg_outcome *truth,
+                               pg_tie *tie) {
   tie->events_below += tie->events;
   tie->controls_below += tie->controls;
   tie->start = tie->end;

@@ -7,7 +7,8 @@
 #include "metrics/measure.h"
 
 /* Leaves the sorted predictions in *x. */
-static pg_status smooth(pg_arena *arena, const pg_sample *sample, double **x, pg_polyline *out) {
+static pg_status smooth(pg_arena *arena, const pg_sample *sample, double **x,
+                        pg_polyline *out) {
   const int n = sample->truth.n_rows;
   const pg_keyed *sorted = pg_sorted(arena, sample->predicted, n);
   double *y = PG_NEW(arena, double, n);
@@ -26,12 +27,14 @@ static void trace(const pg_polyline *line, const double *x, int n, double *heigh
   for (int i = 0, next = 0; i < n; i++) {
     while (next < line->n && line->x[next] <= x[i]) next++;
     const int from = pg_max(next - 1, 0), to = pg_min(next, line->n - 1);
-    const double along = to > from ? (x[i] - line->x[from]) / (line->x[to] - line->x[from]) : 0;
+    const double along =
+        to > from ? (x[i] - line->x[from]) / (line->x[to] - line->x[from]) : 0;
     heights[i] = line->y[from] + along * (line->y[to] - line->y[from]);
   }
 }
 
-static pg_status errors(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+static pg_status errors(const pg_context *context, const pg_sample *sample,
+                        pg_findings *out) {
   const int n = sample->truth.n_rows;
   double *x, *gaps = PG_NEW(context->arena, double, n), total = 0;
   pg_polyline line;
@@ -45,7 +48,8 @@ static pg_status errors(const pg_context *context, const pg_sample *sample, pg_f
   return PG_OK;
 }
 
-static pg_status curve(const pg_context *context, const pg_sample *sample, pg_findings *out) {
+static pg_status curve(const pg_context *context, const pg_sample *sample,
+                       pg_findings *out) {
   double *x;
   pg_polyline line;
   PG_TRY(smooth(context->arena, sample, &x, &line));
@@ -58,8 +62,9 @@ const pg_measure pg_measure_smooth_error = {.name = "smooth_error",
                                             .suits = {[PG_BINARY] = true},
                                             .evaluate = errors};
 
-const pg_measure pg_measure_smooth_curve = {.name = "smooth_curve",
-                                            .metrics = {"observed"},
-                                            .suits = {[PG_BINARY] = true, [PG_NUMERIC] = true},
-                                            .is_curve = true,
-                                            .evaluate = curve};
+const pg_measure pg_measure_smooth_curve = {
+    .name = "smooth_curve",
+    .metrics = {"observed"},
+    .suits = {[PG_BINARY] = true, [PG_NUMERIC] = true},
+    .is_curve = true,
+    .evaluate = curve};

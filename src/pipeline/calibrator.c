@@ -6,8 +6,8 @@
 #include "core/newton.h"
 #include "core/numeric.h"
 
-/* Forests and neighbours give risks of exactly 0 and 1. Drawing every risk a little towards
- * the middle keeps their log odds from dominating the fit, and makes no ties. */
+/* Forests and neighbours give risks of exactly 0 and 1. Drawing every risk a little
+ * towards the middle keeps their log odds from dominating the fit, and makes no ties. */
 static const double PULL_ON_COUNTS = 0.005, PULL_ON_SMOOTH = 1e-14;
 /* Scores that point the wrong way are all but ignored; they are not reversed. */
 static const double LEAST_SLOPE = 1e-3;
@@ -26,10 +26,13 @@ pg_calibrator pg_calibrator_for(const pg_learner *learner, const pg_recipe *reci
   return calibrator;
 }
 
-void pg_linearise(const pg_calibrator *calibrator, const double *scores, size_t n, double *out) {
+void pg_linearise(const pg_calibrator *calibrator, const double *scores, size_t n,
+                  double *out) {
   for (size_t i = 0; i < n * calibrator->width; i++) {
     const double against = calibrator->width == 1 ? 1 - scores[i] + calibrator->pull : 1;
-    out[i] = calibrator->kind == PG_FROM_RISKS ? log((scores[i] + calibrator->pull) / against) : scores[i];
+    out[i] = calibrator->kind == PG_FROM_RISKS
+                 ? log((scores[i] + calibrator->pull) / against)
+                 : scores[i];
   }
 }
 
@@ -46,7 +49,8 @@ typedef struct {
 static pg_status fit_two_classes(const pg_context *context, fitting *f) {
   const int n = f->truth->n_rows;
   pg_calibrator *calibrator = f->calibrator;
-  double *ones = PG_NEW(context->arena, double, n), *target = PG_NEW(context->arena, double, n);
+  double *ones = PG_NEW(context->arena, double, n),
+         *target = PG_NEW(context->arena, double, n);
   double *offset = PG_NEW(context->arena, double, n);
   if (context->arena->exhausted) return PG_NO_MEMORY;
   const double targets[] = {1 - f->own_target[0], f->own_target[1]};
@@ -56,9 +60,11 @@ static pg_status fit_two_classes(const pg_context *context, fitting *f) {
     offset[i] = f->has_slope ? 0 : calibrator->slope * f->linear[i];
   }
   double beta[] = {calibrator->intercept[0], calibrator->slope};
-  if (!f->has_slope) beta[0] = pg_logit(pg_moments_of(target, n).mean) - pg_moments_of(offset, n).mean;
-  const pg_regression problem = {PG_BINOMIAL, (const double *[]){ones, f->linear}, n,
-                                 1 + f->has_slope, target, offset};
+  if (!f->has_slope)
+    beta[0] = pg_logit(pg_moments_of(target, n).mean) - pg_moments_of(offset, n).mean;
+  const pg_regression problem = {PG_BINOMIAL, (const double *[]){ones, f->linear},
+                                 n,           1 + f->has_slope,
+                                 target,      offset};
   PG_TRY(pg_glm_fit(context, &problem, beta, NULL));
   calibrator->intercept[0] = beta[0];
   calibrator->slope = beta[1];
@@ -67,7 +73,8 @@ static pg_status fit_two_classes(const pg_context *context, fitting *f) {
 
 static double soft_target(const fitting *f, int row, int k) {
   const int label = (int)f->truth->values[row];
-  return k == label ? f->own_target[label] : (1 - f->own_target[label]) / (f->truth->n_classes - 1);
+  return k == label ? f->own_target[label]
+                    : (1 - f->own_target[label]) / (f->truth->n_classes - 1);
 }
 
 /* The parameters are the intercepts and then any slope. The last intercept is redundant,
@@ -79,17 +86,19 @@ static double classes_loss(void *self, const double *beta) {
   double loss = 0;
   for (int i = 0; i < f->truth->n_rows; i++) {
     double *risks = f->risks + i * width;
-    for (size_t k = 0; k < width; k++) risks[k] = beta[k] + slope * f->linear[i * width + k];
+    for (size_t k = 0; k < width; k++)
+      risks[k] = beta[k] + slope * f->linear[i * width + k];
     const int likeliest = pg_predicted_class(risks, (int)width);
-    for (int k = 0; k < (int)width; k++) loss += soft_target(f, i, k) * (risks[likeliest] - risks[k]);
+    for (int k = 0; k < (int)width; k++)
+      loss += soft_target(f, i, k) * (risks[likeliest] - risks[k]);
     pg_softmax(risks, (int)width);
     loss -= log(risks[likeliest]);
   }
   return loss;
 }
 
-static pg_status classes_derivatives(const pg_context *context, void *self, double *descent,
-                                     double *hessian) {
+static pg_status classes_derivatives(const pg_context *context, void *self,
+                                     double *descent, double *hessian) {
   (void)context;
   const fitting *f = self;
   const size_t width = f->truth->n_classes, p = width + f->has_slope;
@@ -100,9 +109,11 @@ static pg_status classes_derivatives(const pg_context *context, void *self, doub
     double mean = 0;
     for (size_t k = 0; k < width; k++) mean += risks[k] * linear[k];
     for (size_t k = 0; k < width; k++) {
-      const double residual = soft_target(f, i, (int)k) - risks[k], centred = linear[k] - mean;
+      const double residual = soft_target(f, i, (int)k) - risks[k],
+                   centred = linear[k] - mean;
       descent[k] += residual;
-      for (size_t other = 0; other <= k; other++) hessian[k * p + other] += risks[k] * ((other == k) - risks[other]);
+      for (size_t other = 0; other <= k; other++)
+        hessian[k * p + other] += risks[k] * ((other == k) - risks[other]);
       if (!f->has_slope) continue;
       descent[width] += residual * centred;
       hessian[width * p + k] += risks[k] * centred;
@@ -119,24 +130,31 @@ static pg_status fit_many_classes(const pg_context *context, fitting *f) {
   double beta[PG_MAX_CLASSES + 1] = {0};
   if (f->has_slope) memcpy(beta, f->calibrator->intercept, width * sizeof *beta);
   beta[width] = f->calibrator->slope;
-  PG_TRY(pg_newton(context, &(pg_objective){f, width + f->has_slope, classes_loss, classes_derivatives}, beta, NULL));
+  PG_TRY(pg_newton(
+      context,
+      &(pg_objective){f, width + f->has_slope, classes_loss, classes_derivatives}, beta,
+      NULL));
   memcpy(f->calibrator->intercept, beta, width * sizeof *beta);
   f->calibrator->slope = beta[width];
   return PG_OK;
 }
 
 pg_status pg_calibrator_fit(const pg_context *context, const double *linear,
-                            const pg_outcome *truth, int repeats, pg_calibrator *calibrator) {
+                            const pg_outcome *truth, int repeats,
+                            pg_calibrator *calibrator) {
   const pg_arena mark = *context->arena;
   const double *shares = pg_class_shares(context->arena, truth);
   if (shares == NULL) return PG_NO_MEMORY;
-  fitting f = {.linear = linear, .truth = truth, .has_slope = true, .calibrator = calibrator};
+  fitting f = {
+      .linear = linear, .truth = truth, .has_slope = true, .calibrator = calibrator};
   for (int k = 0; k < truth->n_classes; k++) {
     const double patients = round(shares[k] * truth->n_rows / repeats);
     f.own_target[k] = (patients + 1) / (patients + 2);
-    if (calibrator->kind == PG_FROM_RISKS && patients < PATIENTS_FOR_A_SLOPE) f.has_slope = false;
+    if (calibrator->kind == PG_FROM_RISKS && patients < PATIENTS_FOR_A_SLOPE)
+      f.has_slope = false;
   }
-  pg_status (*fit)(const pg_context *, fitting *) = calibrator->width == 1 ? fit_two_classes : fit_many_classes;
+  pg_status (*fit)(const pg_context *, fitting *) =
+      calibrator->width == 1 ? fit_two_classes : fit_many_classes;
   if (!f.has_slope) calibrator->slope = 1;
   pg_status status = fit(context, &f);
   if (status == PG_FIT_FAILED || (status == PG_OK && calibrator->slope < LEAST_SLOPE)) {
@@ -153,7 +171,8 @@ void pg_calibrate(const pg_calibrator *calibrator, double *scores, size_t n) {
   const int width = calibrator->width;
   pg_linearise(calibrator, scores, n, scores);
   for (size_t i = 0; i < n; i++, scores += width) {
-    for (int k = 0; k < width; k++) scores[k] = calibrator->intercept[k] + calibrator->slope * scores[k];
+    for (int k = 0; k < width; k++)
+      scores[k] = calibrator->intercept[k] + calibrator->slope * scores[k];
     if (width > 1) {
       pg_softmax(scores, width);
     } else {
@@ -174,7 +193,8 @@ pg_status pg_calibrator_save(const pg_calibrator *calibrator, pg_record *model) 
 
 pg_status pg_calibrator_load(const pg_record *model, int width, pg_calibrator *out) {
   const pg_record *saved = pg_child(model, "calibrator");
-  *out = (pg_calibrator){PG_AS_THEY_ARE, width, pg_number(saved, "pull"), {0}, pg_number(saved, "slope")};
+  *out = (pg_calibrator){
+      PG_AS_THEY_ARE, width, pg_number(saved, "pull"), {0}, pg_number(saved, "slope")};
   if (saved == NULL) return PG_OK;
   out->kind = isnan(out->pull) ? PG_FROM_MARGINS : PG_FROM_RISKS;
   const double *intercept = pg_doubles(saved, "intercept", width);

@@ -1,6 +1,7 @@
-/* Turning a pipeline's scores into risks, by a fit to held-out scores of real rows (Platt,
- * 1999): the log odds are intercept + slope * score. Several classes have an intercept
- * each and share the slope. It is always positive, so the order of patients never turns. */
+/* Turning a pipeline's scores into risks, by a fit to held-out scores of real rows
+ * (Platt, 1999): the log odds are intercept + slope * score. Several classes have an
+ * intercept each and share the slope. It is always positive, so the order of patients
+ * never turns. */
 #ifndef PG_PIPELINE_CALIBRATOR_H
 #define PG_PIPELINE_CALIBRATOR_H
 #include "pipeline/pipeline.h"
@@ -18,17 +19,21 @@ typedef struct {
   double intercept[PG_MAX_CLASSES], slope;
 } pg_calibrator;
 
-/* The calibrator that a candidate needs, not yet fitted. `learner` is NULL in a combination. */
+/* The calibrator that a candidate needs, not yet fitted. `learner` is NULL in a
+ * combination. */
 pg_calibrator pg_calibrator_for(const pg_learner *learner, const pg_recipe *recipe,
                                 const pg_outcome *y);
 
-/* Puts n rows' scores on the scale where the calibrator is linear; `out` may be `scores`. */
-void pg_linearise(const pg_calibrator *calibrator, const double *scores, size_t n, double *out);
+/* Puts n rows' scores on the scale where the calibrator is linear; `out` may be `scores`.
+ */
+void pg_linearise(const pg_calibrator *calibrator, const double *scores, size_t n,
+                  double *out);
 
 /* Fits on linearised scores, starting from *calibrator. Each patient is in `truth`
  * `repeats` times. */
 pg_status pg_calibrator_fit(const pg_context *context, const double *linear,
-                            const pg_outcome *truth, int repeats, pg_calibrator *calibrator);
+                            const pg_outcome *truth, int repeats,
+                            pg_calibrator *calibrator);
 
 /* Replaces n rows' scores, as the learner gave them, with risks. */
 void pg_calibrate(const pg_calibrator *calibrator, double *scores, size_t n);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-static const pg_combiner *const COMBINERS[] = {&pg_combiner_best,  &pg_combiner_vote,
+static const pg_combiner *const COMBINERS[] = {&pg_combiner_best,    &pg_combiner_vote,
                                                &pg_combiner_cascade, &pg_combiner_stack,
                                                &pg_combiner_dynamic, NULL};
 

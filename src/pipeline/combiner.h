@@ -20,15 +20,16 @@ static inline const double *pg_ballot(const pg_ballots *ballots, int member, int
 /* What is known of those rows in training. */
 typedef struct {
   pg_outcome truth;
-  const double *losses; /* [member]: its inner score, lower being better; NaN if it failed */
+  const double
+      *losses; /* [member]: its inner score, lower being better; NaN if it failed */
 } pg_verdict;
 
 typedef struct {
   const char *name;
   bool predicts[PG_N_OUTCOME_KINDS];
   bool survives_failures; /* otherwise it never meets a failed member's NaN */
-  pg_status (*learn)(const pg_context *context, const pg_ballots *ballots, pg_verdict verdict,
-                     const pg_record *settings, pg_record *state);
+  pg_status (*learn)(const pg_context *context, const pg_ballots *ballots,
+                     pg_verdict verdict, const pg_record *settings, pg_record *state);
   /* Writes out[row][output], and checks `state` as it may come from a saved model. */
   pg_status (*apply)(const pg_context *context, const pg_record *state,
                      const pg_ballots *ballots, double *out);

@@ -63,8 +63,8 @@ static void shorten(chain *c, int length) {
   while (c->n_prepared > length) pg_arena_free(&c->parts[c->n_prepared--].arena);
 }
 
-static pg_status run_stage(const pg_context *context, const pg_stage *stage, pg_record *state,
-                           pg_part *part) {
+static pg_status run_stage(const pg_context *context, const pg_stage *stage,
+                           pg_record *state, pg_part *part) {
   const pg_step *step = stage->step;
   if (state == NULL) return PG_NO_MEMORY;
   pg_put_text(state, "step", step->name);
@@ -79,7 +79,8 @@ static pg_status run_stage(const pg_context *context, const pg_stage *stage, pg_
   return step->apply(context, state, &test, &part->test);
 }
 
-pg_status pg_prepare(const pg_context *context, const pg_recipe *recipe, pg_part *part, pg_record *states) {
+pg_status pg_prepare(const pg_context *context, const pg_recipe *recipe, pg_part *part,
+                     pg_record *states) {
   for (int stage = 0; stage < recipe->n_stages; stage++) {
     PG_TRY(run_stage(context, &recipe->stages[stage], pg_put_record(states, ""), part));
   }
@@ -94,7 +95,8 @@ static pg_status extend(const pg_context *context, chain *c, const visit *v) {
 
   pg_context own = *context;
   own.arena = &part->arena;
-  own.seed = pg_seed_for(pg_seed_for_name(context->seed, stage->step->name), copy_at(v, index));
+  own.seed =
+      pg_seed_for(pg_seed_for_name(context->seed, stage->step->name), copy_at(v, index));
   const pg_record *members = v->request->members;
   pg_record *state = pg_record_new(members == NULL ? own.arena : members->arena);
   c->states[index] = state;
@@ -113,7 +115,9 @@ static pg_status score_one_by_one(const pg_context *context, const pg_request *r
     pg_status status =
         learner->fit(context, part, request->candidates.settings[i], &model);
     if (status == PG_OK)
-      status = learner->predict(context, &model, &part->test, pg_prediction_width(&part->train.y), scores + i * n_scores);
+      status =
+          learner->predict(context, &model, &part->test,
+                           pg_prediction_width(&part->train.y), scores + i * n_scores);
     pg_arena_free(&model_arena);
     pg_arena_rewind(context->arena, mark);
     PG_TRY(status);
@@ -135,7 +139,8 @@ static pg_status add_scores(const pg_context *context, const visit *v, pg_part *
              : request->learner->score(context, part, request->candidates, scores));
   if (v->n_copies == 1) return PG_OK;
   for (size_t i = 0; i < n; i++) request->scores[i] += scores[i];
-  for (size_t i = 0; v->copy == v->n_copies - 1 && i < n; i++) request->scores[i] /= v->n_copies;
+  for (size_t i = 0; v->copy == v->n_copies - 1 && i < n; i++)
+    request->scores[i] /= v->n_copies;
   return PG_OK;
 }
 

@@ -20,7 +20,9 @@ typedef struct {
 pg_status pg_serve_requests(const pg_context *context, const pg_data *train,
                             const pg_table *test, pg_request *requests, int n_requests);
 
-/* Runs one recipe on *part, in the context's arena, and adds each step's state to `states`. */
-pg_status pg_prepare(const pg_context *context, const pg_recipe *recipe, pg_part *part, pg_record *states);
+/* Runs one recipe on *part, in the context's arena, and adds each step's state to
+ * `states`. */
+pg_status pg_prepare(const pg_context *context, const pg_recipe *recipe, pg_part *part,
+                     pg_record *states);
 
 #endif

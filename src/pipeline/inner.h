@@ -27,7 +27,8 @@ static inline int pg_copy_other_folds(const pg_inner_folds *inner, int split,
   const size_t before = start[split] - start[first];
   const size_t after = start[first + inner->n_folds] - start[split + 1];
   memcpy(out, values + start[first] * width, before * width * sizeof *out);
-  memcpy(out + before * width, values + start[split + 1] * width, after * width * sizeof *out);
+  memcpy(out + before * width, values + start[split + 1] * width,
+         after * width * sizeof *out);
   return (int)(before + after);
 }
 

@@ -10,7 +10,8 @@ pg_status pg_model_begin(const pg_learner *learner, const pg_calibrator *calibra
   return *members == NULL ? PG_NO_MEMORY : pg_calibrator_save(calibrator, model);
 }
 
-static pg_status apply_steps(const pg_context *context, const pg_record *states, pg_table *x) {
+static pg_status apply_steps(const pg_context *context, const pg_record *states,
+                             pg_table *x) {
   for (int i = 0; i < pg_n_items(states); i++) {
     const pg_record *state = pg_item(states, i);
     const pg_step *step = pg_find_step(pg_text(state, "step"));
@@ -36,7 +37,8 @@ static pg_status predict_learner(const pg_context *context, const pg_learner *le
   for (int m = 0; m < n_members; m++) {
     pg_table prepared = *x;
     PG_TRY(apply_steps(context, pg_child(pg_item(members, m), "steps"), &prepared));
-    PG_TRY(learner->predict(context, pg_child(pg_item(members, m), "fit"), &prepared, width, scores));
+    PG_TRY(learner->predict(context, pg_child(pg_item(members, m), "fit"), &prepared,
+                            width, scores));
     for (size_t i = 0; i < n; i++) out[i] += scores[i];
     pg_arena_rewind(context->arena, mark);
   }
@@ -45,12 +47,13 @@ static pg_status predict_learner(const pg_context *context, const pg_learner *le
   return PG_OK;
 }
 
-static pg_status predict_combination(const pg_context *context, const pg_combiner *combiner,
-                                     const pg_record *model, const pg_table *x, int width,
-                                     double *out) {
+static pg_status predict_combination(const pg_context *context,
+                                     const pg_combiner *combiner, const pg_record *model,
+                                     const pg_table *x, int width, double *out) {
   const pg_record *members = pg_child(model, "members");
   const size_t n = (size_t)x->n_rows * width;
-  const double **predictions = PG_NEW(context->arena, const double *, pg_n_items(members));
+  const double **predictions =
+      PG_NEW(context->arena, const double *, pg_n_items(members));
   double *own = PG_NEW(context->arena, double, (n * pg_n_items(members)));
   if (context->arena->exhausted) return PG_NO_MEMORY;
   pg_ballots ballots = {predictions, pg_n_items(members), x->n_rows, width, *x};
@@ -70,6 +73,7 @@ pg_status pg_model_predict(const pg_context *context, const pg_record *model,
   const pg_combiner *combiner = pg_find_combiner(pg_text(model, "combiner"));
   if (pg_n_items(pg_child(model, "members")) == 0) return PG_MALFORMED;
   if (learner != NULL) return predict_learner(context, learner, model, x, width, out);
-  if (combiner != NULL) return predict_combination(context, combiner, model, x, width, out);
+  if (combiner != NULL)
+    return predict_combination(context, combiner, model, x, width, out);
   return PG_MALFORMED;
 }

@@ -26,7 +26,8 @@ static double from_axis(const axis *a, double position) {
   const pg_dimension *dimension = a->dimension;
   if (a->n_choices > 0) return position;
   const double value = dimension->on_log_scale ? exp(position) : position;
-  return pg_clamp(dimension->is_whole ? round(value) : value, dimension->lower, dimension->upper);
+  return pg_clamp(dimension->is_whole ? round(value) : value, dimension->lower,
+                  dimension->upper);
 }
 
 static double draw_uniform(const axis *a, pg_random *random) {
@@ -49,17 +50,20 @@ static pg_status find_widths(pg_arena *arena, const axis *a, mixture *m) {
 }
 
 /* Of the trials whose `group` is `wanted`. In a large group the oldest count for less. */
-static pg_status smooth(pg_arena *arena, const axis *a, pg_history history, const int *group,
-                        int wanted, mixture *m) {
-  *m = (mixture){PG_NEW(arena, double, history.n + 1), PG_NEW(arena, double, history.n + 1),
+static pg_status smooth(pg_arena *arena, const axis *a, pg_history history,
+                        const int *group, int wanted, mixture *m) {
+  *m = (mixture){PG_NEW(arena, double, history.n + 1),
+                 PG_NEW(arena, double, history.n + 1),
                  PG_NEW(arena, double, history.n + 1), 0};
   if (arena->exhausted) return PG_NO_MEMORY;
   for (int i = 0; i < history.n; i++) {
-    if (group[i] == wanted) m->centre[m->n++] = to_axis(a->dimension, history.values[i * history.stride]);
+    if (group[i] == wanted)
+      m->centre[m->n++] = to_axis(a->dimension, history.values[i * history.stride]);
   }
   const int n_old = m->n - FULL_WEIGHT_TRIALS;
   for (int k = 0; k <= m->n; k++) {
-    m->weight[k] = k >= n_old ? 1 : 1.0 / m->n + (1 - 1.0 / m->n) * k / pg_max(n_old - 1, 1);
+    m->weight[k] =
+        k >= n_old ? 1 : 1.0 / m->n + (1 - 1.0 / m->n) * k / pg_max(n_old - 1, 1);
   }
   m->centre[m->n++] = (a->low + a->high) / 2;
   return a->n_choices > 0 ? PG_OK : find_widths(arena, a, m);
@@ -74,7 +78,8 @@ static double density(const axis *a, const mixture *m, double position) {
   for (int k = 0; k < m->n; k++) {
     if (a->n_choices > 0) {
       const double own = k < m->n - 1, even = 1.0 / m->n;
-      total += m->weight[k] * (even + own * (m->centre[k] == position)) / (even * a->n_choices + own);
+      total += m->weight[k] * (even + own * (m->centre[k] == position)) /
+               (even * a->n_choices + own);
       continue;
     }
     const double z = (position - m->centre[k]) / m->width[k];
@@ -89,12 +94,15 @@ static double density(const axis *a, const mixture *m, double position) {
 static double draw(const axis *a, const mixture *good, pg_random *random) {
   const int k = pg_random_below(random, good->n);
   if (a->n_choices > 0) {
-    const bool keeps_own = k < good->n - 1 && pg_random_unit(random) * (1 + (double)a->n_choices / good->n) < 1;
+    const bool keeps_own =
+        k < good->n - 1 &&
+        pg_random_unit(random) * (1 + (double)a->n_choices / good->n) < 1;
     return keeps_own ? good->centre[k] : draw_uniform(a, random);
   }
   for (;;) { /* a third or more of each component is inside */
     const double position = good->centre[k] + good->width[k] * pg_random_normal(random);
-    if (position >= a->low && position <= a->high) return to_axis(a->dimension, from_axis(a, position));
+    if (position >= a->low && position <= a->high)
+      return to_axis(a->dimension, from_axis(a, position));
   }
 }
 
@@ -108,14 +116,16 @@ static pg_status propose_from(pg_arena *arena, const axis *a, pg_history history
     if (!isnan(history.losses[i])) ranked[n++] = (pg_keyed){history.losses[i], i};
   }
   pg_sort_keyed(ranked, n, ranked + n);
-  for (int k = 0; k < n; k++) group[ranked[k].index] = k < pg_min(pg_divide_up(n, 10), MOST_GOOD) ? GOOD : BAD;
+  for (int k = 0; k < n; k++)
+    group[ranked[k].index] = k < pg_min(pg_divide_up(n, 10), MOST_GOOD) ? GOOD : BAD;
 
   mixture good, bad;
   PG_TRY(smooth(arena, a, history, group, GOOD, &good));
   PG_TRY(smooth(arena, a, history, group, BAD, &bad));
   double best = -1;
   for (int i = 0; i < DRAWS; i++) {
-    const double drawn = draw(a, &good, random), ratio = density(a, &good, drawn) / density(a, &bad, drawn);
+    const double drawn = draw(a, &good, random),
+                 ratio = density(a, &good, drawn) / density(a, &bad, drawn);
     if (!(ratio > best)) continue;
     best = ratio;
     *position = drawn;
@@ -127,8 +137,10 @@ pg_status pg_propose(pg_arena *arena, const pg_dimension *dimension, pg_history 
                      pg_random *random, double *value) {
   const double margin = dimension->is_whole ? 0.5 : 0;
   const axis a = {dimension, to_axis(dimension, dimension->lower - margin),
-                  to_axis(dimension, dimension->upper + margin), pg_n_items(dimension->choices)};
-  if (a.n_choices == 0 && !(a.low < a.high && isfinite(a.high - a.low))) return PG_MALFORMED;
+                  to_axis(dimension, dimension->upper + margin),
+                  pg_n_items(dimension->choices)};
+  if (a.n_choices == 0 && !(a.low < a.high && isfinite(a.high - a.low)))
+    return PG_MALFORMED;
   double position = draw_uniform(&a, random);
   const pg_arena mark = *arena;
   if (history.n > 0) PG_TRY(propose_from(arena, &a, history, random, &position));

@@ -21,7 +21,8 @@ static const pg_record *with_values(pg_arena *arena, const pg_search *search, in
   return settings;
 }
 
-static pg_status realise(const pg_pipeline *pipeline, const double *values, pg_trials *trials) {
+static pg_status realise(const pg_pipeline *pipeline, const double *values,
+                         pg_trials *trials) {
   pg_arena *arena = &trials->arena;
   pg_recipe *recipe = PG_NEW(arena, pg_recipe, 1);
   if (recipe == NULL) return PG_NO_MEMORY;
@@ -38,7 +39,8 @@ static pg_status realise(const pg_pipeline *pipeline, const double *values, pg_t
   return arena->exhausted ? PG_NO_MEMORY : PG_OK;
 }
 
-static bool is_new(const pg_search *search, const pg_trials *trials, const double *values) {
+static bool is_new(const pg_search *search, const pg_trials *trials,
+                   const double *values) {
   for (const double *old = trials->values; old < values; old += search->n_dimensions) {
     int d = 0;
     while (d < search->n_dimensions && old[d] == values[d]) d++;
@@ -59,18 +61,21 @@ pg_status pg_add_trial(const pg_context *context, const pg_pipeline *pipeline,
     for (int d = 0; d < search->n_dimensions; d++) {
       const pg_history history = {trials->values + d, search->n_dimensions, losses,
                                   is_informed ? trials->n : 0};
-      PG_TRY(pg_propose(context->arena, &search->dimensions[d], history, &random, &values[d]));
+      PG_TRY(pg_propose(context->arena, &search->dimensions[d], history, &random,
+                        &values[d]));
     }
     if (is_new(search, trials, values)) break;
   }
   return realise(pipeline, values, trials);
 }
 
-pg_status pg_open_trials(const pg_context *context, const pg_pipeline *pipeline, pg_trials *out) {
+pg_status pg_open_trials(const pg_context *context, const pg_pipeline *pipeline,
+                         pg_trials *out) {
   const int n = pg_n_candidates(pipeline);
   *out = (pg_trials){.recipes = PG_NEW(context->arena, const pg_recipe *, n),
                      .settings = PG_NEW(context->arena, const pg_record *, n),
-                     .values = PG_NEW(context->arena, double, ((size_t)n * pipeline->search.n_dimensions))};
+                     .values = PG_NEW(context->arena, double,
+                                      ((size_t)n * pipeline->search.n_dimensions))};
   if (context->arena->exhausted) return PG_NO_MEMORY;
   for (; pipeline->search.n_trials == 0 && out->n < n; out->n++) {
     out->recipes[out->n] = &pipeline->recipes[out->n / pipeline->settings.n];

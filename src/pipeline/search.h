@@ -14,7 +14,8 @@ typedef struct {
 } pg_trials;
 
 /* Lists the candidates that need no results: the grid, or the random trials. */
-pg_status pg_open_trials(const pg_context *context, const pg_pipeline *pipeline, pg_trials *out);
+pg_status pg_open_trials(const pg_context *context, const pg_pipeline *pipeline,
+                         pg_trials *out);
 
 /* Adds a trial. losses[trials->n] are the earlier ones', lower being better, or NaN. */
 pg_status pg_add_trial(const pg_context *context, const pg_pipeline *pipeline,

@@ -2,12 +2,16 @@
 
 #include "core/numeric.h"
 
-static size_t width_of(const pg_tuning *tuning) { return pg_prediction_width(&tuning->inner->truth); }
+static size_t width_of(const pg_tuning *tuning) {
+  return pg_prediction_width(&tuning->inner->truth);
+}
 
 pg_status pg_tuning_new(const pg_context *context, const pg_pipeline *pipeline,
-                        const pg_metric *metric, const pg_inner_folds *inner, pg_tuning *out) {
+                        const pg_metric *metric, const pg_inner_folds *inner,
+                        pg_tuning *out) {
   pg_arena *arena = context->arena;
-  const size_t n_candidates = pg_n_candidates(pipeline), width = pg_prediction_width(&inner->truth);
+  const size_t n_candidates = pg_n_candidates(pipeline),
+               width = pg_prediction_width(&inner->truth);
   const size_t each = inner->truth.n_rows * width;
   double *scores = PG_NEW(arena, double, (each * n_candidates));
   *out = (pg_tuning){.pipeline = pipeline,
@@ -26,7 +30,8 @@ pg_status pg_tuning_new(const pg_context *context, const pg_pipeline *pipeline,
 }
 
 double *pg_held_out(const pg_tuning *tuning, int split, int candidate) {
-  return tuning->held_out[split] + width_of(tuning) * candidate * pg_fold_size(tuning->inner, split);
+  return tuning->held_out[split] +
+         width_of(tuning) * candidate * pg_fold_size(tuning->inner, split);
 }
 
 /* Fits the calibrator on all the scores, and replaces each fold's with risks that were
@@ -47,22 +52,24 @@ static pg_status cross_calibrate(const pg_context *context, pg_tuning *tuning) {
   for (int split = 0; split < pg_n_inner_splits(inner); split++) {
     pg_outcome others = inner->truth;
     others.values = other_values;
-    others.n_rows = pg_copy_other_folds(inner, split, inner->truth.values, 1, other_values);
+    others.n_rows =
+        pg_copy_other_folds(inner, split, inner->truth.values, 1, other_values);
     pg_copy_other_folds(inner, split, linear, width, other_scores);
     pg_calibrator own = *whole;
     PG_TRY(pg_calibrator_fit(context, other_scores, &others, 1, &own));
-    pg_calibrate(&own, tuning->predictions + inner->start[split] * width, pg_fold_size(inner, split));
+    pg_calibrate(&own, tuning->predictions + inner->start[split] * width,
+                 pg_fold_size(inner, split));
   }
   pg_arena_rewind(context->arena, mark);
   return PG_OK;
 }
 
 /* Fills the tuning's predictions and calibrator for one candidate. */
-static pg_status predict_inner(const pg_context *context, pg_tuning *tuning, int candidate,
-                               bool calibrated) {
+static pg_status predict_inner(const pg_context *context, pg_tuning *tuning,
+                               int candidate, bool calibrated) {
   const pg_inner_folds *inner = tuning->inner;
-  tuning->calibrator = pg_calibrator_for(tuning->pipeline->learner,
-                                         tuning->trials.recipes[candidate], &inner->truth);
+  tuning->calibrator = pg_calibrator_for(
+      tuning->pipeline->learner, tuning->trials.recipes[candidate], &inner->truth);
   double *out = tuning->predictions;
   for (int split = 0; split < pg_n_inner_splits(inner); split++) {
     const double *scores = pg_held_out(tuning, split, candidate);
@@ -75,13 +82,16 @@ static pg_status predict_inner(const pg_context *context, pg_tuning *tuning, int
   return pg_n_inner_splits(inner) == 0 ? PG_MALFORMED : cross_calibrate(context, tuning);
 }
 
-/* A fold in which the metric does not exist, as it would not for any candidate, is skipped. */
-static pg_status mean_loss(const pg_context *context, const pg_tuning *tuning, double *loss) {
+/* A fold in which the metric does not exist, as it would not for any candidate, is
+ * skipped. */
+static pg_status mean_loss(const pg_context *context, const pg_tuning *tuning,
+                           double *loss) {
   const pg_inner_folds *inner = tuning->inner;
   double total = 0, counted = 0;
   for (int split = 0; split < pg_n_inner_splits(inner); split++) {
     const int first = inner->start[split];
-    const pg_outcome truth = pg_outcome_slice(&inner->truth, first, pg_fold_size(inner, split));
+    const pg_outcome truth =
+        pg_outcome_slice(&inner->truth, first, pg_fold_size(inner, split));
     double value;
     PG_TRY(pg_metric_value(context, tuning->metric, &truth,
                            tuning->predictions + first * width_of(tuning), &value));
@@ -109,8 +119,9 @@ pg_status pg_score_candidates(const pg_context *context, pg_tuning *tuning, int 
 pg_status pg_choose_candidate(const pg_context *context, pg_tuning *tuning) {
   const bool has_scores = pg_n_inner_splits(tuning->inner) > 0;
   tuning->chosen = has_scores ? pg_least_loss(tuning->losses, tuning->trials.n) : 0;
-  const pg_status status =
-      tuning->chosen < 0 ? PG_FIT_FAILED : predict_inner(context, tuning, tuning->chosen, true);
+  const pg_status status = tuning->chosen < 0
+                               ? PG_FIT_FAILED
+                               : predict_inner(context, tuning, tuning->chosen, true);
   if (status != PG_FIT_FAILED) return status;
   tuning->chosen = -1;
   tuning->calibrator.kind = PG_AS_THEY_ARE;

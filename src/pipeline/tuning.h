@@ -11,7 +11,8 @@ typedef struct {
   const pg_metric *metric;
   const pg_inner_folds *inner;
   pg_trials trials;
-  double **held_out; /* [split][candidate][row of its fold][output], as the learner gave them */
+  double **held_out; /* [split][candidate][row of its fold][output], as the learner gave
+                        them */
 
   /* [candidate]: the metric's mean over the folds, negated if higher is better; NaN if a
    * fit failed. */
@@ -24,7 +25,8 @@ typedef struct {
 } pg_tuning;
 
 pg_status pg_tuning_new(const pg_context *context, const pg_pipeline *pipeline,
-                        const pg_metric *metric, const pg_inner_folds *inner, pg_tuning *out);
+                        const pg_metric *metric, const pg_inner_folds *inner,
+                        pg_tuning *out);
 
 /* Where a candidate's scores for a split's fold go. */
 double *pg_held_out(const pg_tuning *tuning, int split, int candidate);

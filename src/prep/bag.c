@@ -1,11 +1,12 @@
-/* Bagging (Breiman, 1996): a bootstrap sample of the training rows, within each class. The
- * pipeline fits its learner to each of the step's `copies` and averages. */
+/* Bagging (Breiman, 1996): a bootstrap sample of the training rows, within each class.
+ * The pipeline fits its learner to each of the step's `copies` and averages. */
 #include "core/random.h"
 #include "prep/steps.h"
 
-/* Adds to times[row] a bootstrap sample of the rows from `first` to `end` in one class. */
-static void draw_class(const pg_outcome *y, int label, int first, int end, pg_random *random,
-                       int *members, int *times) {
+/* Adds to times[row] a bootstrap sample of the rows from `first` to `end` in one class.
+ */
+static void draw_class(const pg_outcome *y, int label, int first, int end,
+                       pg_random *random, int *members, int *times) {
   int n = 0;
   for (int i = first; i < end; i++) {
     if (y->kind == PG_NUMERIC || y->values[i] == label) members[n++] = i;

@@ -21,8 +21,8 @@ enum { MAX_TERM_SIZE = 16 };
 typedef enum { AS_IS, EQUALS, AT_LEAST } factor_test;
 
 typedef struct {
- int column, test, level;
- int variable; /* for R to name the column by */
+  int column, test, level;
+  int variable; /* for R to name the column by */
 } factor;
 
 enum { INTS_PER_FACTOR = sizeof(factor) / sizeof(int) };

@@ -57,7 +57,7 @@ static pg_status plan_blends(const pg_context *context, const pg_points *all,
                              int *members, int n_members, int k, pg_random *random,
                              blend *out, int n) {
   pg_shuffle(random, members, n_members);
-k = pg_min(k, n_members - 1);
+  k = pg_min(k, n_members - 1);
   neighbour_lists lists = {k, PG_NEW(context->arena, int, (size_t)n_members *k),
                            pg_random_bits(random)};
   if (lists.neighbours == NULL) return PG_NO_MEMORY;

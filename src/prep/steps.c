@@ -3,8 +3,8 @@
 #include <string.h>
 
 static const pg_step *const STEPS[] = {
-    &pg_step_intake, &pg_step_impute, &pg_step_smote,
-    &pg_step_encode, &pg_step_scale, &pg_step_bag,  NULL,
+    &pg_step_intake, &pg_step_impute, &pg_step_smote, &pg_step_encode,
+    &pg_step_scale,  &pg_step_bag,    NULL,
 };
 
 const pg_step *pg_find_step(const char *name) {

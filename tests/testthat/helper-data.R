@@ -11,7 +11,11 @@ simulated <- function(n, p = 6, seed = 1, signal = 1, intercept = -0.5) {
 # Few enough values that every tree library has the same cuts to choose from.
 simulated_counts <- function(n, seed) {
   data <- simulated(n, 5, seed)
-  data[1:5] <- Map(function(x, k) round(pmin(pmax(x, -1.5), 1.5) * k), data[1:5], c(1, 9, 7, 0.5, 2))
+  data[1:5] <- Map(
+    function(x, k) round(pmin(pmax(x, -1.5), 1.5) * k),
+    data[1:5],
+    c(1, 9, 7, 0.5, 2)
+  )
   data
 }
 
@@ -28,3 +32,34 @@ simulated_mixed <- function(n, seed = 1) {
 }
 
 wide_noise <- function() simulated(40, 150, seed = 5, signal = 0.7)
+
+simulated_classes <- function(n, seed = 1, k = 3) {
+  data <- simulated(n, 4, seed)
+  withr::local_seed(seed + 1)
+  angle <- 2 * pi * seq_len(k) / k
+  scores <- 1.5 *
+    (outer(data$x1, cos(angle)) + outer(data$x2, sin(angle))) -
+    log(-log(runif(n * k)))
+  transform(data, y = factor(letters[max.col(scores)]))
+}
+
+simulated_numbers <- function(n, seed = 1) {
+  data <- simulated(n, 4, seed)
+  withr::local_seed(seed + 1)
+  transform(data, y = 50 + 8 * (data$x1 - data$x2 + data$x1 * data$x3 + rnorm(n)))
+}
+
+simulated_stays <- function(n, seed = 1) {
+  data <- simulated(n, 4, seed)
+  withr::local_seed(seed + 1)
+  transform(data, y = data$y * rpois(n, exp(0.8 + 0.4 * data$x3)))
+}
+
+simulated_risks <- function(n, seed = 1) {
+  data <- simulated(n, 3, seed)
+  data.frame(
+    y = data$y,
+    a = round(plogis(data$x1 - data$x2), 2) * 0.98 + 0.01,
+    b = plogis(data$x1 / 2 - 1)
+  )
+}

@@ -1,20 +1,32 @@
 quick_learners <- function() {
   list(
-    glm = learner_glm(), enet = learner_enet(alpha = 0.5, lambda = c(0.1, 0.01)),
-    svm = learner_svm(cost = c(0.5, 2), gamma = 0.1), knn = learner_knn(k = c(5, 15)),
+    glm = learner_glm(),
+    enet = learner_enet(alpha = 0.5, lambda = c(0.1, 0.01)),
+    svm = learner_svm(cost = c(0.5, 2), gamma = 0.1),
+    knn = learner_knn(k = c(5, 15)),
     forest = learner_forest(trees = 30, mtry = 2, min_node = c(5, 20)),
     gbdt = learner_gbdt(trees = c(10, 40), depth = 2, subsample = 0.8)
   )
 }
 
-quick_study <- function(data, learners = quick_learners(), formula = y ~ ., ...,
-                        design = design_nested(repeats = 1), seed = 1) {
+quick_study <- function(
+  data,
+  learners = quick_learners(),
+  formula = y ~ .,
+  ...,
+  design = design_nested(repeats = 1),
+  seed = 1
+) {
   run_study(formula, data, learners, design = design, seed = seed, ...)
 }
 
 risks <- function(model, new_data, ...) {
   predicted <- suppressWarnings(predict(model, new_data, ...), classes = "prognos_warning")
-  predicted[[model$outcome$event]]
+  if (is.null(model$outcome$event)) {
+    unname(drop(as.matrix(predicted)))
+  } else {
+    predicted[[model$outcome$event]]
+  }
 }
 
 fitted_risks <- function(formula, data, learner = learner_glm(), new_data = data, ...) {
@@ -23,7 +35,12 @@ fitted_risks <- function(formula, data, learner = learner_glm(), new_data = data
 
 glm_risks <- function(formula, data, new_data = data) {
   fit <- glm(formula, binomial, data, control = glm.control(epsilon = 1e-10))
-  unname(predict(fit, new_data, type = "response"))
+  # Redundant columns are meant, so R's warning about them is not.
+  unname(suppressWarnings(predict(fit, new_data, type = "response")))
+}
+
+value_of <- function(x, metric, column = "estimate") {
+  tidy(x)[[column]][match(metric, tidy(x)$metric)]
 }
 
 estimate_of <- function(study, learner, metric) {

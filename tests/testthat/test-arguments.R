@@ -35,9 +35,12 @@ test_that("bad arguments to a study are refused by name", {
   expect_refused(run_study(y ~ ., data, search = "grid"), "`search`")
   expect_refused(run_study(y ~ ., data, seed = "a"), "`seed`")
   expect_refused(run_study(y ~ ., data, threads = 0), "`threads`")
-  expect_refused(withr::with_options(list(prognos.threads = "a"), run_study(y ~ ., data)), "prognos.threads")
+  expect_refused(
+    withr::with_options(list(prognos.threads = "a"), run_study(y ~ ., data)),
+    "prognos.threads"
+  )
   expect_refused(run_study(y ~ ., data, group = "id"), "no column called `id`")
-  expect_refused(run_study(y ~ x1 + x2, data, group = "x1"), "`x1` is the `group`")
+  expect_refused(run_study(y ~ x1 + x2, data, group = "x1"), "`x1` belongs to `group`")
   expect_refused(run_study(y ~ ., cbind(data, id = c(1:49, NA)), group = "id"), "missing in row 50")
   expect_refused(fit_model(y ~ ., data, default_learners()), "`learner`")
   expect_refused(final_model(data), "`study`")
@@ -65,11 +68,21 @@ test_that("an error names the function that the user called", {
 
 test_that("learners are named after their functions unless given names", {
   learners <- list(learner_knn(3), knn = learner_knn(5), `my {glm}` = learner_glm(), learner_glm())
-  expect_equal(unique(tidy(quick_study(data, learners))$learner), c("knn_1", "knn", "my {glm}", "glm", "selected"))
+  expect_equal(
+    unique(tidy(quick_study(data, learners))$learner),
+    c("knn_1", "knn", "my {glm}", "glm", "selected")
+  )
 })
 
 test_that("the core refuses a call that is not what it expects", {
-  for (routine in list(pg_r_run_plan, pg_r_predict, pg_r_assign_folds, pg_r_evaluate)) {
+  for (routine in list(
+    pg_r_run_plan,
+    pg_r_predict,
+    pg_r_assign_folds,
+    pg_r_evaluate,
+    pg_r_bootstrap,
+    pg_r_roc
+  )) {
     for (arguments in list(NULL, list(), list(x = 1, y = list(values = "a")), list(sum))) {
       expect_refused(call_core(routine, arguments), "damaged")
     }
@@ -77,7 +90,10 @@ test_that("the core refuses a call that is not what it expects", {
 })
 
 test_that("learners, steps and designs print their settings", {
-  expect_match(printed(learner_svm(cost = 1:2, prep = prep_smote(3), variables = "age")), "cost = 1, 2.*k = 3.*age")
+  expect_match(
+    printed(learner_svm(cost = 1:2, prep = prep_smote(3), variables = "age")),
+    "cost = 1, 2.*k = 3.*age"
+  )
   expect_match(printed(learner_enet()), "19 values")
   expect_match(printed(design_holdout()), "30%; tuned on 3 repeats of 10")
   expect_match(printed(prep_impute()), "median")

@@ -20,9 +20,22 @@ test_that("tibbles and data.tables give what a data frame gives", {
 test_that("any column name works", {
   data <- simulated(60, 8)
   odd <- data
-  names(odd) <- c("LDL (mmol/L)", "a`b", "{stop()}", "...1", "if", "\u00e2ge", "2nd dose", "x\\y", "died?")
+  names(odd) <- c(
+    "LDL (mmol/L)",
+    "a`b",
+    "{stop()}",
+    "...1",
+    "if",
+    "\u00e2ge",
+    "2nd dose",
+    "x\\y",
+    "died?"
+  )
   expect_equal(fitted_risks(`died?` ~ ., odd), glm_risks(y ~ ., data))
-  expect_equal(fitted_risks(`died?` ~ abs(`LDL (mmol/L)`) * `if`, odd), glm_risks(y ~ abs(x1) * x5, data))
+  expect_equal(
+    fitted_risks(`died?` ~ abs(`LDL (mmol/L)`) * `if`, odd),
+    glm_risks(y ~ abs(x1) * x5, data)
+  )
   odd[4, 3] <- Inf
   expect_refused(fit_model(`died?` ~ ., odd, learner_glm()), "`\\{stop\\(\\)\\}` is Inf in row 4")
 })
@@ -34,7 +47,11 @@ test_that("spaces, blanks and the case of words give the clean table's result", 
   typed$sex <- paste0(c("", " ", "\u00a0"), data$sex, c("\t", ""))
   typed$sex[10:30] <- toupper(typed$sex[10:30])
   typed$sex[1:4] <- c("", " ", NA, "\u00a0")
-  typed$site <- factor(ifelse(1:120 %% 4 == 0, sub("^(.)", " \\U\\1", data$site, perl = TRUE), paste(data$site)))
+  typed$site <- factor(ifelse(
+    1:120 %% 4 == 0,
+    sub("^(.)", " \\U\\1", data$site, perl = TRUE),
+    paste(data$site)
+  ))
   typed$site[is.na(data$site)] <- NA
   study <- quick_study(typed, learner_glm())
   expect_equal(augment(study), augment(quick_study(data, learner_glm())))
@@ -45,7 +62,10 @@ test_that("genotypes stay apart in a factor, and are an error in text", {
   data <- simulated(120, 3)
   for (types in list(c("AA", "Aa", "aa"), c("AABB", "AaBb", "aabb"))) {
     data$gene <- rep(types, 40)
-    expect_refused(fit_model(y ~ ., data, learner_glm()), "`gene`.*differ only in case.*tolower.*factor")
+    expect_refused(
+      fit_model(y ~ ., data, learner_glm()),
+      "`gene`.*differ only in case.*tolower.*factor"
+    )
     data$gene <- factor(data$gene)
     expect_equal(fitted_risks(y ~ ., data), glm_risks(y ~ ., data))
   }
@@ -54,14 +74,21 @@ test_that("genotypes stay apart in a factor, and are an error in text", {
 test_that("a level that a training part lacks is missing there", {
   data <- simulated(60, 3)
   data$site <- c("rare", rep(c("a", "b", "b"), length.out = 59))
-  held_out <- subset(augment(quick_study(data, learner_glm(), design = design_custom(rep(1:2, 30)))), .row == 1)
-  expect_equal(held_out$.pred_1[1], glm_risks(y ~ ., data[seq(2, 60, 2), ], transform(data[1, ], site = "b")))
+  held_out <- subset(
+    augment(quick_study(data, learner_glm(), design = design_custom(rep(1:2, 30)))),
+    .row == 1
+  )
+  expect_equal(
+    held_out$.pred_1[1],
+    glm_risks(y ~ ., data[seq(2, 60, 2), ], transform(data[1, ], site = "b"))
+  )
 })
 
 test_that("dates are days and durations keep their training units", {
   data <- simulated(60, 3)
   timed <- data.frame(
-    y = data$y, day = as.Date("2020-01-01") + round(100 * data$x1),
+    y = data$y,
+    day = as.Date("2020-01-01") + round(100 * data$x1),
     stay = as.difftime(data$x2, units = "hours"),
     seen = as.POSIXct("2021-06-01", tz = "UTC") + 1e5 * data$x3
   )

@@ -6,7 +6,12 @@ test_that("one seed gives one study on 1 and 2 threads", {
 
 test_that("a single large fit, which is threaded inside, gives one model", {
   data <- simulated(6000, 12)
-  for (learner in list(learner_forest(10, 3, 5), learner_gbdt(5, 3), learner_knn(5), learner_svm(cost = 0.1, gamma = 0.1))) {
+  for (learner in list(
+    learner_forest(10, 3, 5),
+    learner_gbdt(5, 3),
+    learner_knn(5),
+    learner_svm(cost = 0.1, gamma = 0.1)
+  )) {
     models <- lapply(1:2, function(n) fit_model(y ~ ., data, learner, seed = 1, threads = n))
     expect_identical(models[[1]], models[[2]])
     expect_identical(risks(models[[1]], data, threads = 1), risks(models[[1]], data, threads = 2))
@@ -19,7 +24,9 @@ test_that("a forked child, after threads have run in its parent, gives the same"
   study <- quick_study(data, threads = 2)
   job <- parallel::mcparallel(list(quick_study(data, threads = 2), predict(study, data)))
   result <- parallel::mccollect(job, wait = FALSE, timeout = 60)
-  if (is.null(result)) tools::pskill(job$pid)
+  if (is.null(result)) {
+    tools::pskill(job$pid)
+  }
   expect_identical(result[[1]], list(study, predict(study, data)))
 })
 

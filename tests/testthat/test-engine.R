@@ -25,7 +25,10 @@ test_that("a shared computation gives what the separate fits give", {
 test_that("held-out risks are those of a model fitted to the training part alone", {
   data <- simulated_mixed(120)
   learners <- list(
-    learner_glm(), learner_enet(0.5, 0.02), learner_knn(7), learner_gbdt(20, 2)
+    learner_glm(),
+    learner_enet(0.5, 0.02),
+    learner_knn(7),
+    learner_gbdt(20, 2, subsample = 1)
   )
   held_out <- augment(quick_study(data, learners))
   for (learner in learners) {
@@ -70,7 +73,7 @@ test_that("a learner's results do not depend on the others, nor a task's on othe
   alone <- quick_study(data, quick_learners()["forest"], prep = prep_smote())
   expect_identical(lapply(alone$results, `[[`, "forest"), lapply(all$results[1:5], `[[`, "forest"))
 
-  plan <- new_plan(y ~ ., data, quick_learners(), prep_smote(), NULL, NULL, NULL, search_grid(), 1, 1)
+  plan <- replan(all, all$learners, threads = 1)
   expect_identical(run_tasks(plan, all$splits[c(7, 2)], selects = TRUE), all$results[c(7, 2)])
 })
 
@@ -78,7 +81,10 @@ test_that("a study's final model is fit_model()'s", {
   data <- simulated_mixed(100)
   study <- quick_study(data)
   for (label in names(quick_learners())) {
-    expect_identical(risks(final_model(study, label), data), fitted_risks(y ~ ., data, quick_learners()[[label]]))
+    expect_identical(
+      risks(final_model(study, label), data),
+      fitted_risks(y ~ ., data, quick_learners()[[label]])
+    )
   }
   expect_identical(predict(study, data), predict(final_model(study, study$selected), data))
 })
@@ -86,7 +92,8 @@ test_that("a study's final model is fit_model()'s", {
 test_that("each learner can have its own variables and steps", {
   data <- simulated(120, intercept = -1.5)
   learners <- list(
-    before = learner_glm(variables = c("x1", "x2"), prep = list()), after = learner_glm()
+    before = learner_glm(variables = c("x1", "x2"), prep = list()),
+    after = learner_glm()
   )
   study <- quick_study(data, learners, y ~ x1 * x2 + x2:x3 + I(x1^2) + x4, prep = prep_smote())
   before <- final_model(study, "before")
@@ -106,7 +113,7 @@ test_that("a failed fit is counted, and its learner is not scored on the other f
     class = "prognos_warning"
   )
   expect_true(all(is.na(subset(tidy(study), learner == "glm")$estimate)))
-  expect_false(anyNA(subset(tidy(study), learner == "selected")$estimate))
+  expect_false(is.na(estimate_of(study, "selected", "brier")))
   expect_match(printed(study), "glm failed in 4 of 5")
   expect_refused(final_model(study, "glm"), "no finite answer")
 })

@@ -4,13 +4,20 @@ test_that("Ctrl-C stops every learner within a second, and R carries on", {
   skip_if_not_installed("callr")
   session <- callr::r_session$new()
   withr::defer(session$close())
-  session$run(function(data) {
-    library(prognos)
-    options(data = data)
-  }, list(simulated(30000, 150)))
+  session$run(
+    function(data) {
+      library(prognos)
+      options(data = data)
+    },
+    list(simulated(30000, 150))
+  )
   learners <- list(
-    learner_glm(splines = 3:7), learner_enet(seq(0, 1, 0.01)), learner_svm(cost = 100),
-    learner_knn(), learner_forest(5000), learner_gbdt(50000)
+    learner_glm(splines = 3:7),
+    learner_enet(seq(0, 1, 0.01)),
+    learner_svm(cost = 100),
+    learner_knn(),
+    learner_forest(5000),
+    learner_gbdt(50000)
   )
   for (learner in learners) {
     session$call(args = list(learner), function(learner) {
@@ -21,12 +28,17 @@ test_that("Ctrl-C stops every learner within a second, and R carries on", {
     expect_identical(session$poll_process(1000), "ready")
     expect_identical(session$read()$result, "interrupted")
   }
-  expect_equal(session$run(function() nrow(predict(fit_model(am ~ wt, mtcars, learner_glm()), mtcars))), 32)
+  expect_equal(
+    session$run(function() nrow(predict(fit_model(am ~ wt, mtcars, learner_glm()), mtcars))),
+    32
+  )
 })
 
 test_that("a long run shows a progress bar with the time remaining", {
   withr::local_options(
-    cli.progress_show_after = 0, cli.dynamic = FALSE, cli.progress_handlers_only = "cli"
+    cli.progress_show_after = 0,
+    cli.dynamic = FALSE,
+    cli.progress_handlers_only = "cli"
   )
   shown <- capture_messages(quick_study(simulated(3000), learner_forest(200)))
   expect_match(shown, "Fitting.*%.*ETA", all = FALSE)

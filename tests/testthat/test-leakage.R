@@ -5,8 +5,10 @@ test_that("changing a held-out row leaves its fold's model unchanged", {
   changed[1, c("x1", "x2", "sex", "y")] <- list(1e6, NA, "unrecorded", 1 - data$y[1])
   fold_one <- function(data) {
     study <- quick_study(
-      data, c(default_learners(), list(curved = learner_glm(splines = 3))),
-      prep = prep_smote(), design = design_custom(fold)
+      data,
+      c(default_learners(), list(curved = learner_glm(splines = 3))),
+      prep = prep_smote(),
+      design = design_custom(fold)
     )
     list(
       inner = subset(inner_scores(study), .fold == 1),
@@ -24,7 +26,10 @@ test_that("on pure noise every learner's mean AUC is 0.5, with SMOTE too", {
   for (prep in list(list(), list(prep_smote()))) {
     aucs <- sapply(1:50, function(seed) {
       data <- simulated(150, 10, seed, signal = 0, intercept = -1.2)
-      subset(tidy(quick_study(data, prep = prep, metric = "auc", seed = seed)), metric == "auc")$estimate
+      subset(
+        tidy(quick_study(data, prep = prep, metric = "auc", seed = seed)),
+        metric == "auc"
+      )$estimate
     })
     expect_near(rowMeans(aucs), rep(0.5, 7), 0.03)
   }
@@ -42,7 +47,9 @@ test_that("with `group`, a patient's other rows cannot give the outcome away", {
 
 test_that("terms that learn from all the rows are refused, with what to use", {
   data <- simulated(50)
-  refused <- function(formula, pattern) expect_refused(fit_model(formula, data, learner_glm()), pattern)
+  refused <- function(formula, pattern) {
+    expect_refused(fit_model(formula, data, learner_glm()), pattern)
+  }
   own <- function(x) x / max(x)
   lookup <- seq_len(50)
   refused(y ~ scale(x1), "prep_scale")

@@ -8,7 +8,9 @@ boost_by_hand <- function(data, trees, depth, rate, min_leaf, l2) {
       for (cut in sort(unique(values))) {
         left <- values <= cut
         gain <- score(g[left], h[left]) + score(g[!left], h[!left]) - score(g, h)
-        if (min(sum(left), sum(!left)) >= min_leaf && gain > best$gain) best <- list(gain = gain, left = left)
+        if (min(sum(left), sum(!left)) >= min_leaf && gain > best$gain) {
+          best <- list(gain = gain, left = left)
+        }
       }
     }
     step <- rep(sum(g) / (sum(h) + l2), length(rows))
@@ -29,13 +31,13 @@ test_that("risks equal exhaustive boosting by hand", {
   data <- simulated_counts(250, seed = 3)
   expected <- boost_by_hand(data, 8, 3, 0.3, 12, 2)
   for_each_instruction_set(
-    expect_near(fitted_risks(y ~ ., data, learner_gbdt(8, 3, 0.3, 12, l2 = 2)), expected, 1e-5)
+    expect_near(fitted_risks(y ~ ., data, learner_gbdt(8, 3, 0.3, 12, 1, l2 = 2)), expected, 1e-5)
   )
 })
 
 test_that("risks equal LightGBM's when the cuts are the same", {
   data <- simulated_counts(400, seed = 1)
-  risk <- fitted_risks(y ~ ., data, learner_gbdt(40, 2, 0.1, 1), data[1:100, ])
+  risk <- fitted_risks(y ~ ., data, learner_gbdt(40, 2, 0.1, 1, 1), data[1:100, ])
   expect_near(risk, oracle("lightgbm-counts")$risk, 1e-5)
 })
 
@@ -50,4 +52,46 @@ test_that("held-out risks are as good as LightGBM's, with and without subsamplin
     expect_lt(mean_log_loss(test$y, risk), mean_log_loss(test$y, lightgbm) + 0.01)
   }
   expect_gt(mean(abs(both[[1]] - both[[2]])), 0.01)
+})
+
+test_that("on numbers and several classes, trees are as good as ranger and LightGBM", {
+  makers <- list(numbers = simulated_numbers, three = simulated_classes, seven = function(...) {
+    simulated_classes(..., k = 7)
+  })
+  for_each_instruction_set(
+    for (name in names(makers)) {
+      test <- makers[[name]](1000, seed = 3)
+      target <- if (is.factor(test$y)) outer(test$y, levels(test$y), "==") else test$y
+      errors <- vapply(
+        list(learner_forest(300, 2, 10), learner_gbdt(60, 3, 0.1, 10, 1)),
+        function(learner) {
+          mean((fitted_risks(y ~ ., makers[[name]](1500), learner, test) - target)^2)
+        },
+        0
+      )
+      expect_lt(max(errors / oracle("trees-squared-error")[[name]]), 1.02)
+    }
+  )
+})
+
+test_that("AdaBoost's margins are those of reweighted stumps by hand", {
+  data <- simulated_counts(200, seed = 2)
+  y <- 2 * data$y - 1
+  votes <- numeric(200)
+  for (round in 1:12) {
+    weight <- exp(-y * votes)
+    sides <- do.call(cbind, lapply(data[1:5], function(x) outer(x, sort(unique(x))[-1], "<")))
+    purity <- apply(sides, 2, function(left) {
+      sum(tapply(weight * y, left, sum)^2 / tapply(weight, left, sum))
+    })
+    stump <- sign(ave(weight * y, sides[, which.max(purity)], FUN = sum))
+    error <- sum(weight[stump != y]) / sum(weight)
+    votes <- votes + stump * log((1 - error) / error) / 2
+  }
+  model <- fit_model(y ~ ., data, learner_adaboost(12, 1, 1, 1), seed = 1)
+  expect_near(
+    qlogis(risks(model, data)),
+    model$fit$calibrator$intercept + model$fit$calibrator$slope * votes,
+    1e-4
+  )
 })

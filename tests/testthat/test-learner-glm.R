@@ -1,12 +1,17 @@
 test_that("risks equal glm()'s, with factors, interactions and terms", {
   data <- na.omit(simulated_mixed(300))
   formulas <- c(
-    y ~ ., y ~ x1 * site + sex:x2, y ~ (x1 + x2 + sex)^2 - x1:x2, y ~ grade:x1 + smoker:sex,
+    y ~ .,
+    y ~ x1 * site + sex:x2,
+    y ~ (x1 + x2 + sex)^2 - x1:x2,
+    y ~ grade:x1 + smoker:sex,
     y ~ log(abs(x1)) + I(x2^2) + cut(x3, c(-Inf, 0, 1, Inf)) + I(site %in% c("north", "west"))
   )
-  for_each_instruction_set(for (formula in formulas) {
-    expect_near(fitted_risks(formula, data), glm_risks(formula, data), 1e-8)
-  })
+  for_each_instruction_set(
+    for (formula in formulas) {
+      expect_near(fitted_risks(formula, data), glm_risks(formula, data), 1e-8)
+    }
+  )
 })
 
 test_that("splines span the natural cubic splines on Harrell's knots, also far outside them", {
@@ -28,7 +33,10 @@ test_that("splines span the natural cubic splines on Harrell's knots, also far o
 
 test_that("a column with few values stays linear", {
   data <- simulated_counts(200, 1)
-  expect_equal(fitted_risks(y ~ x1 + x5, data, learner_glm(splines = TRUE)), glm_risks(y ~ x1 + x5, data))
+  expect_equal(
+    fitted_risks(y ~ x1 + x5, data, learner_glm(splines = TRUE)),
+    glm_risks(y ~ x1 + x5, data)
+  )
 })
 
 test_that("redundant and constant columns change nothing", {
@@ -58,4 +66,53 @@ test_that("risks stay inside (0, 1) with complete separation and with more colum
     expect_true(all(risk > 1e-6 & risk < 1 - 1e-6))
     expect_equal(pair_auc(data$y, risk), 1)
   }
+})
+
+test_that("linear, Poisson and multinomial regression equal lm(), glm() and nnet", {
+  skip_if_not_installed("nnet")
+  numbers <- simulated_numbers(150)
+  expect_equal(fitted_risks(y ~ . + x1:x3, numbers), unname(fitted(lm(y ~ . + x1:x3, numbers))))
+  stays <- simulated_stays(150)
+  expect_equal(
+    fitted_risks(y ~ ., stays, learner_glm("poisson")),
+    unname(fitted(glm(y ~ ., poisson, stays))),
+    tolerance = 1e-7
+  )
+  classes <- simulated_classes(300, k = 4)
+  oracle <- nnet::multinom(y ~ ., classes, trace = FALSE, reltol = 1e-14, maxit = 1000)
+  expect_near(fitted_risks(y ~ ., classes), unname(fitted(oracle)), 1e-5)
+})
+
+test_that("a separated class leaves every probability inside (0, 1)", {
+  model <- fit_model(Species ~ ., iris, learner_glm())
+  expect_gt(min(risks(model, iris)), 0)
+  expect_gt(mean(predict(model, iris, "class")$.pred_class == iris$Species), 0.95)
+})
+
+test_that("hurdle means equal pscl's, at any hurdle", {
+  stays <- simulated_stays(300)
+  expected <- oracle("pscl-hurdle")$mean
+  expect_near(fitted_risks(y ~ ., stays, learner_hurdle(), stays[1:30, ]), expected, 1e-5)
+  shifted <- transform(stays, y = y + 1)
+  expect_near(fitted_risks(y ~ ., shifted, learner_hurdle(1), stays[1:30, ]), expected + 1, 1e-5)
+  expect_refused(fit_model(y ~ ., shifted, learner_hurdle()), "hurdle = 1")
+  expect_refused(fit_model(y ~ ., transform(stays, y = y / 2), learner_hurdle()), "0.5")
+  expect_refused(fit_model(y ~ ., transform(stays, y = y - 1), learner_glm("poisson")), "-1")
+})
+
+test_that("discriminant analysis equals MASS::lda(), and survives too few rows", {
+  skip_if_not_installed("MASS")
+  classes <- simulated_classes(120)
+  expect_near(
+    fitted_risks(y ~ ., classes, learner_lda()),
+    unname(predict(MASS::lda(y ~ ., classes))$posterior),
+    1e-6
+  )
+  two <- na.omit(simulated_mixed(150))
+  expect_near(
+    fitted_risks(y ~ ., two, learner_lda()),
+    unname(predict(MASS::lda(y ~ ., two))$posterior[, 2]),
+    1e-5
+  )
+  expect_match(printed(fit_model(y ~ ., wide_noise(), learner_lda())), "weak prior")
 })

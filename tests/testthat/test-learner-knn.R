@@ -4,7 +4,8 @@ brute_force <- function(train, test, k, prior = 0) {
   unname(apply(new_x, 1, function(row) {
     distance <- round(colSums((t(x) - row)^2), 9)
     last <- sort(distance)[k]
-    weight <- (distance < last) + (distance == last) * (k - sum(distance < last)) / sum(distance == last)
+    weight <- (distance < last) +
+      (distance == last) * (k - sum(distance < last)) / sum(distance == last)
     (sum(weight * train$y) + prior * mean(train$y)) / (k + prior)
   }))
 }
@@ -12,9 +13,11 @@ brute_force <- function(train, test, k, prior = 0) {
 test_that("risks equal a brute-force vote", {
   train <- simulated(333)
   test <- simulated(70, seed = 2)
-  for_each_instruction_set(for (k in c(1, 7, 40, 333)) {
-    expect_equal(fitted_risks(y ~ ., train, learner_knn(k), test), brute_force(train, test, k))
-  })
+  for_each_instruction_set(
+    for (k in c(1, 7, 40, 333)) {
+      expect_equal(fitted_risks(y ~ ., train, learner_knn(k), test), brute_force(train, test, k))
+    }
+  )
   expect_equal(fitted_risks(y ~ ., train, learner_knn(5, 2), test), brute_force(train, test, 5, 2))
 })
 
@@ -33,4 +36,14 @@ test_that("k beyond the rows means all of them", {
 test_that("the default never gives a risk of 0 or 1", {
   data <- data.frame(x = 1:60, y = rep(0:1, each = 30))
   expect_false(any(fitted_risks(y ~ x, data, learner_knn()) %in% 0:1))
+})
+
+test_that("numbers and each of several classes get their neighbours' mean", {
+  numbers <- simulated_numbers(90)
+  expect_equal(fitted_risks(y ~ ., numbers, learner_knn(6)), brute_force(numbers, numbers, 6))
+  classes <- simulated_classes(90)
+  expected <- sapply(c("a", "b", "c"), function(k) {
+    brute_force(transform(classes, y = y == k), classes, 6)
+  })
+  expect_equal(fitted_risks(y ~ ., classes, learner_knn(6)), unname(expected))
 })

@@ -7,21 +7,23 @@ margins <- function(model, new_data) {
 expect_libsvm <- function(train, kernel, cost, gamma, within) {
   test <- simulated(50, seed = 9)
   fit <- e1071::svm(
-    factor(y) ~ ., train,
-    kernel = c(rbf = "radial", linear = "linear")[[kernel]], cost = cost, gamma = gamma,
+    factor(y) ~ .,
+    train,
+    kernel = c(rbf = "radial", linear = "linear")[[kernel]],
+    cost = cost,
+    gamma = gamma,
     tolerance = 1e-5
   )
   decision <- function(data) {
     value <- attr(predict(fit, data, decision.values = TRUE), "decision.values")
     if (colnames(value) == "1/0") c(value) else -c(value)
   }
-  own <- decision(train)
-  expected <- (decision(test) - mean(own)) / sqrt(mean((own - mean(own))^2))
+  expected <- decision(test)
   model <- fit_model(y ~ ., train, learner_svm(kernel, cost, gamma), seed = 1)
   expect_near(margins(model, test), expected, within)
 }
 
-test_that("margins are libsvm's decision values, standardised", {
+test_that("margins are libsvm's decision values", {
   skip_if_not_installed("e1071")
   for_each_instruction_set({
     expect_libsvm(simulated(200), "rbf", 1, 0.2, 0.01)
@@ -50,7 +52,11 @@ test_that("the calibrator is Platt's fit to the inner held-out margins", {
   data <- simulated(160)
   learner <- learner_svm(cost = 1, gamma = 0.1)
   folds <- rep(1:2, c(150, 10))
-  study <- quick_study(data, learner, design = design_custom(list(list(train = 1:150, test = 151:160))))
+  study <- quick_study(
+    data,
+    learner,
+    design = design_custom(list(list(train = 1:150, test = 151:160)))
+  )
   inner <- study_splits(study, inner = TRUE)
   held_out <- numeric(150)
   for (fold in 1:4) {
@@ -71,4 +77,17 @@ test_that("duplicated and constant rows are solved", {
   risk <- fitted_risks(y ~ x, data, learner_svm(cost = 100, gamma = 1))
   expect_near(risk[1:2], c(1 / 3, 2 / 3), 0.1)
   expect_near(fitted_risks(y ~ x, transform(data, x = 1), learner_svm()), rep(0.5, 60), 1e-6)
+})
+
+test_that("epsilon regression equals libsvm's", {
+  skip_if_not_installed("e1071")
+  for (n in c(150, 1100)) {
+    data <- simulated_numbers(n)
+    fit <- e1071::svm(y ~ ., data, cost = 2, gamma = 0.2, tolerance = 1e-5)
+    expect_near(
+      fitted_risks(y ~ ., data, learner_svm(cost = 2, gamma = 0.2)),
+      unname(predict(fit, data)),
+      0.1
+    )
+  }
 })

@@ -3,9 +3,14 @@ test_that("the event is known for flags in any case and level order", {
   expected <- glm_risks(y ~ ., data)
   spell <- function(no, yes) c(no, yes)[data$y + 1]
   spellings <- list(
-    "TRUE" = data$y == 1, "1" = factor(data$y, 1:0), "1" = as.character(data$y),
-    yes = factor(spell("no", "yes"), c("yes", "no")), YES = spell("No", "YES"),
-    "T" = factor(spell("F", "T"), c("T", "F")), true = spell("false", "true"), Y = spell("N", "Y"),
+    "TRUE" = data$y == 1,
+    "1" = factor(data$y, 1:0),
+    "1" = as.character(data$y),
+    yes = factor(spell("no", "yes"), c("yes", "no")),
+    YES = spell("No", "YES"),
+    "T" = factor(spell("F", "T"), c("T", "F")),
+    true = spell("false", "true"),
+    Y = spell("N", "Y"),
     Yes = replace(spell("no", "Yes"), which(data$y == 1)[1:3], c("yes ", " YES", "yEs"))
   )
   for (i in seq_along(spellings)) {
@@ -20,7 +25,10 @@ test_that("otherwise it is required, and governs fits, metrics and printing", {
   data <- simulated(300, 3)
   data$y <- factor(c("no relapse", "T3 / T4")[data$y + 1], c("T3 / T4", "unused", "no relapse"))
   counts <- table(data$y)
-  expect_refused(quick_study(data), sprintf('"T3 / T4" \\(%d\\), "no relapse" \\(%d\\)', counts[1], counts[3]))
+  expect_refused(
+    quick_study(data),
+    sprintf('"T3 / T4" \\(%d\\), "no relapse" \\(%d\\)', counts[1], counts[3])
+  )
   expect_refused(quick_study(data, event = "unused"), "`event`.*no relapse")
   for (event in c("T3 / T4", "no relapse")) {
     study <- quick_study(data, learner_glm(), event = event)
@@ -55,8 +63,10 @@ test_that("rows without an outcome are left out and counted; incomplete ones are
 
 test_that("outcomes that cannot be modelled are refused", {
   data <- simulated(30)
-  refused <- function(formula, data, pattern) expect_refused(fit_model(formula, data, learner_glm()), pattern)
-  refused(y ~ ., transform(data, y = 1), "two values, not 1")
+  refused <- function(formula, data, pattern) {
+    expect_refused(fit_model(formula, data, learner_glm()), pattern)
+  }
+  refused(y ~ ., transform(data, y = 1), "the same in every row")
   refused(y ~ ., transform(data, y = NA), "missing in every row")
   refused(survival::Surv(abs(x1), y) ~ x2, data, "time to event")
   refused(cbind(y, 1 - y) ~ x2, data, "one number")

@@ -12,7 +12,10 @@ test_that("columns are matched by name", {
 
 test_that("a level may differ in case, but must be known", {
   expect_identical(predict(model, transform(patient, rx = " lev+5fu")), predict(model, patient))
-  expect_refused(predict(model, transform(patient, rx = "5FU")), '"5FU" in row 1.*"Obs", "Lev", and "Lev\\+5FU"')
+  expect_refused(
+    predict(model, transform(patient, rx = "5FU")),
+    '"5FU" in row 1.*"Obs", "Lev", and "Lev\\+5FU"'
+  )
   genes <- data.frame(gene = factor(rep(c("AA", "Aa"), 10)), y = rep(c(0, 1, 1, 0, 1), 4))
   expect_refused(fitted_risks(y ~ gene, genes, new_data = data.frame(gene = "aa")), '"aa"')
 })
@@ -43,7 +46,10 @@ test_that("every row gets the answer that it would get alone, gaps and all", {
 
 test_that("numbers typed as text are read, and other text is refused", {
   expect_identical(predict(model, transform(patient, age = " 60")), predict(model, patient))
-  expect_refused(predict(model, transform(patient, age = "60,5")), '`age` must hold numbers.*"60,5"')
+  expect_refused(
+    predict(model, transform(patient, age = "60,5")),
+    '`age` must hold numbers.*"60,5"'
+  )
 })
 
 test_that("classes follow the threshold, which counts as the event", {
@@ -63,8 +69,13 @@ test_that("wrong arguments are refused", {
 
 test_that("a model is plain data, and holds rows only if it says so", {
   is_plain <- function(x) {
-    parts <- c(if (is.list(x) || is.call(x)) as.list(x), attributes(x)[names(attributes(x)) != "names"])
-    !is.function(x) && !typeof(x) %in% c("environment", "externalptr") && all(vapply(parts, is_plain, NA))
+    parts <- c(
+      if (is.list(x) || is.call(x)) as.list(x),
+      attributes(x)[names(attributes(x)) != "names"]
+    )
+    !is.function(x) &&
+      !typeof(x) %in% c("environment", "externalptr") &&
+      all(vapply(parts, is_plain, NA))
   }
   data <- simulated(333)
   learners <- c(quick_learners(), list(linear = learner_svm("linear", 1)))

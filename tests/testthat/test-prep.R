@@ -3,7 +3,7 @@ prepared_rows <- function(formula, data, prep) {
   member <- fit_model(formula, data, learner_knn(1), prep, seed = 1)$fit$members[[1]]
   scaling <- member$steps[[length(member$steps)]]
   rows <- matrix(member$fit$rows, length(scaling$centre)) * scaling$spread + scaling$centre
-  list(x = round(t(rows), 3), y = member$fit$outcome)
+  list(x = round(t(rows), 3), y = member$fit$targets)
 }
 
 test_that("gaps get the training median or mean, median level or commonest level", {
@@ -14,7 +14,10 @@ test_that("gaps get the training median or mean, median level or commonest level
     filled$x2[is.na(data$x2)] <- match.fun(method)(data$x2, na.rm = TRUE)
     filled$site[is.na(data$site)] <- names(which.max(table(data$site)))
     filled$grade[1:15] <- quantile(as.integer(data$grade), 0.5, type = 1, na.rm = TRUE)
-    expect_equal(fitted_risks(y ~ . + x2:site, data, prep = prep_impute(method)), glm_risks(y ~ . + x2:site, filled))
+    expect_equal(
+      fitted_risks(y ~ . + x2:site, data, prep = prep_impute(method)),
+      glm_risks(y ~ . + x2:site, filled)
+    )
   }
 })
 
@@ -26,7 +29,11 @@ test_that("an evenly split 0/1 column is not filled with a half", {
 test_that("prep_scale() standardises before interactions, in either order with imputation", {
   data <- transform(simulated(100), x1 = x1 + 5)
   scaled <- transform(data, x1 = c(scale(x1)), x2 = c(scale(x2)))
-  for (prep in list(prep_scale(), list(prep_scale(), prep_impute()), list(prep_impute(), prep_scale()))) {
+  for (prep in list(
+    prep_scale(),
+    list(prep_scale(), prep_impute()),
+    list(prep_impute(), prep_scale())
+  )) {
     expect_equal(fitted_risks(y ~ x1:x2, data, prep = prep), glm_risks(y ~ x1:x2, scaled))
   }
 })
@@ -81,8 +88,20 @@ test_that("copies of a training part are fitted apart and averaged", {
 })
 
 test_that("a step's settings are tuned with the learner's", {
-  model <- fit_model(y ~ ., simulated_mixed(100), learner_knn(c(3, 9)), prep_impute(c("median", "mean")), seed = 1)
-  alone <- fit_model(y ~ ., simulated_mixed(100), learner_knn(c(3, 9)), prep_impute("mean"), seed = 1)
+  model <- fit_model(
+    y ~ .,
+    simulated_mixed(100),
+    learner_knn(c(3, 9)),
+    prep_impute(c("median", "mean")),
+    seed = 1
+  )
+  alone <- fit_model(
+    y ~ .,
+    simulated_mixed(100),
+    learner_knn(c(3, 9)),
+    prep_impute("mean"),
+    seed = 1
+  )
   expect_equal(tidy(model)$impute_method, rep(c("median", "mean"), each = 2))
   expect_equal(tidy(model)$score[3:4], tidy(alone)$score)
 })

@@ -12,7 +12,9 @@
 
 enum { PG_ROW_BLOCK = 8, PG_FEATURE_BLOCK = 16 };
 
-static inline int pg_padded(int features) { return pg_round_up(features, PG_FEATURE_BLOCK); }
+static inline int pg_padded(int features) {
+  return pg_round_up(features, PG_FEATURE_BLOCK);
+}
 
 /* Its parameters are weights[padded inputs][padded outputs], then a row of biases. */
 typedef struct {
@@ -38,7 +40,8 @@ typedef struct {
 
 /* `in` and `out` are as the forward pass left them. */
 PG_DECLARE_KERNEL(void, pg_dense_backward, pg_dense layer, const float *parameters,
-                  const float *in, const float *out, int n_rows, pg_dense_gradients gradients);
+                  const float *in, const float *out, int n_rows,
+                  pg_dense_gradients gradients);
 #define pg_dense_backward PG_DISPATCH(pg_dense_backward)
 
 /* Adam (Kingma and Ba, 2015). The arrays are [n], a multiple of PG_FEATURE_BLOCK. */
@@ -50,7 +53,8 @@ typedef struct {
   double mean_memory, square_memory; /* start at 1 */
 } pg_adam;
 
-PG_DECLARE_KERNEL(void, pg_adam_step, pg_adam *adam, const float *gradient, float *parameters);
+PG_DECLARE_KERNEL(void, pg_adam_step, pg_adam *adam, const float *gradient,
+                  float *parameters);
 #define pg_adam_step PG_DISPATCH(pg_adam_step)
 
 #endif

@@ -8,13 +8,14 @@ typedef struct {
 } strided;
 
 /* out[m][n] = a[m][k] b[k][n], plus `bias` if there is one, and no less than `floor`. */
-PG_INLINE void multiply(strided a, const float *b, int m, int k, size_t n, const float *bias,
-                        float floor, float *out) {
+PG_INLINE void multiply(strided a, const float *b, int m, int k, size_t n,
+                        const float *bias, float floor, float *out) {
   for (size_t row = 0; row < (size_t)m; row += PG_ROW_BLOCK) {
     for (size_t column = 0; column < n; column += PG_LANES) {
       pg_vf sums[PG_ROW_BLOCK];
       PG_UNROLL
-      for (int r = 0; r < PG_ROW_BLOCK; r++) sums[r] = bias ? pg_load_f(bias + column) : pg_all_f(0);
+      for (int r = 0; r < PG_ROW_BLOCK; r++)
+        sums[r] = bias ? pg_load_f(bias + column) : pg_all_f(0);
       const float *left = a.values + row * a.row_step;
       for (size_t i = 0; i < (size_t)k; i++, left += a.column_step) {
         const pg_vf right = pg_load_f(b + i * n + column);
@@ -36,8 +37,9 @@ void PG_KERNEL(pg_dense_forward)(pg_dense layer, const float *parameters, const 
            parameters + inputs * outputs, layer.is_rectified ? 0 : -INFINITY, out);
 }
 
-void PG_KERNEL(pg_dense_backward)(pg_dense layer, const float *parameters, const float *in,
-                                  const float *out, int n_rows, pg_dense_gradients gradients) {
+void PG_KERNEL(pg_dense_backward)(pg_dense layer, const float *parameters,
+                                  const float *in, const float *out, int n_rows,
+                                  pg_dense_gradients gradients) {
   const size_t inputs = pg_padded(layer.inputs), outputs = pg_padded(layer.outputs);
   const pg_vf floor = pg_all_f(layer.is_rectified ? 0 : -INFINITY);
   for (size_t column = 0; column < outputs; column += PG_LANES) {
@@ -50,16 +52,17 @@ void PG_KERNEL(pg_dense_backward)(pg_dense layer, const float *parameters, const
     }
     pg_store_f(gradients.at_parameters + inputs * outputs + column, total);
   }
-  multiply((strided){in, 1, inputs}, gradients.at_out, layer.inputs, n_rows, outputs, NULL,
-           -INFINITY, gradients.at_parameters);
+  multiply((strided){in, 1, inputs}, gradients.at_out, layer.inputs, n_rows, outputs,
+           NULL, -INFINITY, gradients.at_parameters);
   if (gradients.at_in == NULL) return;
 
   float *transposed = gradients.scratch;
   for (size_t j = 0; j < (size_t)layer.outputs; j++) {
-    for (size_t i = 0; i < inputs; i++) transposed[j * inputs + i] = parameters[i * outputs + j];
+    for (size_t i = 0; i < inputs; i++)
+      transposed[j * inputs + i] = parameters[i * outputs + j];
   }
-  multiply((strided){gradients.at_out, outputs, 1}, transposed, n_rows, layer.outputs, inputs,
-           NULL, -INFINITY, gradients.at_in);
+  multiply((strided){gradients.at_out, outputs, 1}, transposed, n_rows, layer.outputs,
+           inputs, NULL, -INFINITY, gradients.at_in);
 }
 
 /* Decaying values would become subnormal, on which some processors are very slow. */
@@ -77,7 +80,8 @@ void PG_KERNEL(pg_adam_step)(pg_adam *adam, const float *gradient, float *parame
     const pg_vf value = pg_load_f(parameters + i);
     const pg_vf slope = flush(pg_load_f(gradient + i) + pg_load_f(a.decay + i) * value);
     const pg_vf mean = flush(keep_mean * pg_load_f(a.mean + i) + (1 - keep_mean) * slope);
-    const pg_vf square = keep_square * pg_load_f(a.mean_square + i) + (1 - keep_square) * slope * slope + 1e-20F;
+    const pg_vf square = keep_square * pg_load_f(a.mean_square + i) +
+                         (1 - keep_square) * slope * slope + 1e-20F;
     pg_store_f(a.mean + i, mean);
     pg_store_f(a.mean_square + i, square);
     pg_store_f(parameters + i, flush(value - step * mean / (pg_sqrt_f(square) + 1e-8F)));

@@ -7,7 +7,8 @@
 enum { MAX_UNITS = 100000 };
 static const double FARTHEST_INPUT = 1e6;
 
-pg_status pg_network_new(pg_arena *arena, const double *sizes, int n_layers, pg_network *out) {
+pg_status pg_network_new(pg_arena *arena, const double *sizes, int n_layers,
+                         pg_network *out) {
   if (sizes == NULL || n_layers < 1 || n_layers > PG_MAX_LAYERS) return PG_MALFORMED;
   *out = (pg_network){.n_layers = n_layers};
   for (int k = 0; k <= n_layers; k++) {
@@ -61,13 +62,14 @@ pg_status pg_network_save(const pg_network *network, pg_record *model) {
   return pg_network_put(network, network->parameters, "parameters", model);
 }
 
-pg_status pg_network_load(pg_arena *arena, const pg_record *model, int n_inputs, int n_outputs,
-                          pg_network *out) {
+pg_status pg_network_load(pg_arena *arena, const pg_record *model, int n_inputs,
+                          int n_outputs, pg_network *out) {
   const int n_layers = (int)pg_length(model, "sizes") - 1;
   const double *sizes = pg_doubles(model, "sizes", n_layers + 1);
   PG_TRY(pg_network_new(arena, sizes, n_layers, out));
   const double *flat = pg_doubles(model, "parameters", count_parameters(out));
-  if (flat == NULL || sizes[0] != n_inputs || sizes[n_layers] != n_outputs) return PG_MALFORMED;
+  if (flat == NULL || sizes[0] != n_inputs || sizes[n_layers] != n_outputs)
+    return PG_MALFORMED;
   for (int k = 0; k < n_layers; k++) {
     for (int row = 0; row <= out->layers[k].inputs; row++) {
       float *to = out->parameters + row_start(out, k, row);
@@ -82,7 +84,8 @@ float *pg_network_inputs(pg_arena *arena, const pg_table *x) {
   float *inputs = PG_NEW(arena, float, (stride * x->n_rows));
   for (int j = 0; inputs != NULL && j < x->n_columns; j++) {
     for (int i = 0; i < x->n_rows; i++) {
-      inputs[i * stride + j] = (float)pg_clamp(x->columns[j].values[i], -FARTHEST_INPUT, FARTHEST_INPUT);
+      inputs[i * stride + j] =
+          (float)pg_clamp(x->columns[j].values[i], -FARTHEST_INPUT, FARTHEST_INPUT);
     }
   }
   return inputs;
@@ -94,14 +97,17 @@ void pg_network_predict(pg_network *network, const float *inputs, pg_rows rows,
   for (int i = 0; i < rows.n; i++) {
     const float *from = inputs + rows.index[i] * stride;
     for (size_t j = 0; j < stride; j += PG_FEATURE_BLOCK) {
-      memcpy(network->signal[0] + i * stride + j, from + j, PG_FEATURE_BLOCK * sizeof(float));
+      memcpy(network->signal[0] + i * stride + j, from + j,
+             PG_FEATURE_BLOCK * sizeof(float));
     }
   }
   for (int k = 0; k < network->n_layers; k++) {
     pg_dense_forward(network->layers[k], network->parameters + network->start[k],
-                     network->signal[k], pg_round_up(rows.n, PG_ROW_BLOCK), network->signal[k + 1]);
+                     network->signal[k], pg_round_up(rows.n, PG_ROW_BLOCK),
+                     network->signal[k + 1]);
   }
-  const size_t width = network->layers[network->n_layers - 1].outputs, padded = pg_padded((int)width);
+  const size_t width = network->layers[network->n_layers - 1].outputs,
+               padded = pg_padded((int)width);
   const float *last = network->signal[network->n_layers];
   for (size_t i = 0; i < (size_t)rows.n; i++) {
     for (size_t k = 0; k < width; k++) predictions[i * width + k] = last[i * padded + k];
@@ -112,8 +118,8 @@ void pg_network_predict(pg_network *network, const float *inputs, pg_rows rows,
   for (int i = 0; i < rows.n; i++) predictions[i] /= 1 + predictions[i];
 }
 
-void pg_network_differentiate(pg_network *network, const float *inputs, const pg_outcome *y,
-                              pg_rows rows) {
+void pg_network_differentiate(pg_network *network, const float *inputs,
+                              const pg_outcome *y, pg_rows rows) {
   double predictions[PG_MAX_BATCH * PG_MAX_CLASSES];
   pg_network_predict(network, inputs, rows, y->kind, predictions);
   const int width = pg_prediction_width(y), n_rows = pg_round_up(rows.n, PG_ROW_BLOCK);
@@ -121,12 +127,14 @@ void pg_network_differentiate(pg_network *network, const float *inputs, const pg
   for (int i = 0; i < n_rows; i++) {
     float *blame = network->blame[network->n_layers] + (size_t)i * pg_padded(width);
     for (int k = 0; k < width; k++) {
-      const double error = i < rows.n ? predictions[i * width + k] - pg_target(y, rows.index[i], k) : 0;
+      const double error =
+          i < rows.n ? predictions[i * width + k] - pg_target(y, rows.index[i], k) : 0;
       blame[k] = fabs(error) < 1e-12 ? 0 : (float)(error * each);
     }
   }
   for (int k = network->n_layers - 1; k >= 0; k--) {
-    const pg_dense_gradients gradients = {network->blame[k + 1], network->gradient + network->start[k],
+    const pg_dense_gradients gradients = {network->blame[k + 1],
+                                          network->gradient + network->start[k],
                                           network->blame[k], network->scratch};
     pg_dense_backward(network->layers[k], network->parameters + network->start[k],
                       network->signal[k], network->signal[k + 1], n_rows, gradients);

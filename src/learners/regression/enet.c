@@ -11,7 +11,8 @@ static const char *lambda_name(const pg_record *settings) {
   return isnan(pg_number(settings, "lambda")) ? "relative_lambda" : "lambda";
 }
 
-/* What the setting is multiplied by, for a design whose Gaussian target is standardised. */
+/* What the setting is multiplied by, for a design whose Gaussian target is standardised.
+ */
 static double lambda_unit(const pg_design *design, const pg_record *settings) {
   const pg_regression *problem = &design->problem;
   if (!isnan(pg_number(settings, "lambda"))) return 1 / design->target_spread;
@@ -30,7 +31,8 @@ static pg_status score_path(const pg_context *context, const pg_design *design,
   const size_t each = (size_t)test->n_rows * design->n_outputs;
   const double unit = lambda_unit(design, path->settings);
   pg_penalised *solver;
-  PG_TRY(pg_penalised_start(context, design, pg_number(path->settings, "alpha"), &solver));
+  PG_TRY(
+      pg_penalised_start(context, design, pg_number(path->settings, "alpha"), &solver));
   for (int stop = path->n_stops - 1; stop >= 0; stop--) {
     pg_record model = {.arena = context->arena};
     PG_TRY(pg_penalised_solve(context, solver, path->stops[stop].key * unit, &model));
@@ -45,7 +47,8 @@ static pg_status score(const pg_context *context, pg_part *part, pg_candidates c
   pg_design design;
   pg_paths paths;
   PG_TRY(design_for(context, &part->train, candidates.settings[0], &design));
-  PG_TRY(pg_find_paths(context->arena, candidates, lambda_name(candidates.settings[0]), NULL, &paths));
+  PG_TRY(pg_find_paths(context->arena, candidates, lambda_name(candidates.settings[0]),
+                       NULL, &paths));
   const pg_arena mark = *context->arena;
   for (int i = 0; i < paths.n; i++) {
     PG_TRY(score_path(context, &design, &paths.path[i], &part->test, scores));
@@ -61,7 +64,8 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
   PG_TRY(design_for(context, &part->train, settings, &design));
   PG_TRY(pg_penalised_start(context, &design, pg_number(settings, "alpha"), &solver));
   const double lambda = pg_number(settings, lambda_name(settings));
-  return pg_penalised_solve(context, solver, lambda * lambda_unit(&design, settings), model);
+  return pg_penalised_solve(context, solver, lambda * lambda_unit(&design, settings),
+                            model);
 }
 
 const pg_learner pg_learner_enet = {.name = "enet",

@@ -10,11 +10,12 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
   pg_table x;
   PG_TRY(pg_place_knots(context->arena, &train->x, pg_count(settings, "splines"), model));
   PG_TRY(pg_add_splines(context->arena, model, &train->x, &x));
-  return pg_fit_regression(context, &x, &train->y, pg_family_for(&train->y, settings), model);
+  return pg_fit_regression(context, &x, &train->y, pg_family_for(&train->y, settings),
+                           model);
 }
 
-static pg_status predict(const pg_context *context, const pg_record *model, const pg_table *x,
-                         int width, double *out) {
+static pg_status predict(const pg_context *context, const pg_record *model,
+                         const pg_table *x, int width, double *out) {
   pg_table expanded;
   PG_TRY(pg_add_splines(context->arena, model, x, &expanded));
   return pg_linear_predict(context, model, &expanded, width, out);

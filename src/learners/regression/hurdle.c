@@ -1,6 +1,6 @@
-/* Hurdle regression (Mullahy, 1986): a logistic model of passing the hurdle, and for those
- * who do, a Poisson model of the excess that is truncated at zero. It predicts the mean.
- * Setting: `hurdle`. Model: that, and the linear models `passing` and `excess`. */
+/* Hurdle regression (Mullahy, 1986): a logistic model of passing the hurdle, and for
+ * those who do, a Poisson model of the excess that is truncated at zero. It predicts the
+ * mean. Setting: `hurdle`. Model: that, and the linear models `passing` and `excess`. */
 #include <math.h>
 
 #include "learners/learners.h"
@@ -11,10 +11,12 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
   const pg_data *train = &part->train;
   const int n = train->y.n_rows;
   const double hurdle = pg_number(settings, "hurdle");
-  double *passes = PG_NEW(context->arena, double, n), *excess = PG_NEW(context->arena, double, n);
+  double *passes = PG_NEW(context->arena, double, n),
+         *excess = PG_NEW(context->arena, double, n);
   int *passers = PG_NEW(context->arena, int, n), n_passers = 0;
   pg_put_number(model, "hurdle", hurdle);
-  pg_record *of_passing = pg_put_record(model, "passing"), *of_excess = pg_put_record(model, "excess");
+  pg_record *of_passing = pg_put_record(model, "passing"),
+            *of_excess = pg_put_record(model, "excess");
   if (context->arena->exhausted || model->arena->exhausted) return PG_NO_MEMORY;
   for (int i = 0; i < n; i++) {
     passes[i] = train->y.values[i] > hurdle;
@@ -32,8 +34,8 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
                            PG_POSITIVE_POISSON, of_excess);
 }
 
-static pg_status predict(const pg_context *context, const pg_record *model, const pg_table *x,
-                         int width, double *out) {
+static pg_status predict(const pg_context *context, const pg_record *model,
+                         const pg_table *x, int width, double *out) {
   const double hurdle = pg_number(model, "hurdle");
   if (isnan(hurdle) || width != 1) return PG_MALFORMED;
   double *excess = PG_NEW(context->arena, double, x->n_rows);

@@ -13,7 +13,8 @@ static const double SHRINKAGE_IF_SINGULAR = 0.5;
 static const double LEAST_VARIANCE = 1e-8;
 
 /* means[class][column], of the design's columns; that of the intercept is 1. */
-static void find_means(const pg_design *design, const pg_outcome *y, double *sizes, double *means) {
+static void find_means(const pg_design *design, const pg_outcome *y, double *sizes,
+                       double *means) {
   const size_t p = design->problem.n_columns;
   for (int i = 0; i < y->n_rows; i++) sizes[(int)y->values[i]]++;
   for (size_t j = 0; j < p; j++) {
@@ -25,8 +26,9 @@ static void find_means(const pg_design *design, const pg_outcome *y, double *siz
 
 /* The intercept's row and column come out as 0, so solving leaves it alone. */
 static pg_status factor_covariance(const pg_context *context, const pg_design *design,
-                                   int n_classes, const double *sizes, const double *means,
-                                   double shrinkage, double *matrix) {
+                                   int n_classes, const double *sizes,
+                                   const double *means, double shrinkage,
+                                   double *matrix) {
   const size_t p = design->problem.n_columns;
   const double *ones = design->problem.columns[0];
   PG_TRY(pg_weighted_gram(context, &design->problem, ones, matrix, p));
@@ -48,7 +50,8 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
                      pg_record *model) {
   const pg_outcome *y = &part->train.y;
   pg_design design;
-  PG_TRY(pg_design_new(context, &part->train.x, y, PG_BINOMIAL, PG_BY_DEVIATION, &design));
+  PG_TRY(
+      pg_design_new(context, &part->train.x, y, PG_BINOMIAL, PG_BY_DEVIATION, &design));
   const size_t p = design.problem.n_columns, n_classes = y->n_classes;
   double *sizes = PG_NEW(context->arena, double, n_classes);
   double *means = PG_NEW(context->arena, double, (n_classes * p));
@@ -61,7 +64,8 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
   if (is_singular) shrinkage = SHRINKAGE_IF_SINGULAR;
   pg_put_number(model, "penalised", is_singular);
   find_means(&design, y, sizes, means);
-  PG_TRY(factor_covariance(context, &design, y->n_classes, sizes, means, shrinkage, factor));
+  PG_TRY(
+      factor_covariance(context, &design, y->n_classes, sizes, means, shrinkage, factor));
   for (size_t k = 0; k < n_classes; k++) {
     double *own = beta + k * p;
     pg_add_scaled(1, means + k * p, (int)p, own);

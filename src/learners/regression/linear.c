@@ -34,7 +34,8 @@ static void fill_targets(const pg_outcome *y, double *targets, pg_design *design
 }
 
 pg_status pg_design_new(const pg_context *context, const pg_table *x, const pg_outcome *y,
-                        pg_family family, pg_standardising standardising, pg_design *out) {
+                        pg_family family, pg_standardising standardising,
+                        pg_design *out) {
   pg_arena *arena = context->arena;
   const int n = x->n_rows, p = x->n_columns, width = pg_prediction_width(y);
   const size_t stride = pg_round_up(n, 8); /* keeps every column aligned */
@@ -75,7 +76,8 @@ double *pg_null_coefficients(pg_arena *arena, const pg_design *design) {
   const double first = pg_moments_of(design->targets, (int)n).mean;
   if (design->n_outputs == 1) {
     const double least = 0.5 / (double)n, mean = fmax(first, least);
-    *beta = design->problem.family == PG_BINOMIAL ? pg_logit(fmin(mean, 1 - least)) : log(mean);
+    *beta = design->problem.family == PG_BINOMIAL ? pg_logit(fmin(mean, 1 - least))
+                                                  : log(mean);
   }
   for (size_t k = 1; k < (size_t)design->n_outputs; k++) {
     beta[k * p] = log(pg_moments_of(design->targets + k * n, (int)n).mean / first);
@@ -108,7 +110,8 @@ pg_status pg_linear_predict(const pg_context *context, const pg_record *model,
   const int family = pg_count(model, "family");
   const double *intercept = pg_doubles(model, "intercept", width);
   const double *coefficients = pg_doubles(model, "coefficients", p * width);
-  if (!intercept || !coefficients || family < 0 || family > PG_POSITIVE_POISSON) return PG_MALFORMED;
+  if (!intercept || !coefficients || family < 0 || family > PG_POSITIVE_POISSON)
+    return PG_MALFORMED;
   for (int k = 0; k < width; k++) {
     for (size_t i = 0; i < n; i++) out[i * width + k] = intercept[k];
     for (size_t j = 0; j < p; j++) {

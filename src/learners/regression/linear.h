@@ -1,7 +1,7 @@
 /* What the regressions share: a standardised design to fit on, and a model on the scale
  * of the columns as they came.
- * Model: `family`, and for each output its `intercept` and its `coefficients`. With several
- * outputs the family is ignored, and the predictions are their softmax. */
+ * Model: `family`, and for each output its `intercept` and its `coefficients`. With
+ * several outputs the family is ignored, and the predictions are their softmax. */
 #ifndef PG_LEARNERS_REGRESSION_LINEAR_H
 #define PG_LEARNERS_REGRESSION_LINEAR_H
 #include "core/glm.h"
@@ -10,10 +10,10 @@
 
 /* Coefficients for a design are [output][column]. */
 typedef struct {
-  pg_regression problem;   /* column 0 is the intercept; the target is output 0's */
+  pg_regression problem; /* column 0 is the intercept; the target is output 0's */
   int n_outputs;
-  const double *targets;   /* [output][row] */
-  double *centre, *spread; /* of the table's columns */
+  const double *targets;               /* [output][row] */
+  double *centre, *spread;             /* of the table's columns */
   double target_centre, target_spread; /* 0 and 1 unless the family is Gaussian */
 } pg_design;
 

@@ -32,7 +32,8 @@ static double loss(void *self, const double *beta) {
     total += log(odds_sum[i]);
     odds_sum[i] = 1 / odds_sum[i];
   }
-  for (size_t k = 0; k < n_free; k++) pg_multiply(l->risk + k * n, odds_sum, (int)n, l->risk + k * n);
+  for (size_t k = 0; k < n_free; k++)
+    pg_multiply(l->risk + k * n, odds_sum, (int)n, l->risk + k * n);
   return total;
 }
 
@@ -41,7 +42,8 @@ static pg_status derivatives(const pg_context *context, void *self, double *desc
                              double *hessian) {
   const likelihood *l = self;
   const pg_regression *problem = &l->design->problem;
-  const size_t n = problem->n_rows, p = problem->n_columns, n_free = l->design->n_outputs - 1;
+  const size_t n = problem->n_rows, p = problem->n_columns,
+               n_free = l->design->n_outputs - 1;
   memset(descent, 0, n_free * p * sizeof *descent);
   for (size_t k = 0; k < n_free; k++) {
     const double *own = l->risk + k * n, *target = l->design->targets + (k + 1) * n;
@@ -49,7 +51,8 @@ static pg_status derivatives(const pg_context *context, void *self, double *desc
     pg_add_dots(l->scratch, problem->columns, (int)p, 0, (int)n, descent + k * p);
     for (size_t other = 0; other <= k; other++) {
       const double same = other == k;
-      for (size_t i = 0; i < n; i++) l->scratch[i] = own[i] * (same - l->risk[other * n + i]);
+      for (size_t i = 0; i < n; i++)
+        l->scratch[i] = own[i] * (same - l->risk[other * n + i]);
       PG_TRY(pg_weighted_gram(context, problem, l->scratch,
                               hessian + (k * p * n_free + other) * p, n_free * p));
     }
@@ -57,10 +60,13 @@ static pg_status derivatives(const pg_context *context, void *self, double *desc
   return PG_OK;
 }
 
-pg_status pg_multinomial_fit(const pg_context *context, const pg_design *design, double *beta) {
+pg_status pg_multinomial_fit(const pg_context *context, const pg_design *design,
+                             double *beta) {
   const size_t n = design->problem.n_rows;
   const int p = design->problem.n_columns, n_free = design->n_outputs - 1;
-  likelihood l = {design, PG_NEW(context->arena, double, (n * n_free)), PG_NEW(context->arena, double, n)};
+  likelihood l = {design, PG_NEW(context->arena, double, (n * n_free)),
+                  PG_NEW(context->arena, double, n)};
   if (context->arena->exhausted) return PG_NO_MEMORY;
-  return pg_newton(context, &(pg_objective){&l, n_free * p, loss, derivatives}, beta + p, NULL);
+  return pg_newton(context, &(pg_objective){&l, n_free * p, loss, derivatives}, beta + p,
+                   NULL);
 }

@@ -36,14 +36,16 @@ static double penalty_of(const double *beta, int n, size_t stride, double shift,
   return total;
 }
 
-static double objective(const pg_penalised *path, const double *beta, pg_penalty penalty) {
+static double objective(const pg_penalised *path, const double *beta,
+                        pg_penalty penalty) {
   return path->loss + penalty_of(beta + 1, path->problem.n_columns - 1, 1, 0, penalty);
 }
 
 static pg_status newton_step(const pg_context *context, pg_penalised *path, double *beta,
                              pg_penalty penalty, double *change) {
   const int p = path->problem.n_columns;
-  const double before = objective(path, beta, penalty), allowed = before + 1e-10 * (1 + fabs(before));
+  const double before = objective(path, beta, penalty),
+               allowed = before + 1e-10 * (1 + fabs(before));
   memcpy(path->previous, beta, p * sizeof *beta);
   PG_TRY(pg_quadratic_minimise(context, path->quadratic, path->rows.residual,
                                path->rows.weight, penalty, beta, change));
@@ -70,7 +72,8 @@ static void take_class(pg_penalised *path, size_t output) {
   }
   for (int i = 0; i < n; i++) path->offset[i] = -log(path->offset[i]);
   path->problem.target = path->design->targets + output * n;
-  path->loss = pg_glm_loss(&path->problem, path->beta + output * path->problem.n_columns, &path->rows);
+  path->loss = pg_glm_loss(&path->problem, path->beta + output * path->problem.n_columns,
+                           &path->rows);
 }
 
 /* Adding one number to a column's coefficients in every class changes only the penalty,
@@ -81,7 +84,8 @@ static void recentre(double *beta, int n_classes, size_t stride, pg_penalty pena
   for (size_t k = 0; k < (size_t)n_classes; k++) mean += beta[k * stride] / n_classes;
   for (int k = 0; k < 2 * n_classes; k++) {
     const double imbalance = 2.0 * (k - n_classes) / n_classes - 1;
-    const double shift = k < n_classes ? beta[k * stride] : mean + imbalance * penalty.lasso / penalty.ridge;
+    const double shift = k < n_classes ? beta[k * stride]
+                                       : mean + imbalance * penalty.lasso / penalty.ridge;
     const double cost = penalty_of(beta, n_classes, stride, shift, penalty);
     if (!(cost < least * (1 - 1e-9))) continue;
     least = cost;
@@ -113,7 +117,8 @@ static pg_status solve_at(const pg_context *context, pg_penalised *path, double 
   const bool is_single = path->design->n_outputs == 1;
   path->lambda = lambda;
   double change = INFINITY;
-  for (int cycle = 0; cycle < MAX_CYCLES && change > (is_single ? SETTLED : CLASSES_SETTLED); cycle++) {
+  for (int cycle = 0;
+       cycle < MAX_CYCLES && change > (is_single ? SETTLED : CLASSES_SETTLED); cycle++) {
     PG_TRY(is_single ? newton_step(context, path, path->beta, penalty, &change)
                      : cycle_classes(context, path, penalty, &change));
   }

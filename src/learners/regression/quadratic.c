@@ -23,8 +23,8 @@ static const double SETTLED = 1e-11, SETTLED_SHARE = 1e-5;
 struct pg_quadratic {
   const pg_regression *problem;
   bool by_hessian;
- bool is_fixed; /* the effects are known, and the weights never change */
-  int length; /* of the state and of an effect */
+  bool is_fixed; /* the effects are known, and the weights never change */
+  int length;    /* of the state and of an effect */
   double *state, *effects, *direction_effect;
   double *curvature; /* NaN until the column's effect is known */
   const double *weight;
@@ -36,7 +36,8 @@ struct pg_quadratic {
 
 pg_quadratic *pg_quadratic_new(pg_arena *arena, const pg_regression *problem) {
   const size_t p = problem->n_columns;
-  const bool by_hessian = p <= MAX_HESSIAN_COLUMNS && problem->n_columns <= problem->n_rows;
+  const bool by_hessian =
+      p <= MAX_HESSIAN_COLUMNS && problem->n_columns <= problem->n_rows;
   const int length = by_hessian ? problem->n_columns : problem->n_rows;
   pg_quadratic *q = PG_NEW(arena, pg_quadratic, 1);
   if (q == NULL) return NULL;
@@ -50,11 +51,14 @@ pg_quadratic *pg_quadratic_new(pg_arena *arena, const pg_regression *problem) {
                       .start = PG_NEW(arena, double, p),
                       .active = PG_NEW(arena, int, p),
                       .direction = PG_NEW(arena, double, p),
-                      .pull = PG_NEW(arena, double, p), .bend = PG_NEW(arena, double, p)};
+                      .pull = PG_NEW(arena, double, p),
+                      .bend = PG_NEW(arena, double, p)};
   return arena->exhausted ? NULL : q;
 }
 
-static double *effect(const pg_quadratic *q, int j) { return q->effects + (size_t)j * q->length; }
+static double *effect(const pg_quadratic *q, int j) {
+  return q->effects + (size_t)j * q->length;
+}
 
 static double slope_in(const pg_quadratic *q, const double *state, int j) {
   return q->by_hessian ? state[j] : pg_dot(q->problem->columns[j], state, q->length);
@@ -64,18 +68,21 @@ static pg_penalty penalty_on(const pg_quadratic *q, int j) {
   return j == 0 ? (pg_penalty){0, 0} : q->penalty;
 }
 
-static pg_status approximate(const pg_context *context, pg_quadratic *q, const double *residual) {
+static pg_status approximate(const pg_context *context, pg_quadratic *q,
+                             const double *residual) {
   const pg_regression *problem = q->problem;
   const bool is_known = q->is_fixed;
- q->is_fixed = problem->family == PG_GAUSSIAN;
- for (int j = 0; !is_known && j < problem->n_columns; j++) q->curvature[j] = NAN;
+  q->is_fixed = problem->family == PG_GAUSSIAN;
+  for (int j = 0; !is_known && j < problem->n_columns; j++) q->curvature[j] = NAN;
   if (!q->by_hessian) {
     memcpy(q->state, residual, q->length * sizeof(double));
     return PG_OK;
   }
   memset(q->state, 0, q->length * sizeof(double));
-  pg_add_dots(residual, problem->columns, problem->n_columns, 0, problem->n_rows, q->state);
-  return is_known ? PG_OK : pg_weighted_gram(context, problem, q->weight, q->effects, q->length);
+  pg_add_dots(residual, problem->columns, problem->n_columns, 0, problem->n_rows,
+              q->state);
+  return is_known ? PG_OK
+                  : pg_weighted_gram(context, problem, q->weight, q->effects, q->length);
 }
 
 /* Minimises over one coefficient, and returns curvature * move^2. */
@@ -85,14 +92,15 @@ static double update(pg_quadratic *q, int j) {
   if (q->beta[j] == 0 && fabs(slope) <= penalty.lasso && j > 0) return 0;
   /* Under a lasso most columns never get this far. */
   if (isnan(q->curvature[j])) {
-    if (!q->by_hessian) pg_multiply(q->problem->columns[j], q->weight, q->length, effect(q, j));
+    if (!q->by_hessian)
+      pg_multiply(q->problem->columns[j], q->weight, q->length, effect(q, j));
     q->curvature[j] = slope_in(q, effect(q, j), j);
   }
   const double curvature = q->curvature[j];
   if (curvature + penalty.ridge <= 0) return 0;
   const double pull = slope + curvature * q->beta[j];
-  const double target =
-      (pull - pg_clamp(pull, -penalty.lasso, penalty.lasso)) / (curvature + penalty.ridge);
+  const double target = (pull - pg_clamp(pull, -penalty.lasso, penalty.lasso)) /
+                        (curvature + penalty.ridge);
   const double move = target - q->beta[j];
   q->beta[j] = target;
   pg_add_scaled(-move, effect(q, j), q->length, q->state);
@@ -122,12 +130,14 @@ static int list_active(pg_quadratic *q) {
 static int step_along(pg_quadratic *q, int n, double descent) {
   memset(q->direction_effect, 0, q->length * sizeof(double));
   for (int k = 0; k < n; k++) {
-    pg_add_scaled(q->direction[k], effect(q, q->active[k]), q->length, q->direction_effect);
+    pg_add_scaled(q->direction[k], effect(q, q->active[k]), q->length,
+                  q->direction_effect);
   }
   double *bend = q->bend, total_bend = 0;
   for (int k = 0; k < n; k++) {
     const int j = q->active[k];
-    bend[k] = slope_in(q, q->direction_effect, j) + penalty_on(q, j).ridge * q->direction[k];
+    bend[k] =
+        slope_in(q, q->direction_effect, j) + penalty_on(q, j).ridge * q->direction[k];
     total_bend += bend[k] * q->direction[k];
   }
   if (!(total_bend > 0)) return FLAT;
@@ -154,10 +164,12 @@ static pg_status refine(const pg_context *context, pg_quadratic *q, double settl
   for (int steps_left = 2 * n + 8; steps_left > 0; steps_left--) {
     if ((double)n * q->length > 1e5) PG_TRY(pg_check_in(context));
     double descent = 0;
-    for (int k = 0; k < n; k++) descent += q->pull[k] * q->pull[k] / stiffness(q, q->active[k]);
+    for (int k = 0; k < n; k++)
+      descent += q->pull[k] * q->pull[k] / stiffness(q, q->active[k]);
     if (!(descent > settled)) break;
     for (int k = 0; k < n; k++) {
-      q->direction[k] = q->pull[k] / stiffness(q, q->active[k]) + descent / previous * q->direction[k];
+      q->direction[k] =
+          q->pull[k] / stiffness(q, q->active[k]) + descent / previous * q->direction[k];
     }
     previous = descent;
     const int stopped_by = step_along(q, n, descent);

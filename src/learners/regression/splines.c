@@ -5,8 +5,9 @@
 
 enum { MIN_KNOTS = 3, MAX_KNOTS = 7, MIN_VALUES = 10 };
 
-static int knots_for(const pg_keyed *sorted, double *values, int n, int wanted, double *knots) {
- for (int i = 0; i < n; i++) values[i] = sorted[i].key;
+static int knots_for(const pg_keyed *sorted, double *values, int n, int wanted,
+                     double *knots) {
+  for (int i = 0; i < n; i++) values[i] = sorted[i].key;
   int n_values = 1;
   for (int i = 1; i < n; i++) n_values += sorted[i].key != sorted[i - 1].key;
   if (n_values < MIN_VALUES) return 0;
@@ -34,7 +35,7 @@ pg_status pg_place_knots(pg_arena *arena, const pg_table *x, int n_knots,
     const pg_arena mark = *arena;
     const pg_keyed *sorted = pg_sorted(arena, x->columns[j].values, x->n_rows);
     double *values = PG_NEW(arena, double, x->n_rows);
- if (arena->exhausted) return PG_NO_MEMORY;
+    if (arena->exhausted) return PG_NO_MEMORY;
     counts[j] = knots_for(sorted, values, x->n_rows, n_knots, knots + total);
     total += counts[j];
     pg_arena_rewind(arena, mark);

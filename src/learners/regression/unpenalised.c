@@ -7,8 +7,8 @@
  * or for two standard deviations of a number. */
 static const double PRIOR_DEVIATION = 2.5 / 2;
 
-pg_status pg_fit_regression(const pg_context *context, const pg_table *x, const pg_outcome *y,
-                            pg_family family, pg_record *model) {
+pg_status pg_fit_regression(const pg_context *context, const pg_table *x,
+                            const pg_outcome *y, pg_family family, pg_record *model) {
   pg_design design;
   PG_TRY(pg_design_new(context, x, y, family, PG_INDICATORS_BY_HALF_GAP, &design));
   double *beta = pg_null_coefficients(context->arena, &design);
@@ -16,7 +16,8 @@ pg_status pg_fit_regression(const pg_context *context, const pg_table *x, const 
 
   pg_status status = PG_FIT_FAILED;
   if (design.n_outputs == 1) {
-    if (x->n_columns + 1 < x->n_rows) status = pg_glm_fit(context, &design.problem, beta, NULL);
+    if (x->n_columns + 1 < x->n_rows)
+      status = pg_glm_fit(context, &design.problem, beta, NULL);
   } else if ((x->n_columns + 1) * (design.n_outputs - 1) < x->n_rows) {
     status = pg_multinomial_fit(context, &design, beta);
   }

@@ -4,6 +4,8 @@
  * kernel values afresh in that pass is faster than fetching them from a large cache. */
 #include "learners/svm/solver.h"
 
+#include <string.h>
+
 #include "core/numeric.h"
 #include "core/sort.h"
 
@@ -18,7 +20,7 @@ struct pg_svm_solver {
   pg_kernel kernel;
   double cost;
   const double *label, *target; /* by row */
- double *weight, *shortfall;
+  double *weight, *shortfall;
 
   pg_smo smo;
   int *members; /* the working set; every row, in a small problem */
@@ -42,7 +44,7 @@ pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points,
   pg_svm_solver *solver = *out = PG_NEW(arena, pg_svm_solver, 1);
   if (solver == NULL) return PG_NO_MEMORY;
   *solver = (pg_svm_solver){.points = points,
-                            
+
                             .weight = PG_NEW(arena, double, n),
                             .shortfall = PG_NEW(arena, double, n),
                             .members = PG_NEW(arena, int, size),
@@ -66,7 +68,6 @@ pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points,
   }
   if (arena->exhausted) return PG_NO_MEMORY;
 
-  
   while (whole && solver->smo.n < n) {
     solver->members[solver->smo.n] = solver->smo.n;
     solver->smo.n++;
@@ -227,19 +228,22 @@ static double find_bias(const pg_svm_solver *solver) {
   double low = -INFINITY, high = INFINITY;
   for (int i = 0; i < solver->points->n; i++) {
     if (can_move(solver, i, 1) && solver->shortfall[i] > low) low = solver->shortfall[i];
-    if (can_move(solver, i, -1) && solver->shortfall[i] < high) high = solver->shortfall[i];
+    if (can_move(solver, i, -1) && solver->shortfall[i] < high)
+      high = solver->shortfall[i];
   }
   return (low + high) / 2;
 }
 
-pg_status pg_svm_solve(const pg_context *context, pg_svm_solver *solver, double cost, double *weights, double *fitted, double *bias) {
+pg_status pg_svm_solve(const pg_context *context, pg_svm_solver *solver, double cost,
+                       double *weights, double *bias) {
   if (!(cost > 0 && isfinite(cost))) return PG_MALFORMED;
   /* Scaling with the cost keeps the weights feasible, and those at a limit on it. */
   const int n = solver->points->n;
   for (int i = 0; i < n; i++) {
     solver->weight[i] = solver->weight[i] / solver->cost * cost;
-    solver->shortfall[i] = solver->target[i] + (solver->shortfall[i] - solver->target[i]) *
-                                                  (cost / solver->cost);
+    solver->shortfall[i] =
+        solver->target[i] +
+        (solver->shortfall[i] - solver->target[i]) * (cost / solver->cost);
   }
   solver->cost = cost;
 
@@ -250,11 +254,7 @@ pg_status pg_svm_solve(const pg_context *context, pg_svm_solver *solver, double 
     PG_TRY(run_on_members(context, solver, TOLERANCE, &steps_left));
     accept_members(solver);
   }
-  for (int i = 0; i < n; i++) {
-    weights[i] = solver->weight[i];
-    fitted[i] = solver->target[i] - solver->shortfall[i];
-    if (!isfinite(fitted[i])) return PG_FIT_FAILED;
- }
- *bias = find_bias(solver);
- return PG_OK;
+  memcpy(weights, solver->weight, n * sizeof *weights);
+  *bias = find_bias(solver);
+  return pg_all_finite(solver->shortfall, n) ? PG_OK : PG_FIT_FAILED;
 }

@@ -8,18 +8,20 @@
 typedef struct pg_svm_solver pg_svm_solver;
 
 /* The solver lives in the context's arena and reads `points`. */
-pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points, pg_svm_solver **out);
+pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points,
+                            pg_svm_solver **out);
 
 /* pg_svm_pose() must follow. */
-pg_status pg_svm_set_kernel(const pg_context *context, pg_svm_solver *solver, pg_kernel kernel);
+pg_status pg_svm_set_kernel(const pg_context *context, pg_svm_solver *solver,
+                            pg_kernel kernel);
 
-/* Forgets the last solution. A row of label +1 is to reach at least its target, and one of
- * label -1 at most. The solver goes on reading both. */
+/* Forgets the last solution. A row of label +1 is to reach at least its target, and one
+ * of label -1 at most. The solver goes on reading both. */
 void pg_svm_pose(pg_svm_solver *solver, const double *label, const double *target);
 
 /* Starts from the last cost's solution, and stops at libsvm's tolerance. Writes each
- * row's weight, the weighted sum of kernels at each row, and the bias to add to that. */
+ * row's weight, and the bias to add to the weighted sum of kernels. */
 pg_status pg_svm_solve(const pg_context *context, pg_svm_solver *solver, double cost,
-                       double *weights, double *fitted, double *bias);
+                       double *weights, double *bias);
 
 #endif

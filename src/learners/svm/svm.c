@@ -1,10 +1,6 @@
 /* Support vector machines with a linear or Gaussian kernel: a C-SVM for two classes, one
  * of each against the rest for more, and epsilon regression on a standardised number.
  *
- * A class's margin is libsvm's decision value standardised over the real training rows.
- * The calibrator is learned on inner fits and applied to a refit, and raw decision values
- * change in level and scale between the two, most of all at a low cost.
- *
  * Settings: `kernel`, `cost`, and `gamma` or `relative_gamma` (gamma times the columns).
  * Model: `kernel`, `gamma`, the centres' `rows`, and by output `weights` and `offset`. */
 #include <math.h>
@@ -14,7 +10,8 @@
 #include "learners/paths.h"
 #include "learners/svm/solver.h"
 
-/* Errors within this many standard deviations of the outcome are free; libsvm's default. */
+/* Errors within this many standard deviations of the outcome are free; libsvm's default.
+ */
 static const double EPSILON = 0.1;
 
 /* In regression each row is in the solver twice: to be raised, and to be lowered. */
@@ -22,8 +19,8 @@ typedef struct {
   const pg_data *data;
   pg_points points, solver_points;
   pg_svm_solver *solver;
-  double *label, *target, *weights, *fitted; /* by the solver's rows */
-  double centre, spread;                      /* of a numeric outcome */
+  double *label, *target, *weights; /* by the solver's rows */
+  double centre, spread;            /* of a numeric outcome; else 0 and 1 */
 } machine;
 
 typedef struct {
@@ -31,7 +28,8 @@ typedef struct {
   double *offset; /* [set] */
 } margins;
 
-static pg_status machine_new(const pg_context *context, const pg_data *train, machine *m) {
+static pg_status machine_new(const pg_context *context, const pg_data *train,
+                             machine *m) {
   pg_arena *arena = context->arena;
   const int n = train->y.n_rows, size = train->y.kind == PG_NUMERIC ? 2 * n : n;
   const pg_moments moments = pg_moments_of(train->y.values, n);
@@ -39,9 +37,11 @@ static pg_status machine_new(const pg_context *context, const pg_data *train, ma
                  .label = PG_NEW(arena, double, size),
                  .target = PG_NEW(arena, double, size),
                  .weights = PG_NEW(arena, double, size),
-                 .fitted = PG_NEW(arena, double, size),
-                 .centre = moments.mean,
-                 .spread = moments.squares > 0 ? sqrt(moments.squares / (n - 1)) : 1};
+                 .spread = 1};
+  if (size > n) {
+    m->centre = moments.mean;
+    if (moments.squares > 0) m->spread = sqrt(moments.squares / (n - 1));
+  }
   int *rows = PG_NEW(arena, int, size);
   if (arena->exhausted) return PG_NO_MEMORY;
   PG_TRY(pg_points_from_table(arena, &train->x, &m->points));
@@ -70,16 +70,11 @@ static void pose_problem(const machine *m, int output) {
 
 static pg_status solve(const pg_context *context, const machine *m, double cost,
                        double *weights, double *offset) {
-  double bias, factor = m->spread;
-  PG_TRY(pg_svm_solve(context, m->solver, cost, m->weights, m->fitted, &bias));
+  double bias;
+  PG_TRY(pg_svm_solve(context, m->solver, cost, m->weights, &bias));
   *offset = m->centre + m->spread * bias;
-  if (m->data->y.kind != PG_NUMERIC) {
-    const pg_moments moments = pg_moments_of(m->fitted, m->data->n_real);
-    const double spread = sqrt(moments.squares / moments.n);
-    factor = spread > 1e-9 ? 1 / spread : 0;
-    *offset = -moments.mean * factor;
-  }
-  for (int i = 0; i < m->solver_points.n; i++) weights[i % m->points.n] += factor * m->weights[i];
+  for (int i = 0; i < m->solver_points.n; i++)
+    weights[i % m->points.n] += m->spread * m->weights[i];
   return PG_OK;
 }
 
@@ -107,7 +102,8 @@ static pg_status keep_support(pg_arena *arena, const pg_points *points, double *
     if (is_used) support[n_support++] = i;
   }
   for (size_t set = 0; set < n_sets; set++) {
-    for (int k = 0; k < n_support; k++) weights[set * n_support + k] = weights[set * n + support[k]];
+    for (int k = 0; k < n_support; k++)
+      weights[set * n_support + k] = weights[set * n + support[k]];
   }
   out->weights = weights;
   PG_TRY(pg_points_new(arena, n_support, points->dimensions, &out->centres));
@@ -116,8 +112,8 @@ static pg_status keep_support(pg_arena *arena, const pg_points *points, double *
 }
 
 /* The sets are [cost on the path][output]. Each cost starts from the one before. */
-static pg_status solve_path(const pg_context *context, const machine *m, const pg_path *path,
-                            margins *out) {
+static pg_status solve_path(const pg_context *context, const machine *m,
+                            const pg_path *path, margins *out) {
   const size_t n = m->points.n;
   const int width = pg_prediction_width(&m->data->y);
   const int n_sets = out->expansion.n_sets = path->n_stops * width;
@@ -129,22 +125,25 @@ static pg_status solve_path(const pg_context *context, const machine *m, const p
   for (int output = 0; output < width; output++) {
     pose_problem(m, output);
     for (int stop = 0, set = output; stop < path->n_stops; stop++, set += width) {
-      PG_TRY(solve(context, m, path->stops[stop].key, weights + set * n, out->offset + set));
+      PG_TRY(
+          solve(context, m, path->stops[stop].key, weights + set * n, out->offset + set));
     }
   }
   return keep_support(context->arena, &m->points, weights, &out->expansion);
 }
 
 /* Writes the scores of each stop on the path to its candidate's place. */
-static pg_status evaluate(const pg_context *context, const margins *model, const pg_points *x,
-                          const pg_keyed *stops, size_t width, double *scores) {
+static pg_status evaluate(const pg_context *context, const margins *model,
+                          const pg_points *x, const pg_keyed *stops, size_t width,
+                          double *scores) {
   const size_t n = x->n, n_sets = model->expansion.n_sets;
   double *sums = PG_NEW(context->arena, double, (n * n_sets));
   if (sums == NULL) return PG_NO_MEMORY;
   PG_TRY(pg_add_expansion(context, &model->expansion, x, sums));
   for (size_t set = 0; set < n_sets; set++) {
     double *out = scores + stops[set / width].index * n * width + set % width;
-    for (size_t i = 0; i < n; i++) out[i * width] = model->offset[set] + sums[set * n + i];
+    for (size_t i = 0; i < n; i++)
+      out[i * width] = model->offset[set] + sums[set * n + i];
   }
   return PG_OK;
 }
@@ -161,7 +160,8 @@ static pg_status score(const pg_context *context, pg_part *part, pg_candidates c
   for (const pg_path *path = paths.path; path < paths.path + paths.n; path++) {
     margins model;
     PG_TRY(solve_path(context, &m, path, &model));
-    PG_TRY(evaluate(context, &model, &test, path->stops, pg_prediction_width(&part->train.y), scores));
+    PG_TRY(evaluate(context, &model, &test, path->stops,
+                    pg_prediction_width(&part->train.y), scores));
     pg_arena_rewind(context->arena, mark);
   }
   return PG_OK;
@@ -177,22 +177,25 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
 
   const pg_expansion *expansion = &fitted.expansion;
   const size_t width = expansion->n_sets;
-  pg_put_text(model, "kernel", expansion->kernel.measure == PG_INNER_PRODUCT ? "linear" : "rbf");
+  pg_put_text(model, "kernel",
+              expansion->kernel.measure == PG_INNER_PRODUCT ? "linear" : "rbf");
   pg_put_number(model, "gamma", expansion->kernel.gamma);
   pg_put_copy(model, "offset", fitted.offset, width);
   pg_put_copy(model, "weights", expansion->weights, width * expansion->centres.n);
   return pg_points_save(&expansion->centres, model);
 }
 
-static pg_status predict(const pg_context *context, const pg_record *model, const pg_table *x,
-                         int width, double *scores) {
+static pg_status predict(const pg_context *context, const pg_record *model,
+                         const pg_table *x, int width, double *scores) {
   const int n = (int)(pg_length(model, "weights") / width);
-  margins saved = {{.weights = pg_doubles(model, "weights", (size_t)n * width), .n_sets = width},
-                   (double *)pg_doubles(model, "offset", width)};
+  margins saved = {
+      {.weights = pg_doubles(model, "weights", (size_t)n * width), .n_sets = width},
+      (double *)pg_doubles(model, "offset", width)};
   if (saved.expansion.weights == NULL || saved.offset == NULL) return PG_MALFORMED;
   pg_points targets;
   PG_TRY(read_kernel(model, x->n_columns, &saved.expansion.kernel));
-  PG_TRY(pg_points_load(context->arena, model, n, x->n_columns, &saved.expansion.centres));
+  PG_TRY(
+      pg_points_load(context->arena, model, n, x->n_columns, &saved.expansion.centres));
   PG_TRY(pg_points_from_table(context->arena, x, &targets));
   return evaluate(context, &saved, &targets, &(pg_keyed){0, 0}, width, scores);
 }

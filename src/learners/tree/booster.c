@@ -37,7 +37,8 @@ static pg_status start_scores(const pg_outcome *y, double *baseline, booster *b)
     double share = 0;
     for (int i = 0; i < y->n_rows; i++) {
       const double value = pg_target(y, i, output);
-      target[i] = (float)(loss == PG_SQUARED_LOSS ? (value - *baseline) / b->link.scale : 2 * value - 1);
+      target[i] = (float)(loss == PG_SQUARED_LOSS ? (value - *baseline) / b->link.scale
+                                                  : 2 * value - 1);
       share += value;
       rows->is_row[i] = 1;
     }
@@ -45,7 +46,8 @@ static pg_status start_scores(const pg_outcome *y, double *baseline, booster *b)
     share /= y->n_rows;
     baseline[output] = loss == PG_LOG_LOSS ? pg_logit(share) : log(share);
     if (!isfinite(baseline[output])) return PG_FIT_FAILED;
-    for (int i = 0; i < y->n_rows; i++) rows->score[output * rows->stride + i] = (float)baseline[output];
+    for (int i = 0; i < y->n_rows; i++)
+      rows->score[output * rows->stride + i] = (float)baseline[output];
   }
   return PG_OK;
 }
@@ -58,18 +60,20 @@ static pg_status booster_new(const pg_context *context, pg_boosting_loss loss,
   const size_t stride = cuts->codes->stride, size = stride * width;
   const bool is_adaptive = loss == PG_EXPONENTIAL_LOSS;
   double *baseline = PG_NEW(arena, double, width);
-  *out = (booster){.link = {loss, 1, baseline},
-                   .limits = {pg_count(settings, "depth"), pg_count(settings, "min_leaf"), 0},
-                   .rate = pg_number(settings, "rate"),
-                   .subsample = is_adaptive ? 1 : pg_number(settings, "subsample"),
-                   .l2 = is_adaptive ? 0 : pg_number(settings, "l2"),
-                   .rows = {PG_NEW(arena, float, size), PG_NEW(arena, float, size),
-                            PG_NEW(arena, float, size), PG_NEW(arena, float, size),
-                            PG_NEW(arena, float, stride), stride, y->n_rows, width},
-                   .random = {context->seed},
-                   .leaf = PG_NEW(arena, int32_t, stride),
-                   .value = PG_NEW(arena, float, 2 * stride)};
-  if (out->limits.depth < 1 || out->limits.depth > PG_MAX_OPEN - 2 || out->limits.min_leaf < 1 ||
+  *out = (booster){
+      .link = {loss, 1, baseline},
+      .limits = {pg_count(settings, "depth"), pg_count(settings, "min_leaf"), 0},
+      .rate = pg_number(settings, "rate"),
+      .subsample = is_adaptive ? 1 : pg_number(settings, "subsample"),
+      .l2 = is_adaptive ? 0 : pg_number(settings, "l2"),
+      .rows = {PG_NEW(arena, float, size), PG_NEW(arena, float, size),
+               PG_NEW(arena, float, size), PG_NEW(arena, float, size),
+               PG_NEW(arena, float, stride), stride, y->n_rows, width},
+      .random = {context->seed},
+      .leaf = PG_NEW(arena, int32_t, stride),
+      .value = PG_NEW(arena, float, 2 * stride)};
+  if (out->limits.depth < 1 || out->limits.depth > PG_MAX_OPEN - 2 ||
+      out->limits.min_leaf < 1 ||
       !(out->rate > 0 && out->subsample > 0 && out->l2 >= 0)) {
     return PG_MALFORMED;
   }
@@ -95,18 +99,21 @@ static void sample_rows(booster *b) {
 static void take_newton_steps(const booster *b) {
   for (int node = 0; node < b->grower.n_nodes; node++) {
     const pg_cell totals = b->grower.totals[node];
-    b->value[node] = (float)b->rate * (float)totals.sum / ((float)totals.weight + b->limits.l2);
+    b->value[node] =
+        (float)b->rate * (float)totals.sum / ((float)totals.weight + b->limits.l2);
   }
 }
 
-/* Discrete AdaBoost: each leaf votes, and the tree's say depends on its weighted error. */
+/* Discrete AdaBoost: each leaf votes, and the tree's say depends on its weighted error.
+ */
 static void take_votes(const booster *b) {
   const pg_grower *grower = &b->grower;
   double lead = 0;
   for (int node = 0; node < grower->n_nodes; node++) {
     if (grower->left[node] == 0) lead += abs(grower->totals[node].sum);
   }
-  const double error = pg_clamp((1 - lead / pg_max(grower->totals[0].weight, 1)) / 2, 1e-10, 0.5);
+  const double error =
+      pg_clamp((1 - lead / pg_max(grower->totals[0].weight, 1)) / 2, 1e-10, 0.5);
   const float say = (float)(b->rate * pg_logit(1 - error) / 2);
   for (int node = 0; node < grower->n_nodes; node++) {
     b->value[node] = grower->totals[node].sum > 0 ? say : -say;
@@ -114,10 +121,12 @@ static void take_votes(const booster *b) {
 }
 
 /* Outputs take turns. The tree is valid until the next one is added. */
-static pg_status add_tree(const pg_context *context, booster *b, int output, pg_valued_tree *out) {
+static pg_status add_tree(const pg_context *context, booster *b, int output,
+                          pg_valued_tree *out) {
   pg_grower *grower = &b->grower;
   if (output == 0) pg_find_gradients(b->link.loss, &b->rows);
-  b->limits.l2 = (float)pg_clamp(b->l2 * pg_fill_cells(&b->rows, output, grower->cells), 1e-3, 1e15);
+  b->limits.l2 =
+      (float)pg_clamp(b->l2 * pg_fill_cells(&b->rows, output, grower->cells), 1e-3, 1e15);
   sample_rows(b);
   PG_TRY(pg_grow_greedy_tree(context, grower, b->limits));
   (b->link.loss == PG_EXPONENTIAL_LOSS ? take_votes : take_newton_steps)(b);
@@ -129,7 +138,8 @@ static pg_status add_tree(const pg_context *context, booster *b, int output, pg_
 }
 
 /* `out` may be `sums`. */
-static void apply_link(link l, const double *sums, size_t n_rows, int width, double *out) {
+static void apply_link(link l, const double *sums, size_t n_rows, int width,
+                       double *out) {
   for (size_t row = 0; row < n_rows; row++, sums += width, out += width) {
     for (int k = 0; k < width; k++) out[k] = l.baseline[k] + l.scale * sums[k];
     if (l.loss == PG_LOG_LOSS) *out = pg_expit(*out);
@@ -152,7 +162,8 @@ static pg_status score_path(const pg_context *context, booster *b, const pg_code
         for (size_t i = 0; i < n; i++) sums[i * width + output] += added.value[leaf[i]];
       }
     }
-    apply_link(b->link, sums, n, b->rows.width, scores + path->stops[stop].index * n * width);
+    apply_link(b->link, sums, n, b->rows.width,
+               scores + path->stops[stop].index * n * width);
   }
   return PG_OK;
 }
@@ -175,7 +186,8 @@ pg_status pg_boost_score(const pg_context *context, pg_boosting_loss loss, pg_pa
 
 pg_status pg_boost_fit(const pg_context *context, pg_boosting_loss loss, pg_part *part,
                        const pg_record *settings, pg_record *model) {
-  const int rounds = pg_count(settings, "trees"), width = pg_prediction_width(&part->train.y);
+  const int rounds = pg_count(settings, "trees"),
+            width = pg_prediction_width(&part->train.y);
   if (rounds < 1 || rounds > INT32_MAX / PG_MAX_CLASSES) return PG_MALFORMED;
   pg_valued_tree *trees = PG_NEW(context->arena, pg_valued_tree, (rounds * width));
   if (trees == NULL) return PG_NO_MEMORY;
@@ -197,8 +209,10 @@ pg_status pg_boost_fit(const pg_context *context, pg_boosting_loss loss, pg_part
 pg_status pg_boost_predict(const pg_context *context, const pg_record *model,
                            const pg_table *x, int width, double *scores) {
   const int loss = pg_count(model, "loss");
-  const link saved = {loss, pg_number(model, "scale"), pg_doubles(model, "baseline", width)};
-  if (loss < 0 || loss > PG_EXPONENTIAL_LOSS || saved.baseline == NULL) return PG_MALFORMED;
+  const link saved = {loss, pg_number(model, "scale"),
+                      pg_doubles(model, "baseline", width)};
+  if (loss < 0 || loss > PG_EXPONENTIAL_LOSS || saved.baseline == NULL)
+    return PG_MALFORMED;
   int n_trees;
   PG_TRY(pg_ensemble_sum(context, model, x, width, scores, &n_trees));
   apply_link(saved, scores, x->n_rows, width, scores);

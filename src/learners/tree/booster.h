@@ -1,8 +1,7 @@
-/* Boosting: each round adds a tree for each output. One run serves every number of rounds.
- * Settings: `trees` (the rounds), `depth`, `rate`, `min_leaf`; and but for the exponential
- * loss, `subsample` and `l2`.
- * Model: `loss`, and an ensemble whose sums are multiplied by `scale` and added to each
- * output's `baseline`. */
+/* Boosting: each round adds a tree for each output. One run serves every number of
+ * rounds. Settings: `trees` (the rounds), `depth`, `rate`, `min_leaf`; and but for the
+ * exponential loss, `subsample` and `l2`. Model: `loss`, and an ensemble whose sums are
+ * multiplied by `scale` and added to each output's `baseline`. */
 #ifndef PG_LEARNERS_TREE_BOOSTER_H
 #define PG_LEARNERS_TREE_BOOSTER_H
 #include "core/learner.h"

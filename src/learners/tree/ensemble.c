@@ -41,8 +41,9 @@ pg_status pg_ensemble_save(const pg_edges *edges, const pg_valued_tree *trees,
     for (int node = 0; node < tree->n_nodes; node++) {
       *rule++ = tree->rule[node];
       *left++ = tree->left[node];
-      }
- for (size_t k = 0; k < (size_t)tree->n_nodes * trees->n_values; k++) *value++ = trees[t].value[k];
+    }
+    for (size_t k = 0; k < (size_t)tree->n_nodes * trees->n_values; k++)
+      *value++ = trees[t].value[k];
   }
   return PG_OK;
 }
@@ -51,8 +52,8 @@ typedef struct {
   const int *start, *rule, *left;
   const double *value;
   int n_trees;
- size_t width, n_values;
- pg_codes codes;
+  size_t width, n_values;
+  pg_codes codes;
   double *sums;
 } ensemble;
 
@@ -102,7 +103,7 @@ static pg_status load(pg_arena *arena, const pg_record *model, int n_columns,
   e->rule = pg_ints(model, "rule", n_nodes);
   e->left = pg_ints(model, "left", n_nodes);
   e->n_values = pg_length(model, "value") == (size_t)n_nodes ? 1 : e->width;
- e->value = pg_doubles(model, "value", n_nodes * e->n_values);
+  e->value = pg_doubles(model, "value", n_nodes * e->n_values);
   if (!edges->values || !e->rule || !e->left || !e->value) return PG_MALFORMED;
 
   bool *has_parent = PG_NEW(arena, bool, n_nodes);
@@ -135,7 +136,7 @@ static pg_status sum_rows(const pg_context *context, void *shared, int job, int 
 
 pg_status pg_ensemble_sum(const pg_context *context, const pg_record *model,
                           const pg_table *x, int width, double *sums, int *n_trees) {
- ensemble e = {.width = width, .sums = sums};
+  ensemble e = {.width = width, .sums = sums};
   pg_edges edges;
   PG_TRY(load(context->arena, model, x->n_columns, &edges, &e));
   PG_TRY(pg_apply_edges(context, &edges, x, &e.codes));

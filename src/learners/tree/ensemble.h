@@ -9,7 +9,7 @@
 typedef struct {
   pg_tree tree;
   const float *value; /* [node][n_values] */
- int n_values;
+  int n_values;
 } pg_valued_tree;
 
 /* Copies a tree out of the grower that will overwrite it. */

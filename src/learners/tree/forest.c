@@ -1,5 +1,6 @@
-/* A random forest. It predicts the mean, over trees grown on bootstrap samples, of the mean
- * outcome in the row's leaf; for classes, a probability forest (Malley et al., 2012).
+/* A random forest. It predicts the mean, over trees grown on bootstrap samples, of the
+ * mean outcome in the row's leaf; for classes, a probability forest (Malley et al.,
+ * 2012).
  *
  * Settings: `trees`, `min_node`, and `mtry` or `relative_mtry` (over the square root of
  * the columns). One deep tree serves every `min_node`, and a prefix every `trees`.
@@ -21,7 +22,8 @@ static int read_mtry(const pg_record *settings, int n_columns) {
 
 /* Moves each row from its node up to where it would have stopped had the tree been grown
  * with this larger `min_node`. */
-static void stop_earlier(const pg_grower *grower, int min_node, int32_t *stop_of, int32_t *at, size_t n) {
+static void stop_earlier(const pg_grower *grower, int min_node, int32_t *stop_of,
+                         int32_t *at, size_t n) {
   for (int node = 0; node < grower->n_nodes; node++) stop_of[node] = node;
   /* A node that is to pass nothing on writes to itself, which spares a branch. */
   for (int node = 0; node < grower->n_nodes; node++) {
@@ -34,8 +36,9 @@ static void stop_earlier(const pg_grower *grower, int min_node, int32_t *stop_of
 }
 
 /* The path's stops are `min_node`s; each has its own number of trees. */
-static pg_status score_path(const pg_context *context, const pg_codes *test, pg_planter *p,
-                            const pg_path *path, pg_candidates candidates, double *scores) {
+static pg_status score_path(const pg_context *context, const pg_codes *test,
+                            pg_planter *p, const pg_path *path, pg_candidates candidates,
+                            double *scores) {
   const size_t n = test->n_rows, width = p->width, each = n * width;
   const int mtry = read_mtry(path->settings, test->n_columns);
   int32_t *at = PG_NEW(context->arena, int32_t, n);
@@ -45,7 +48,8 @@ static pg_status score_path(const pg_context *context, const pg_codes *test, pg_
   for (int k = 0; k < path->n_stops; k++) {
     const pg_record *settings = candidates.settings[path->stops[k].index];
     trees[k] = pg_count(settings, "trees");
-    if (trees[k] < 1 || mtry < 1 || pg_count(settings, "min_node") < 1) return PG_MALFORMED;
+    if (trees[k] < 1 || mtry < 1 || pg_count(settings, "min_node") < 1)
+      return PG_MALFORMED;
     most_trees = pg_max(most_trees, trees[k]);
     memset(scores + path->stops[k].index * each, 0, each * sizeof *scores);
   }
@@ -60,7 +64,8 @@ static pg_status score_path(const pg_context *context, const pg_codes *test, pg_
       if (k > 0) stop_earlier(&p->grower, (int)path->stops[k].key, stop_of, at, n);
       for (size_t output = 0; output < width; output++) {
         double *sums = scores + path->stops[k].index * each + output;
-        for (size_t i = 0; i < n; i++) sums[i * width] += p->value[at[i] * width + output];
+        for (size_t i = 0; i < n; i++)
+          sums[i * width] += p->value[at[i] * width + output];
       }
     }
   }
@@ -80,7 +85,8 @@ static pg_status score(const pg_context *context, pg_part *part, pg_candidates c
   PG_TRY(pg_planter_new(context->arena, &cuts, &part->train.y, &planter));
   PG_TRY(pg_find_paths(context->arena, candidates, "min_node", "trees", &paths));
   for (int i = 0; i < paths.n; i++) {
-    PG_TRY(score_path(context, &part->binned.test, &planter, &paths.path[i], candidates, scores));
+    PG_TRY(score_path(context, &part->binned.test, &planter, &paths.path[i], candidates,
+                      scores));
   }
   return PG_OK;
 }
@@ -107,14 +113,16 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
   const int n_trees = pg_count(settings, "trees");
   if (n_trees < 1) return PG_MALFORMED;
   const int workers = pg_n_workers(context, n_trees);
-  planting job = {read_mtry(settings, part->train.x.n_columns), pg_count(settings, "min_node"),
-                  PG_NEW(arena, pg_planter, workers), PG_NEW(arena, pg_arena, workers),
+  planting job = {read_mtry(settings, part->train.x.n_columns),
+                  pg_count(settings, "min_node"), PG_NEW(arena, pg_planter, workers),
+                  PG_NEW(arena, pg_arena, workers),
                   PG_NEW(arena, pg_valued_tree, n_trees)};
   if (job.mtry < 1 || job.min_node < 1) return PG_MALFORMED;
   if (arena->exhausted) return PG_NO_MEMORY;
   pg_cuts cuts;
   PG_TRY(pg_lay_out_cuts(context, part, &cuts));
-  for (int w = 0; w < workers; w++) PG_TRY(pg_planter_new(arena, &cuts, &part->train.y, &job.planters[w]));
+  for (int w = 0; w < workers; w++)
+    PG_TRY(pg_planter_new(arena, &cuts, &part->train.y, &job.planters[w]));
 
   const pg_status status = pg_parallel_for(context, n_trees, plant, &job);
   for (int w = 0; w < workers; w++) pg_arena_absorb(arena, &job.kept[w]);
@@ -123,15 +131,19 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
   return pg_ensemble_save(&part->binned.edges, job.trees, n_trees, model);
 }
 
-static pg_status predict(const pg_context *context, const pg_record *model, const pg_table *x,
-                         int width, double *scores) {
+static pg_status predict(const pg_context *context, const pg_record *model,
+                         const pg_table *x, int width, double *scores) {
   const double baseline = pg_number(model, "baseline");
   if (isnan(baseline)) return PG_MALFORMED;
   int n_trees;
   PG_TRY(pg_ensemble_sum(context, model, x, width, scores, &n_trees));
-  for (size_t i = 0; i < (size_t)x->n_rows * width; i++) scores[i] = baseline + scores[i] / n_trees;
+  for (size_t i = 0; i < (size_t)x->n_rows * width; i++)
+    scores[i] = baseline + scores[i] / n_trees;
   return PG_OK;
 }
 
-const pg_learner pg_learner_forest = {
-    .name = "forest", .predicts = PG_ANY_OUTCOME, .score = score, .fit = fit, .predict = predict};
+const pg_learner pg_learner_forest = {.name = "forest",
+                                      .predicts = PG_ANY_OUTCOME,
+                                      .score = score,
+                                      .fit = fit,
+                                      .predict = predict};

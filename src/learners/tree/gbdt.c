@@ -2,8 +2,9 @@
 #include "learners/learners.h"
 #include "learners/tree/booster.h"
 
-static const pg_boosting_loss LOSSES[] = {
-    [PG_BINARY] = PG_LOG_LOSS, [PG_MULTICLASS] = PG_SOFTMAX_LOSS, [PG_NUMERIC] = PG_SQUARED_LOSS};
+static const pg_boosting_loss LOSSES[] = {[PG_BINARY] = PG_LOG_LOSS,
+                                          [PG_MULTICLASS] = PG_SOFTMAX_LOSS,
+                                          [PG_NUMERIC] = PG_SQUARED_LOSS};
 
 static pg_status score(const pg_context *context, pg_part *part, pg_candidates candidates,
                        double *scores) {

@@ -8,7 +8,8 @@ PG_INLINE void store(const pg_boosted_rows *r, size_t at, pg_vf is_row, pg_vf re
   pg_store_f(r->curvature + at, curvature * is_row);
 }
 
-PG_INLINE void find_each_alone(pg_boosting_loss loss, const pg_boosted_rows *r, size_t first) {
+PG_INLINE void find_each_alone(pg_boosting_loss loss, const pg_boosted_rows *r,
+                               size_t first) {
   for (int i = 0; i < r->n_rows; i += PG_LANES) {
     const size_t at = first + i;
     const pg_vf target = pg_load_f(r->target + at), score = pg_load_f(r->score + at);
@@ -33,7 +34,8 @@ PG_INLINE void find_softmax(const pg_boosted_rows *r) {
   const float factor = (float)r->width / (float)(r->width - 1);
   for (size_t i = 0; i < (size_t)r->n_rows; i += PG_LANES) {
     pg_vf top = pg_load_f(r->score + i), total = {0};
-    for (size_t at = i; at < end; at += r->stride) top = pg_max_f(top, pg_load_f(r->score + at));
+    for (size_t at = i; at < end; at += r->stride)
+      top = pg_max_f(top, pg_load_f(r->score + at));
     for (size_t at = i; at < end; at += r->stride) {
       const pg_vf odds = pg_exp_f(pg_load_f(r->score + at) - top);
       pg_store_f(r->residual + at, odds);
@@ -42,8 +44,8 @@ PG_INLINE void find_softmax(const pg_boosted_rows *r) {
     total = 1 / total;
     for (size_t at = i; at < end; at += r->stride) {
       const pg_vf risk = pg_load_f(r->residual + at) * total;
-      store(r, at, pg_load_f(r->is_row + i), (pg_load_f(r->target + at) + 1) * 0.5F - risk,
-            factor * risk * (1 - risk));
+      store(r, at, pg_load_f(r->is_row + i),
+            (pg_load_f(r->target + at) + 1) * 0.5F - risk, factor * risk * (1 - risk));
     }
   }
 }
@@ -54,7 +56,8 @@ void PG_KERNEL(pg_find_gradients)(pg_boosting_loss loss, const pg_boosted_rows *
     find_softmax(&r);
     return;
   }
-  for (int output = 0; output < r.width; output++) find_each_alone(loss, &r, output * r.stride);
+  for (int output = 0; output < r.width; output++)
+    find_each_alone(loss, &r, output * r.stride);
 }
 
 float PG_KERNEL(pg_fill_cells)(const pg_boosted_rows *rows, int output, pg_cell *cells) {
@@ -68,9 +71,10 @@ float PG_KERNEL(pg_fill_cells)(const pg_boosted_rows *rows, int output, pg_cell 
   }
   const float unit = 0x1p30F / (1e-6F + pg_spread_max(sizes)[0] * PG_LANES);
   for (int i = 0; i < n; i += PG_LANES) {
-    pg_store_cells(cells + i, (pg_lane_totals){.sum = pg_round(pg_load_f(residual + i) * unit),
-                                               .weight = pg_round(pg_load_f(curvature + i) * unit),
-                                               .count = pg_all_i(1)});
+    pg_store_cells(cells + i,
+                   (pg_lane_totals){.sum = pg_round(pg_load_f(residual + i) * unit),
+                                    .weight = pg_round(pg_load_f(curvature + i) * unit),
+                                    .count = pg_all_i(1)});
   }
   return unit;
 }
@@ -78,7 +82,8 @@ float PG_KERNEL(pg_fill_cells)(const pg_boosted_rows *rows, int output, pg_cell 
 void PG_KERNEL(pg_add_leaf_values)(const float *value, int n_nodes, const int32_t *leaf,
                                    int n_rows, float *score) {
   int i = 0;
-  for (; PG_HAS_LOOKUP && n_nodes <= 2 * PG_LANES && i + PG_LANES <= n_rows; i += PG_LANES) {
+  for (; PG_HAS_LOOKUP && n_nodes <= 2 * PG_LANES && i + PG_LANES <= n_rows;
+       i += PG_LANES) {
     pg_store_f(score + i, pg_load_f(score + i) + pg_look_up(value, pg_load_i(leaf + i)));
   }
   for (; i < n_rows; i++) score[i] += value[leaf[i]];

@@ -9,10 +9,12 @@ typedef struct {
   pg_vi sum, weight, count;
 } kept_totals;
 
-PG_INLINE kept_totals keep(pg_lane_totals all) { return (kept_totals){all.sum, all.weight, all.count}; }
+PG_INLINE kept_totals keep(pg_lane_totals all) {
+  return (kept_totals){all.sum, all.weight, all.count};
+}
 
 typedef struct {
- const pg_grower *grower;
+  const pg_grower *grower;
   pg_rows rows;
   kept_totals *left;
 } summation;
@@ -72,15 +74,15 @@ PG_INLINE void subtract(kept_totals *from, const kept_totals *less, int n_vector
   }
 }
 
-PG_INLINE pg_split find_split(const pg_cuts *cuts, const kept_totals *left,
-                              pg_cell node, pg_greedy_limits limits) {
+PG_INLINE pg_split find_split(const pg_cuts *cuts, const kept_totals *left, pg_cell node,
+                              pg_greedy_limits limits) {
   const pg_vi too_few = pg_all_i(limits.min_leaf - 1), too_many = node.count - too_few;
   pg_best_cuts best = pg_no_cuts();
   for (int lane = 0; lane < cuts->n_lanes; lane += PG_LANES, left++) {
- const pg_lane_totals own = {left->sum, left->weight, left->count, {0}};
- pg_offer_cuts(&best,
-                  pg_above_i(left->count, too_few) & pg_above_i(too_many, left->count),
-                  pg_gain(own, node, limits.l2, false), pg_load_i(cuts->rule + lane), own);
+    const pg_lane_totals own = {left->sum, left->weight, left->count, {0}};
+    pg_offer_cuts(
+        &best, pg_above_i(left->count, too_few) & pg_above_i(too_many, left->count),
+        pg_gain(own, node, limits.l2, false), pg_load_i(cuts->rule + lane), own);
   }
   return pg_best_split(&best, node);
 }
@@ -103,8 +105,7 @@ pg_status PG_KERNEL(pg_grow_greedy_tree)(const pg_context *context, pg_grower *g
   for (int top = 0; top >= 0; top--) {
     const pg_open_node parent = open[top];
     const pg_cell node = grower->totals[parent.node];
-    kept_totals *left =
-        (kept_totals *)grower->left_totals + (size_t)top * n_vectors;
+    kept_totals *left = (kept_totals *)grower->left_totals + (size_t)top * n_vectors;
     if (node.count / 2 < limits.min_leaf) continue;
     const pg_split split = find_split(grower->cuts, left, node, limits);
     if (!is_worthwhile(&split, node, limits.l2)) continue;

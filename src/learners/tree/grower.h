@@ -79,10 +79,11 @@ typedef struct {
 } pg_random_limits;
 
 /* Tries `mtry` columns drawn for each node. As in ranger, a node stays whole if it weighs
- * at most `min_node`, has one class, or has no cut in those columns. A node's draws depend
- * only on the seed and its path from the root, so a larger `min_node` gives the top of the
- * same tree. */
-PG_DECLARE_KERNEL(void, pg_grow_random_tree, pg_grower *grower, pg_random_limits limits, uint64_t seed);
+ * at most `min_node`, has one class, or has no cut in those columns. A node's draws
+ * depend only on the seed and its path from the root, so a larger `min_node` gives the
+ * top of the same tree. */
+PG_DECLARE_KERNEL(void, pg_grow_random_tree, pg_grower *grower, pg_random_limits limits,
+                  uint64_t seed);
 #define pg_grow_random_tree PG_DISPATCH(pg_grow_random_tree)
 
 typedef struct {

@@ -6,32 +6,36 @@
 #include "core/random.h"
 
 enum { SPHERE_POINTS = 48 };
-_Static_assert((int)PG_MAX_CLASSES <= (int)SPHERE_POINTS, "each class needs its own point");
+_Static_assert((int)PG_MAX_CLASSES <= (int)SPHERE_POINTS,
+               "each class needs its own point");
 
 pg_status pg_planter_new(pg_arena *arena, const pg_cuts *cuts, const pg_outcome *y,
                          pg_planter *out) {
   const size_t n = y->n_rows;
   const int width = pg_prediction_width(y);
-  *out = (pg_planter){.y = y,
-                      .width = width,
-                      .baseline = y->kind == PG_NUMERIC ? pg_moments_of(y->values, y->n_rows).mean : 0,
-                      .value = PG_NEW(arena, float, (2 * n * width)),
-                      .draws = PG_NEW(arena, int, n),
-                      .leaf = PG_NEW(arena, int32_t, n)};
+  *out = (pg_planter){
+      .y = y,
+      .width = width,
+      .baseline = y->kind == PG_NUMERIC ? pg_moments_of(y->values, y->n_rows).mean : 0,
+      .value = PG_NEW(arena, float, (2 * n * width)),
+      .draws = PG_NEW(arena, int, n),
+      .leaf = PG_NEW(arena, int32_t, n)};
   return pg_grower_new(arena, cuts, 0, &out->grower);
 }
 
 /* Returns the square of the sphere's radius. */
 static int place_classes(int n_classes, pg_random *random, pg_cell *points) {
   static const int CORNERS[4][3] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
-  static const int ORDERS[6][3] = {{1, 2, 3}, {1, 3, 2}, {2, 1, 3}, {2, 3, 1}, {3, 1, 2}, {3, 2, 1}};
+  static const int ORDERS[6][3] = {{1, 2, 3}, {1, 3, 2}, {2, 1, 3},
+                                   {2, 3, 1}, {3, 1, 2}, {3, 2, 1}};
   if (n_classes == 2) {
     points[0] = (pg_cell){-1, 1, 0, 0};
     points[1] = (pg_cell){1, 1, 0, 0};
     return 1;
   }
   if (n_classes <= 4) {
-    for (int k = 0; k < n_classes; k++) points[k] = (pg_cell){CORNERS[k][0], 1, CORNERS[k][1], CORNERS[k][2]};
+    for (int k = 0; k < n_classes; k++)
+      points[k] = (pg_cell){CORNERS[k][0], 1, CORNERS[k][1], CORNERS[k][2]};
     return 3;
   }
   int choice[SPHERE_POINTS];
@@ -39,8 +43,8 @@ static int place_classes(int n_classes, pg_random *random, pg_cell *points) {
   pg_shuffle(random, choice, SPHERE_POINTS);
   for (int k = 0; k < n_classes; k++) {
     const int *size = ORDERS[choice[k] / 8], signs = choice[k];
-    points[k] = (pg_cell){signs & 1 ? size[0] : -size[0], 1, signs & 2 ? size[1] : -size[1],
-                          signs & 4 ? size[2] : -size[2]};
+    points[k] = (pg_cell){signs & 1 ? size[0] : -size[0], 1,
+                          signs & 2 ? size[1] : -size[1], signs & 4 ? size[2] : -size[2]};
   }
   return 14;
 }
@@ -59,11 +63,13 @@ static int fill_classes(const pg_planter *p, pg_random *random) {
 /* Returns how many of the cells' whole units make 1. */
 static double fill_numbers(const pg_planter *p) {
   double total = 0;
-  for (int i = 0; i < p->y->n_rows; i++) total += p->draws[i] * fabs(p->y->values[i] - p->baseline);
+  for (int i = 0; i < p->y->n_rows; i++)
+    total += p->draws[i] * fabs(p->y->values[i] - p->baseline);
   const double unit = total > 0 ? 0x1p30 / total : 1;
   for (int i = 0; i < p->y->n_rows; i++) {
     const double sum = p->draws[i] * (p->y->values[i] - p->baseline) * unit;
-    p->grower.cells[i] = (pg_cell){(int32_t)(sum + copysign(0.5, sum)), p->draws[i], 0, 0};
+    p->grower.cells[i] =
+        (pg_cell){(int32_t)(sum + copysign(0.5, sum)), p->draws[i], 0, 0};
   }
   return unit;
 }
@@ -112,6 +118,7 @@ void pg_plant_tree(pg_planter *planter, int mtry, int min_node, uint64_t seed) {
   const int to_zero_one = y->kind == PG_BINARY;
   for (int node = 0; node < grower->n_nodes; node++) {
     const pg_cell totals = grower->totals[node];
-    planter->value[node] = (float)((totals.sum + to_zero_one * totals.weight) / (unit * totals.weight));
+    planter->value[node] =
+        (float)((totals.sum + to_zero_one * totals.weight) / (unit * totals.weight));
   }
 }

@@ -18,7 +18,8 @@ typedef struct {
   int32_t *leaf;   /* [row] */
 } pg_planter;
 
-pg_status pg_planter_new(pg_arena *arena, const pg_cuts *cuts, const pg_outcome *y, pg_planter *out);
+pg_status pg_planter_new(pg_arena *arena, const pg_cuts *cuts, const pg_outcome *y,
+                         pg_planter *out);
 
 void pg_plant_tree(pg_planter *planter, int mtry, int min_node, uint64_t seed);
 

@@ -6,7 +6,7 @@ typedef struct {
   pg_best_cuts best;
   pg_cell node;
   uint32_t lottery;
- bool has_three_sums; /* a constant, wherever this is inlined */
+  bool has_three_sums; /* a constant, wherever this is inlined */
 } search;
 
 /* In a small node many columns split equally well. The last bits of each gain are
@@ -88,10 +88,13 @@ PG_INLINE draw_counts draw_columns(const pg_grower *grower, int mtry, pg_random 
   return counts;
 }
 
-PG_INLINE pg_split find_split(const pg_grower *grower, pg_open_node open, pg_random_limits limits, int paired_rows, pg_random *random) {
+PG_INLINE pg_split find_split(const pg_grower *grower, pg_open_node open,
+                              pg_random_limits limits, int paired_rows,
+                              pg_random *random) {
   const draw_counts drawn = draw_columns(grower, limits.mtry, random);
   const pg_rows rows = {open.rows, open.n_rows};
-  search s = {pg_no_cuts(), grower->totals[open.node], (uint32_t)pg_random_bits(random), limits.has_three_sums};
+  search s = {pg_no_cuts(), grower->totals[open.node], (uint32_t)pg_random_bits(random),
+              limits.has_three_sums};
   for (int k = 0; k < drawn.n_packs; k++)
     search_pack(grower, grower->drawn_packs[k], rows, &s);
   if (rows.n <= paired_rows) {
@@ -114,9 +117,11 @@ PG_INLINE int most_paired_rows(const pg_cuts *cuts) {
 
 /* The mean of points on a sphere is on it only if they are all the same. */
 PG_INLINE bool may_split(pg_cell totals, pg_random_limits limits) {
-  const int64_t a = totals.sum, b = totals.count, c = totals.extra, weight = totals.weight;
+  const int64_t a = totals.sum, b = totals.count, c = totals.extra,
+                weight = totals.weight;
   const int64_t squared_length = limits.has_three_sums ? a * a + b * b + c * c : a * a;
-  return (weight > limits.min_node) & (squared_length != weight * weight * limits.squared_radius);
+  return (weight > limits.min_node) &
+         (squared_length != weight * weight * limits.squared_radius);
 }
 
 PG_INLINE void grow(pg_grower *shared, pg_random_limits limits, uint64_t seed) {
@@ -146,10 +151,15 @@ PG_INLINE void grow(pg_grower *shared, pg_random_limits limits, uint64_t seed) {
   shared->n_nodes = grower.n_nodes;
 }
 
-void PG_KERNEL(pg_grow_random_tree)(pg_grower *grower, pg_random_limits limits, uint64_t seed) {
+void PG_KERNEL(pg_grow_random_tree)(pg_grower *grower, pg_random_limits limits,
+                                    uint64_t seed) {
   if (limits.has_three_sums) {
-    grow(grower, (pg_random_limits){limits.mtry, limits.min_node, true, limits.squared_radius}, seed);
+    grow(grower,
+         (pg_random_limits){limits.mtry, limits.min_node, true, limits.squared_radius},
+         seed);
   } else {
-    grow(grower, (pg_random_limits){limits.mtry, limits.min_node, false, limits.squared_radius}, seed);
+    grow(grower,
+         (pg_random_limits){limits.mtry, limits.min_node, false, limits.squared_radius},
+         seed);
   }
 }

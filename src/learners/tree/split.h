@@ -10,7 +10,8 @@ PG_INLINE pg_vf pg_contrast(pg_vi left, int32_t total, pg_vf a, pg_vf b) {
 /* With a and b the sides' weights plus l2, a + b is the same for every cut, and the rise
  * in the objective grows with (left sum * b - right sum * a)^2 / (a b). Unlike the
  * objective itself, that loses no precision in a large node. */
-PG_INLINE pg_vf pg_gain(pg_lane_totals left, pg_cell node, float l2, bool has_three_sums) {
+PG_INLINE pg_vf pg_gain(pg_lane_totals left, pg_cell node, float l2,
+                        bool has_three_sums) {
   const pg_vf a = pg_to_float(left.weight) + l2;
   const pg_vf b = pg_to_float(node.weight - left.weight) + l2;
   const pg_vf contrast = pg_contrast(left.sum, node.sum, a, b);
@@ -38,7 +39,7 @@ PG_INLINE void pg_offer_cuts(pg_best_cuts *best, pg_mask allowed, pg_vf gain, pg
   best->left.sum = pg_choose_i(better, left.sum, best->left.sum);
   best->left.weight = pg_choose_i(better, left.weight, best->left.weight);
   best->left.count = pg_choose_i(better, left.count, best->left.count);
- best->left.extra = pg_choose_i(better, left.extra, best->left.extra);
+  best->left.extra = pg_choose_i(better, left.extra, best->left.extra);
 }
 
 typedef struct {

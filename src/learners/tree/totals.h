@@ -17,7 +17,7 @@ PG_INLINE void pg_add_cell_if(pg_mask mask, const pg_cell *cell, pg_lane_totals 
   totals->sum = pg_add_if(mask, totals->sum, pg_all_i(cell->sum));
   totals->weight = pg_add_if(mask, totals->weight, pg_all_i(cell->weight));
   totals->count = pg_add_if(mask, totals->count, pg_all_i(cell->count));
- totals->extra = pg_add_if(mask, totals->extra, pg_all_i(cell->extra));
+  totals->extra = pg_add_if(mask, totals->extra, pg_all_i(cell->extra));
 }
 
 PG_INLINE pg_cell pg_total_of(const pg_cell *cells, pg_rows rows) {
@@ -96,7 +96,6 @@ PG_INLINE pg_lane_totals pg_drain_bins(pg_cell *bins) {
 
 /* Writes each lane as a cell. */
 PG_INLINE void pg_store_cells(pg_cell *cells, pg_lane_totals lanes) {
-  
   const pg_vi even_a = PG_ZIP(lanes.sum, lanes.count, 0),
               odd_a = PG_ZIP(lanes.weight, lanes.extra, 0);
   const pg_vi even_b = PG_ZIP(lanes.sum, lanes.count, 1),
@@ -108,9 +107,9 @@ PG_INLINE void pg_store_cells(pg_cell *cells, pg_lane_totals lanes) {
 }
 
 PG_INLINE pg_lane_totals pg_accumulate(pg_lane_totals bins, pg_lane_totals before) {
-  return (pg_lane_totals){pg_running_sum(bins.sum, before.sum),
-                          pg_running_sum(bins.weight, before.weight),
-                          pg_running_sum(bins.count, before.count), pg_running_sum(bins.extra, before.extra)};
+  return (pg_lane_totals){
+      pg_running_sum(bins.sum, before.sum), pg_running_sum(bins.weight, before.weight),
+      pg_running_sum(bins.count, before.count), pg_running_sum(bins.extra, before.extra)};
 }
 
 #endif

@@ -4,8 +4,8 @@
 #include "core/learner.h"
 #include "pipeline/combiner.h"
 
-static pg_status learn(const pg_context *context, const pg_ballots *ballots, pg_verdict verdict,
-                       const pg_record *settings, pg_record *state) {
+static pg_status learn(const pg_context *context, const pg_ballots *ballots,
+                       pg_verdict verdict, const pg_record *settings, pg_record *state) {
   (void)context;
   (void)settings;
   const int best = pg_least_loss(verdict.losses, ballots->n_members);
@@ -18,7 +18,8 @@ static pg_status apply(const pg_context *context, const pg_record *state,
   (void)context;
   const int best = pg_count(state, "member");
   if (best < 0 || best >= ballots->n_members) return PG_MALFORMED;
-  memcpy(out, ballots->predictions[best], (size_t)ballots->n_rows * ballots->width * sizeof *out);
+  memcpy(out, ballots->predictions[best],
+         (size_t)ballots->n_rows * ballots->width * sizeof *out);
   return PG_OK;
 }
 

@@ -18,17 +18,20 @@ static double uncertainty(const double *risks, int width) {
 
 static int deciding_member(const pg_ballots *ballots, int row, double limit) {
   int m = 0;
-  while (m < ballots->n_members - 1 && uncertainty(pg_ballot(ballots, m, row), ballots->width) > limit) m++;
+  while (m < ballots->n_members - 1 &&
+         uncertainty(pg_ballot(ballots, m, row), ballots->width) > limit)
+    m++;
   return m;
 }
 
-static pg_status learn(const pg_context *context, const pg_ballots *ballots, pg_verdict verdict,
-                       const pg_record *settings, pg_record *state) {
+static pg_status learn(const pg_context *context, const pg_ballots *ballots,
+                       pg_verdict verdict, const pg_record *settings, pg_record *state) {
   (void)context;
   (void)verdict;
   const double limit = pg_number(settings, "uncertainty");
   double passed = 0;
-  for (int i = 0; i < ballots->n_rows; i++) passed += deciding_member(ballots, i, limit) > 0;
+  for (int i = 0; i < ballots->n_rows; i++)
+    passed += deciding_member(ballots, i, limit) > 0;
   pg_put_number(state, "uncertainty", limit);
   pg_put_number(state, "passed", passed / ballots->n_rows);
   return PG_OK;
@@ -40,9 +43,11 @@ static pg_status apply(const pg_context *context, const pg_record *state,
   const double limit = pg_number(state, "uncertainty");
   if (isnan(limit)) return PG_MALFORMED;
   for (int i = 0; i < ballots->n_rows; i++, out += ballots->width) {
-    memcpy(out, pg_ballot(ballots, deciding_member(ballots, i, limit), i), ballots->width * sizeof *out);
+    memcpy(out, pg_ballot(ballots, deciding_member(ballots, i, limit), i),
+           ballots->width * sizeof *out);
   }
   return PG_OK;
 }
 
-const pg_combiner pg_combiner_cascade = {"cascade", PG_CLASS_OUTCOMES, false, learn, apply};
+const pg_combiner pg_combiner_cascade = {"cascade", PG_CLASS_OUTCOMES, false, learn,
+                                         apply};

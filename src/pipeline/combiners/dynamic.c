@@ -1,5 +1,6 @@
 /* Dynamic selection (Cruz, Sabourin and Cavalcanti, 2018): a row's prediction comes from
- * the members that were right about its k nearest training rows, when those were held out.
+ * the members that were right about its k nearest training rows, when those were held
+ * out.
  *
  *   ola      the one that was right most often; of equals, the first
  *   lca      the same, among the neighbours of the class that it predicts for this row
@@ -18,8 +19,8 @@
 typedef enum { OLA, LCA, KNORA_E, KNORA_U, N_METHODS } method;
 static const char *const METHODS[] = {"ola", "lca", "knora_e", "knora_u"};
 
-static pg_status learn(const pg_context *context, const pg_ballots *ballots, pg_verdict verdict,
-                       const pg_record *settings, pg_record *state) {
+static pg_status learn(const pg_context *context, const pg_ballots *ballots,
+                       pg_verdict verdict, const pg_record *settings, pg_record *state) {
   pg_put_text(state, "method", pg_text(settings, "method"));
   pg_put_number(state, "k", pg_number(settings, "k"));
   pg_put_copy(state, "classes", verdict.truth.values, ballots->n_rows);
@@ -27,7 +28,8 @@ static pg_status learn(const pg_context *context, const pg_ballots *ballots, pg_
   if (right == NULL) return PG_NO_MEMORY;
   for (int i = 0; i < ballots->n_rows; i++) {
     for (int m = 0; m < ballots->n_members; m++) {
-      *right++ = pg_predicted_class(pg_ballot(ballots, m, i), ballots->width) == verdict.truth.values[i];
+      *right++ = pg_predicted_class(pg_ballot(ballots, m, i), ballots->width) ==
+                 verdict.truth.values[i];
     }
   }
   pg_points points;
@@ -44,8 +46,10 @@ typedef struct {
   double *out;
 } selection;
 
-static double competence(const selection *s, int member, int query, const pg_keyed *nearest, int n) {
-  const int called = pg_predicted_class(pg_ballot(s->ballots, member, query), s->ballots->width);
+static double competence(const selection *s, int member, int query,
+                         const pg_keyed *nearest, int n) {
+  const int called =
+      pg_predicted_class(pg_ballot(s->ballots, member, query), s->ballots->width);
   double hits = 0, tries = 0;
   for (int i = 0; i < n; i++) {
     const size_t row = nearest[i].index;
@@ -81,10 +85,15 @@ static void choose(void *shared, int query, const pg_keyed *nearest, int n) {
 static pg_status apply(const pg_context *context, const pg_record *state,
                        const pg_ballots *ballots, double *out) {
   const int n = (int)pg_length(state, "classes"), k = pg_min(pg_count(state, "k"), n);
-  selection s = {OLA, ballots, pg_doubles(state, "classes", n),
-                 pg_ints(state, "right", (size_t)n * ballots->n_members),
-                 PG_NEW(context->arena, double, ((size_t)ballots->n_rows * ballots->n_members)), out};
-  while (s.method < N_METHODS && strcmp(METHODS[s.method], pg_text(state, "method")) != 0) s.method++;
+  selection s = {
+      OLA,
+      ballots,
+      pg_doubles(state, "classes", n),
+      pg_ints(state, "right", (size_t)n * ballots->n_members),
+      PG_NEW(context->arena, double, ((size_t)ballots->n_rows * ballots->n_members)),
+      out};
+  while (s.method < N_METHODS && strcmp(METHODS[s.method], pg_text(state, "method")) != 0)
+    s.method++;
   if (s.method == N_METHODS || !s.classes || !s.right || k < 1) return PG_MALFORMED;
   if (s.weights == NULL) return PG_NO_MEMORY;
   pg_points train, queries;
@@ -93,4 +102,5 @@ static pg_status apply(const pg_context *context, const pg_record *state,
   return pg_visit_neighbours(context, &train, &queries, k, choose, &s);
 }
 
-const pg_combiner pg_combiner_dynamic = {"dynamic", PG_CLASS_OUTCOMES, false, learn, apply};
+const pg_combiner pg_combiner_dynamic = {"dynamic", PG_CLASS_OUTCOMES, false, learn,
+                                         apply};

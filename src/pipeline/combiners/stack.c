@@ -16,10 +16,12 @@ static void minimise(const double *gram, size_t n, double *slope, double *weight
   for (int transfers = 0; transfers < MAX_TRANSFERS; transfers++) {
     const size_t to = pg_least_loss(slope, (int)n);
     size_t from = to;
-    for (size_t m = 0; m < n; m++) from = weights[m] > 0 && slope[m] > slope[from] ? m : from;
+    for (size_t m = 0; m < n; m++)
+      from = weights[m] > 0 && slope[m] > slope[from] ? m : from;
     const double gap = slope[from] - slope[to];
     if (!(gap > 1e-10 * gram[0])) return;
-    const double curvature = gram[to * n + to] + gram[from * n + from] - 2 * gram[to * n + from];
+    const double curvature =
+        gram[to * n + to] + gram[from * n + from] - 2 * gram[to * n + from];
     const double moved = fmin(weights[from], gap / fmax(curvature, 0));
     weights[from] -= moved;
     weights[to] += moved;
@@ -28,12 +30,13 @@ static void minimise(const double *gram, size_t n, double *slope, double *weight
   }
 }
 
-static pg_status learn(const pg_context *context, const pg_ballots *ballots, pg_verdict verdict,
-                       const pg_record *settings, pg_record *state) {
+static pg_status learn(const pg_context *context, const pg_ballots *ballots,
+                       pg_verdict verdict, const pg_record *settings, pg_record *state) {
   (void)settings;
   const size_t n = ballots->n_members, size = (size_t)ballots->n_rows * ballots->width;
   double *errors = PG_NEW(context->arena, double, (n * size));
-  double *gram = PG_NEW(context->arena, double, (n * n)), *slope = PG_NEW(context->arena, double, n);
+  double *gram = PG_NEW(context->arena, double, (n * n)),
+         *slope = PG_NEW(context->arena, double, n);
   double *weights = pg_put_doubles(state, "weights", n);
   if (context->arena->exhausted || weights == NULL) return PG_NO_MEMORY;
   for (size_t m = 0; m < n; m++) {
@@ -41,7 +44,8 @@ static pg_status learn(const pg_context *context, const pg_ballots *ballots, pg_
     pg_write_targets(&verdict.truth, own);
     pg_add_scaled(-1, ballots->predictions[m], (int)size, own);
     for (size_t other = 0; other <= m; other++) {
-      gram[m * n + other] = gram[other * n + m] = pg_dot(own, errors + other * size, (int)size);
+      gram[m * n + other] = gram[other * n + m] =
+          pg_dot(own, errors + other * size, (int)size);
     }
     if (!isfinite(gram[m * n + m])) return PG_FIT_FAILED;
   }

@@ -7,8 +7,8 @@
 #include "core/learner.h"
 #include "pipeline/combiner.h"
 
-static pg_status learn(const pg_context *context, const pg_ballots *ballots, pg_verdict verdict,
-                       const pg_record *settings, pg_record *state) {
+static pg_status learn(const pg_context *context, const pg_ballots *ballots,
+                       pg_verdict verdict, const pg_record *settings, pg_record *state) {
   (void)context;
   (void)ballots;
   (void)verdict;
