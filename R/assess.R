@@ -15,9 +15,9 @@
 #' is Wilson's. An AUC of 1 has no variance, so it gets Wilson's interval on the smaller class.
 #'
 #' A study's interval is for the performance of its final model in new patients, and allows for
-#' refitting. Its variance is multiplied by up to 2, by how much each patient's prediction changes
-#' between inner fits. It uses a t quantile on the patients of the smallest class, and a log scale
-#' for losses. More repeats steady an estimate but add no patients, so they do not narrow it.
+#' refitting. Its variance is multiplied by up to 2 for one repeat, and by up to 1.5 for many,
+#' according to how much each patient's prediction changes between inner fits. It uses a log scale
+#' for losses. Repeats add no patients, so no number of them narrows it further.
 #'
 #' @param truth A `prognos_study` or an earlier assessment. Or a vector of outcomes, read as in
 #'   [prognos-data]; rows without one are left out and counted.
@@ -128,7 +128,7 @@ check_level <- function(level) {
 estimate_table <- function(scored, metrics, interval = "default", level = 0.95, draws = NULL) {
   requests <- metric_requests(metrics)
   factors <- lapply(rlang::set_names(names(scored$predictions)), refit_factors, scored = scored)
-  multiplier <- interval_multiplier(scored, level)
+
   scale <- metrics$scale
   if (is.null(scored$study)) {
     scale[metrics$metric %in% c("brier", "log_loss")] <- "positive"
@@ -164,7 +164,7 @@ estimate_table <- function(scored, metrics, interval = "default", level = 0.95, 
     if (interval == "none") {
       error[] <- NA
     }
-    ends <- interval_around(estimate, error, scale, multiplier, found[, "support"])
+    ends <- interval_around(estimate, error, scale, level, found[, "support"])
     if (interval == "bootstrap") {
       mapped <- line$shift + line$factor * found[, c("low", "high"), drop = FALSE] + 0 * estimate
       ends <- list(conf.low = apply(mapped, 1, min), conf.high = apply(mapped, 1, max))

@@ -183,7 +183,7 @@ calibration_curve <- function(
 ) {
   check_no_dots(...)
   scored <- scored_for_curve(truth, risk, event, by, learners, group, seed, threads)
-  multiplier <- interval_multiplier(scored, check_level(level))
+  level <- check_level(level)
   is_risk <- scored$outcome$type != "numeric"
   table <- tabulate_classes(scored, function(own, label) {
     ends <- stats::quantile(own$predictions[[label]], c(0.01, 0.99), names = FALSE, type = 1)
@@ -194,7 +194,7 @@ calibration_curve <- function(
       found$estimate,
       error,
       rep(if (is_risk) "unit" else "plain", length(grid)),
-      multiplier
+      level
     )
     c(list(predicted = grid, observed = found$estimate), band)
   })

@@ -56,7 +56,7 @@ decision_curve <- function(
     measure = "net_benefit",
     grid = sort(check_numbers(thresholds, 0, 1 - 1e-6, above = TRUE))
   )
-  multiplier <- interval_multiplier(scored, check_level(level))
+  level <- check_level(level)
   factors <- vapply(
     names(scored$predictions),
     function(label) refit_factors(scored, label)[["predictions"]],
@@ -80,7 +80,7 @@ decision_curve <- function(
       variance <- variance_of_draws(draws)[seq_along(estimate)] *
         repeat_share(own) *
         max(factors[labels], 1, na.rm = TRUE)
-      interval_around(estimate, sqrt(variance), rep("plain", length(estimate)), multiplier)
+      interval_around(estimate, sqrt(variance), rep("plain", length(estimate)), level)
     }
     # Treating none has a net benefit of 0 in every resample.
     counts <- !is.null(reference) | found[[2]][, 1] > 0

@@ -1,9 +1,10 @@
 #' How a study's variance grows because each held-out patient also trained the other folds' models
 #'
-#' If predictions were all noise from fitting, that would double the variance of their assessment;
-#' if they never changed, it would add nothing. The share that is noise is read from the inner
-#' folds, where each patient is predicted by several models. Two models that are fitted to a share
-#' `f` of the same patients show only `1 - f` of it.
+#' If predictions were all noise from fitting, that would double the variance of one repeat's
+#' assessment; if they never changed, it would add nothing. About half of the addition comes from
+#' the split, and averages out over repeats: bench/coverage.R is the evidence. The share that is
+#' noise is read from the inner folds, where each patient is predicted by several models. Two models
+#' that are fitted to a share `f` of the same patients show only `1 - f` of it.
 #'
 #' @param scored A scored list.
 #' @param label String: a learner.
@@ -35,7 +36,9 @@ refit_factors <- function(scored, label) {
     )
     noise[] <- pmin(within / shown, 1, na.rm = TRUE)
   }
-  1 + noise * length(unique(unlist(held_out_rows(study)))) / study$cohort$flow$rows
+  times_held_out <- tabulate(unlist(held_out_rows(study)), study$cohort$flow$rows)
+  repeats <- mean(times_held_out[times_held_out > 0])
+  1 + noise * mean(times_held_out > 0) * (1 + 1 / repeats) / 2
 }
 
 #' @param values Numeric vector, or matrix with a row for each observation.
@@ -49,23 +52,14 @@ share_within <- function(values, unit) {
   (1 - between / sum(values^2)) * (length(unit) - 1) / (length(unit) - sum(counts > 0))
 }
 
-#' @inheritParams refit_factors
-#' @param level Number: the confidence level.
-#' @returns A number: the standard errors on each side of an estimate. A study's allows for its
-#'   variance resting on few events.
-#' @noRd
-interval_multiplier <- function(scored, level) {
-  freedom <- if (is.null(scored$study)) Inf else max(scarcest_class(scored$study$cohort)$n - 1, 2)
-  stats::qt((1 + level) / 2, freedom)
-}
-
 #' @param estimate,error,support Double vectors: estimates, their standard errors, and the rows
 #'   behind those that are proportions.
 #' @param scale Character vector: see `metric_table`.
-#' @param multiplier A number, from `interval_multiplier()`.
+#' @param level Number: the confidence level.
 #' @returns A list of double vectors: `conf.low` and `conf.high`.
 #' @noRd
-interval_around <- function(estimate, error, scale, multiplier, support = NA) {
+interval_around <- function(estimate, error, scale, level, support = NA) {
+  multiplier <- stats::qnorm((1 + level) / 2)
   reach <- multiplier * cbind(-error, error)
   ends <- estimate + reach
   at <- which(scale == "log" & estimate > 0)

@@ -67,7 +67,7 @@ with_error <- function(happened) {
   sprintf("%.1f (%.1f)", 100 * mean(happened), 100 * sd(happened) / sqrt(length(happened)))
 }
 
-runs <- as.numeric(c(commandArgs(trailingOnly = TRUE), 200, 200, 100)[1:3])
+runs <- as.numeric(c(commandArgs(trailingOnly = TRUE), 150, 150, 80)[1:3])
 cells <- expand.grid(
   prevalence = c(0.09, 0.25),
   auc = c(0.5, 0.65, 0.8),
@@ -80,7 +80,7 @@ table <- do.call(
     population <- simulate_cohort(10000, cell$prevalence, cell$auc, true_risk = TRUE, seed = 1)
     n <- runs[match(cell$patients, c(126, 442, 2000))]
     found <- as.data.frame(repeatedly(n, cell, judge_study, population))
-    separated <- repeatedly(400, cell, compare_equals)
+    separated <- repeatedly(300, cell, compare_equals)
     # "Least" is the narrowest constant width about the estimates that would cover 95%.
     widths <- function(width, miss) sprintf("%.3f / %.3f", mean(width), 2 * quantile(miss, 0.95))
     row <- data.frame(

@@ -38,7 +38,7 @@ test_that("every estimate has an interval around it", {
   expect_match(printed(study), "AUC.*Brier.*Calibration intercept.*Calibration slope")
 })
 
-test_that("an interval widens with refitting, and does not narrow with repeats", {
+test_that("an interval widens with refitting, and repeats never take it below DeLong's", {
   inflation <- function(signal, repeats) {
     data <- simulated(600, signal = signal)
     study <- quick_study(data, learner_glm(), design = design_nested(repeats = repeats))
