@@ -5,7 +5,7 @@ print.prognos_assessment <- function(x, ...) {
     x$summary,
     held_out = sprintf(
       "%s, with %g%% intervals",
-      scored$title %||% if (is.null(scored$study)) "Performance" else "Held-out performance",
+      scored$title %||% performance_title(scored$study),
       100 * x$level
     ),
     mean_sd = "Mean (SD) over the outer splits; the SD is not a standard error",
@@ -16,6 +16,9 @@ print.prognos_assessment <- function(x, ...) {
   clipped <- if (is_binary) sum(predicted < 1e-8 | predicted > 1 - 1e-8, na.rm = TRUE) else 0
   print_fields(c(
     describe_flow(scored$outcome, scored$flow, scored$group),
+    Imputed = if (isTRUE(scored$imputed > 0)) {
+      paste("missing values in", count_of(scored$imputed, "row"))
+    },
     Threshold = if (is_binary) describe_threshold(x),
     AUC = if (scored$outcome$type == "multiclass") "Hand and Till's mean over pairs of classes",
     Smoother = if (any(x$table$metric %in% c("ici", "e50", "e90"))) smoother_title,

@@ -32,7 +32,7 @@
 #' @param threshold Number: the least risk that counts as the event. Or a rule that chooses one:
 #'   `"aitia"`, where sensitivity equals specificity, or `"youden"`, where their sum is largest. A
 #'   study chooses on each training part's inner folds, and bare risks on the other nine tenths of
-#'   the patients, so the choice does not flatter the result.
+#'   the patients, so the choice does not flatter the result. An earlier assessment's is kept unless you give one.
 #' @param by `NULL`, or subgroups: a vector with one for each row, or in a study a column's name.
 #' @param learners `NULL` for all, or a character vector.
 #' @param group With a vector of outcomes: `NULL`, or a vector of patient ids.
@@ -83,10 +83,18 @@ assess <- function(
   )
   interval <- check_choice(interval, c("default", "wald", if (is.null(scored$study)) "bootstrap"))
   level <- check_level(level)
+  if (missing(threshold)) {
+    threshold <- stored_threshold(truth)
+  }
   threshold <- check_threshold(threshold, scored$outcome)
   metrics <- check_metrics(metrics, scored$outcome, threshold)
   if (summary == "apparent") {
     fitted <- intersect(names(scored$predictions), names(scored$study$final$result))
+    if (length(fitted) == 0) {
+      stop_prognos(
+        "Predictions from elsewhere have no final model, and so no apparent performance."
+      )
+    }
     scored <- scored_apparent(scored$study, fitted, threads)
     if (!is.null(event)) scored <- one_against_rest(scored, event)
   }
@@ -155,7 +163,7 @@ estimate_table <- function(scored, metrics, interval = "default", level = 0.95, 
         found[request$rows, c(2, 4, 5)] <- percentiles(own, label, request, index, level, draws)
       }
     }
-    line <- metric_lines(own, metrics, length(own$truth) / sum(tabulate(own$repetition) > 0))
+    line <- metric_lines(own, label, metrics, length(own$truth) / sum(tabulate(own$repetition) > 0))
     estimate <- line$shift + line$factor * unname(found[, "estimate"])
     estimate <- pmax(estimate, ifelse(scale %in% c("plain", "below_one"), -Inf, 0))
     error <- abs(line$factor) *

@@ -6,7 +6,7 @@
 #' Poisson model the log of the mean.
 #'
 #' * A category's term is named as `sex = male` or `grade >= 3`, and is 1 where that holds and
-#'   otherwise 0. A term that others explain has a coefficient of 0.
+#'   otherwise 0. A term that others explain, such as an unpenalised model's first level, has a coefficient of 0.
 #' * A date is its days since 1970.
 #' * A spline adds terms such as `pmax(age - 40, 0)^3`.
 #' * With several classes there is a column for each; its probability is the exponential of its sum,
@@ -14,7 +14,7 @@
 #' * A hurdle model has the columns `passing` (log odds) and `excess` (log rate). With `p` and `r`
 #'   those on their own scales, the mean is `hurdle + p * r / (1 - exp(-r))`.
 #'
-#' A missing value is first filled as in training; the attribute `"fill"` has those values.
+#' A missing value is first filled as in training; the attribute `"fill"` has those values, unless they come from matching or follow binning.
 #'
 #' @param object A `prognos_model`, or a `prognos_study` for its final model.
 #' @param ... Must be empty.
@@ -89,11 +89,67 @@ count_parameters <- function(model) {
 #' @returns Named list: the value that fills each variable's gaps.
 #' @noRd
 describe_fill <- function(variables, states) {
-  fill <- states$impute$fill
-  if (isTRUE(match("scale", names(states)) < match("impute", names(states)))) {
-    fill <- ifelse(states$scale$spread > 0, fill * states$scale$spread + states$scale$centre, fill)
+  impute <- states$impute
+  if (
+    is.null(impute$fill) || isTRUE(match("bin", names(states)) < match("impute", names(states)))
+  ) {
+    return(NULL)
   }
-  rlang::set_names(Map(restore_column, fill, variables), vapply(variables, `[[`, "", "name"))
+  ids <- impute$inputs[impute$inputs < gap_flag]
+  fill <- vapply(
+    ids,
+    function(id) to_original(impute$fill[impute$inputs == id], id, states, "impute"),
+    0
+  )
+  variables <- variables_by_id(variables, ids)
+  rlang::set_names(Map(restore_column, fill, variables), variable_names(variables))
+}
+
+#' @param id Integer: a variable.
+#' @inheritParams describe_fill
+#' @param before String: a step.
+#' @returns A list: the `centre` and `spread` that the variable was scaled by before that step.
+#' @noRd
+scaling_of <- function(id, states, before) {
+  at <- if (isTRUE(match("scale", names(states)) < match(before, names(states)))) {
+    match(id, states$scale$inputs)
+  }
+  if (isTRUE(states$scale$spread[at] > 0)) {
+    list(centre = states$scale$centre[at], spread = states$scale$spread[at])
+  } else {
+    list(centre = 0, spread = 1)
+  }
+}
+
+#' @param value Number, as that step saw it.
+#' @inheritParams scaling_of
+#' @returns A number, on the variable's own scale.
+#' @noRd
+to_original <- function(value, id, states, before) {
+  scaling <- scaling_of(id, states, before)
+  value * scaling$spread + scaling$centre
+}
+
+#' @param entry Named integers: a factor of src/prep/encode.c.
+#' @inheritParams describe_fill
+#' @returns A list: it is `(name - centre) / spread`.
+#' @noRd
+describe_factor <- function(entry, variables, states) {
+  id <- entry[["id"]]
+  variable <- variables_by_id(variables, id)[[1]]
+  if (entry[["test"]] == 0) {
+    return(c(list(name = variable$name), scaling_of(id, states, "encode")))
+  }
+  name <- if (id >= gap_flag) {
+    variable$name
+  } else if (is.null(variable$levels)) {
+    earlier <- sum(states$bin$n_cuts[seq_len(match(id, states$bin$inputs) - 1)])
+    cut <- c(-Inf, states$bin$cuts[earlier + seq_len(entry[["level"]])])[entry[["level"]] + 1]
+    sprintf("(%s > %.10g)", variable$name, to_original(cut, id, states, "bin"))
+  } else {
+    paste(variable$name, c("=", ">=")[entry[["test"]]], variable$levels[entry[["level"]] + 1])
+  }
+  list(name = name, centre = 0, spread = 1)
 }
 
 #' Write each column that the regression saw as a sum of terms on the original scale
@@ -110,21 +166,7 @@ expand_columns <- function(model, states, fit) {
     seq_along(states$encode$n_factors)
   )
   pieces <- lapply(seq_len(ncol(factors)), function(k) {
-    at <- factors["column", k] + 1
-    variable <- model$variables[[at]]
-    if (factors["test", k] > 0) {
-      sign <- c("=", ">=")[factors["test", k]]
-      return(list(
-        name = paste(variable$name, sign, variable$levels[factors["level", k] + 1]),
-        centre = 0,
-        spread = 1
-      ))
-    }
-    list(
-      name = variable$name,
-      centre = states$scale$centre[at] %||% 0,
-      spread = states$scale$spread[at] %||% 1
-    )
+    describe_factor(factors[, k], model$variables, states)
   })
   by_column <- unname(split(pieces, owner))
   knots <- split(

@@ -21,9 +21,7 @@
 #' Other values that differ only in case, such as the genotypes "AA" and "Aa", stay apart in a
 #' factor and are an error in text. A level that a training part lacks is missing in that part.
 #'
-#' Numbers that were read as text are an error. So is a category with over 1,000 levels, or with
-#' over 20 that mostly occur once or twice, since it is an identifier or free text. A numeric
-#' identifier is not detected: give it as `group`, or subtract it in the formula.
+#' A category can have up to 1,000 levels. [audit_cohort()] lists what else is refused or noted.
 #'
 #' @section Outcome:
 #' Two values are a binary outcome. Its event is known for logicals, 0/1, yes/no, y/n and true/false
@@ -34,13 +32,13 @@
 #' @section Formulas:
 #' `.`, `-`, `:`, `*` and `^` work as in [lm()]. Interactions are formed after imputation. A term
 #' may use arithmetic, comparisons, `%in%`, `ifelse()`, `is.na()`, `pmin()`, `pmax()`, base R's
-#' mathematical and rounding functions, `as.numeric()` and its kin, `factor()`, `ordered()`, and
-#' `cut()` with fixed breaks. Its constants are stored in the model. Any other function could learn
+#' mathematical and rounding functions, `as.numeric()` and its kin, `factor()`, `ordered()`, `cut()` with fixed breaks, the
+#' [clinical groupings][cut_bmi], and for date-times `difftime()` with its `units`. Its constants are stored in the model. Any other function could learn
 #' from held-out rows, as `scale()`, `poly()` and `ns()` do, and is refused. The terms may come to
 #' at most 10,000 columns.
 #'
 #' @section New patients:
-#' Columns are matched by name, and others are ignored. A level may be typed in another case if only
+#' Columns are matched by name, and others are ignored, as are those that a selector dropped. A level may be typed in another case if only
 #' one fits; one that training never saw is an error. A missing value is imputed as in training. A
 #' number outside the training range gets a prediction and a warning.
 #'
@@ -53,11 +51,21 @@ most_encoded_columns <- 10000
 #'
 #' @inheritParams run_study
 #' @param design_column `NULL`, or a string: a column that the design reads.
+#' @param every_row Flag: read the rows without an outcome too, and audit only what can be read?
 #' @returns A list. `outcome`, `variables` and `terms` describe the problem. `rows` are the rows of
 #'   `data` that have an outcome, and for those there are the outcome's `values`, the variables'
-#'   `columns` and the `patient`, counted from 1. `flow` has the counts to report.
+#'   `columns` and the `patient`, counted from 1. `flow` has the counts to report, and `findings` the
+#'   audit's. If any of those is an error the cohort may lack variables, and is not for fitting.
 #' @noRd
-read_cohort <- function(formula, data, event, group, design_column = NULL) {
+read_cohort <- function(
+  formula,
+  data,
+  event,
+  group,
+  design_column = NULL,
+  keep = NULL,
+  every_row = FALSE
+) {
   check_class(formula, "formula", "a formula such as `died ~ .`")
   data <- as_plain_frame(data, "data")
   if (nrow(data) == 0) {
@@ -66,6 +74,9 @@ read_cohort <- function(formula, data, event, group, design_column = NULL) {
   if (!is.null(tryCatch(group, error = identity))) {
     suppressWarnings(check_column_name(group))
   }
+  if (!is.null(keep) && !is.character(keep)) {
+    stop_argument(keep, "the names of columns", "keep")
+  }
   reserved <- c(group = group, design = design_column)
   check_columns_exist(reserved, data, "data")
   check_column_names(names(data), reserved)
@@ -73,33 +84,105 @@ read_cohort <- function(formula, data, event, group, design_column = NULL) {
   parts <- read_formula(formula, data, reserved)
   outcome <- learn_outcome(parts$outcome, data, event, env)
 
-  rows <- which(!is.na(outcome$values))
-  needed <- names(data) %in% c(group, unlist(lapply(parts$variables, all.vars)))
-  kept <- lapply(as.list(data)[needed], take_rows, rows, nrow(data))
-  predictors <- lapply(parts$variables, learn_predictor, kept, rows, env)
-  variables <- Map(function(p, id) c(p$variable, id = id), predictors, seq_along(predictors) - 1L)
-  check_encoded_size(variables, parts$terms)
-
+  rows <- if (every_row) seq_len(nrow(data)) else which(!is.na(outcome$values))
+  predictors <- read_predictors(parts$variables, data, rows, env, keep)
   cohort <- list(
     outcome = outcome$outcome,
-    variables = variables,
+    variables = predictors$variables,
     terms = parts$terms,
     group = group,
     data = data,
     rows = rows,
-    values = outcome$values[rows],
-    columns = lapply(predictors, `[[`, "values"),
-    patient = if (is.null(group)) seq_along(rows) else read_patients(kept[[group]], group, rows)
+    values = take_rows(outcome$values, rows, nrow(data)),
+    columns = predictors$columns,
+    patient = if (is.null(group)) {
+      seq_along(rows)
+    } else {
+      read_patients(take_rows(data[[group]], rows, nrow(data)), group, rows)
+    },
+    n_predictors = length(parts$variables),
+    findings = predictors$findings
   )
-  c(
-    cohort,
-    list(
-      flow = c(
-        count_flow(cohort$outcome, outcome$values, cohort$patient),
-        list(incomplete = count_incomplete(cohort$columns))
-      )
-    )
+  if (every_row) {
+    return(cohort)
+  }
+  cohort$flow <- c(
+    count_flow(cohort$outcome, outcome$values, cohort$patient),
+    list(incomplete = count_incomplete(cohort$columns))
   )
+  cohort$findings <- settle_findings(
+    stack_frames(list(cohort$findings, audit_table(cohort, design_column))),
+    keep
+  )
+  if (length(cohort$variables) == length(parts$variables)) {
+    check_encoded_size(cohort$variables, parts$terms)
+  }
+  cohort
+}
+
+#' @param expressions List: the formula's variables.
+#' @param data A data frame.
+#' @param rows Integer vector: the rows to learn from.
+#' @param env Environment of the formula.
+#' @inheritParams run_study
+#' @returns A list: the `variables` that are fit to use with their `columns`, and `findings` on the rest.
+#' @noRd
+read_predictors <- function(expressions, data, rows, env, keep) {
+  names <- vapply(
+    expressions,
+    function(expr) if (is.symbol(expr)) as.character(expr) else deparse1(expr),
+    ""
+  )
+  check_columns_exist(setdiff(keep, names), data, "data")
+  is_term <- !vapply(expressions, is.symbol, NA)
+  expressions[is_term] <- Map(
+    freeze_term,
+    expressions[is_term],
+    names[is_term],
+    list(names(data)),
+    list(env)
+  )
+  needed <- c(names, unlist(lapply(expressions[is_term], all.vars)))
+  kept <- lapply(as.list(data)[names(data) %in% needed], take_rows, rows, nrow(data))
+  learn <- function(j) learn_predictor(expressions[[j]], names[[j]], kept, rows)
+  learn_or_note <- function(j) {
+    tryCatch(learn(j), prognos_error = function(e) {
+      list(finding = finding(names[[j]], "unreadable", message_of(e), "error"))
+    })
+  }
+  # Catching each column's errors is slow, so it is done only once there has been one.
+  read <- tryCatch(lapply(seq_along(names), learn), prognos_error = function(e) {
+    lapply(seq_along(names), learn_or_note)
+  })
+  findings <- Filter(Negate(is.null), lapply(read, `[[`, "finding"))
+  findings <- settle_findings(stack_frames(c(list(finding()), findings)), keep)
+  usable <- which(!names %in% findings$variable[findings$severity == "error"])
+  list(
+    variables = lapply(usable, function(j) c(read[[j]]$variable, id = j - 1L)),
+    columns = lapply(read[usable], `[[`, "values"),
+    findings = findings
+  )
+}
+
+#' @param findings A data frame of findings.
+#' @inheritParams run_study
+#' @returns Them, with errors in kept columns as notes, and nothing more on a column that has an error.
+#' @noRd
+settle_findings <- function(findings, keep) {
+  if (!"error" %in% findings$severity) {
+    return(findings)
+  }
+  findings$severity[findings$variable %in% keep & findings$problem != "unreadable"] <- "note"
+  is_error <- findings$severity == "error"
+  precedence <- order(findings$problem != "repeated patients")
+  first <- precedence[is_error[precedence]][
+    !duplicated(findings$variable[precedence[is_error[precedence]]])
+  ]
+  new_frame(lapply(
+    findings,
+    `[`,
+    c(sort(first), which(!findings$variable %in% findings$variable[is_error]))
+  ))
 }
 
 #' @param data What the user gave as a table.

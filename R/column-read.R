@@ -9,13 +9,17 @@ largest_number <- 1e100
 #' @returns Double vector, with `NA` where missing: levels count from 0, dates are days.
 #' @noRd
 read_column <- function(x, spec, rows) {
-  x <- as_plain_column(x, spec$name)
-  labels <- value_labels(x)
-  x <- without_labels(x, if (is.null(labels)) spec$missing else declared_missing(x))
-  if (spec$kind %in% category_kinds) {
-    return(read_categories(x, labels, spec, rows))
+  if (is_bare_number(x) && spec$kind == "number" && is.null(spec$missing)) {
+    values <- as.double(x)
+  } else {
+    x <- as_plain_column(x, spec$name)
+    labels <- value_labels(x)
+    x <- without_labels(x, if (is.null(labels)) spec$missing else declared_missing(x))
+    if (spec$kind %in% category_kinds) {
+      return(read_categories(x, labels, spec, rows))
+    }
+    values <- read_quantities(x, spec, rows)
   }
-  values <- read_quantities(x, spec, rows)
   if (max(values, 0, na.rm = TRUE) - min(values, 0, na.rm = TRUE) > largest_number) {
     extreme <- which.max(abs(values))
     stop_prognos(c(
@@ -76,7 +80,7 @@ read_quantities <- function(x, spec, rows) {
   }
   kind <- quantity_kind(x, spec$name)
   if (kind != spec$kind) {
-    stop_prognos("Column {.var {spec$name}} must hold {spec$kind}s, as in training, not {kind}s.")
+    stop_prognos("Column {.var {spec$name}} must hold {spec$kind}s, not {kind}s.")
   }
   switch(
     kind,
@@ -96,7 +100,8 @@ parse_numbers <- function(text, spec, rows) {
   wrong <- which(is.na(numbers) & !is.na(text))
   if (length(wrong) > 0) {
     stop_prognos(c(
-      "Column {.var {spec$name}} must hold {spec$kind}s, as in training.",
+      "Column {.var {spec$name}} must hold {spec$kind}s.",
+      i = if (spec$kind == "date") "Convert it with {.fn as.Date}.",
       x = "Row {rows[wrong[1]]} has the text {.val {text[wrong[1]]}}."
     ))
   }

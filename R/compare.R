@@ -2,9 +2,12 @@
 #'
 #' Tests the difference in a metric between each pair of learners.
 #'
-#' * `"corrected_t"`, the default for resampling designs, is the corrected resampled t-test of
-#'   Nadeau and Bengio (2003) on the differences in each split. It allows for the overlap of the
-#'   training parts, so more repeats never drive its standard error to 0.
+#' * `"corrected_t"`, the default for resampling designs, is the corrected resampled t-test of Nadeau
+#'   and Bengio (2003) on the differences in each split. It allows for the overlap of the training
+#'   parts, so more repeats never drive its standard error to 0. For the AUC it is too bold where predictions are
+#'   mostly noise from fitting, so its variance has a floor: that of the paired patients, times 2.5
+#'   times that share of noise. A metric that is not a mean over splits, such as the calibration slope,
+#'   has only the paired patients' variance, widened for refitting.
 #' * `"paired"`, the default for one held-out part, for sites and for bare risks, compares patient
 #'   by patient: DeLong's test for the AUC, the paired differences for a loss, and otherwise a
 #'   paired bootstrap. It compares the fitted models, not the procedures that fitted them.
@@ -46,6 +49,12 @@ compare_learners <- function(
   check_no_dots(...)
   check_class(study, c("prognos_study", "prognos_assessment"), "a study or an assessment")
   scored <- as_scored(study, threads = threads)
+  if (!is.null(scored$subgroup)) {
+    stop_prognos("Learners are compared on all the patients. Give an assessment without {.arg by}.")
+  }
+  if (missing(threshold)) {
+    threshold <- stored_threshold(study)
+  }
   labels <- names(keep_learners(scored, learners)$predictions)
   if (is.null(learners) && !is.null(scored$study)) {
     labels <- setdiff(labels, "selected")
@@ -120,13 +129,10 @@ t_row <- function(estimate, error, freedom, level) {
 
 #' @param differences Double vector, by split.
 #' @param overlap Number: the held-out rows over the training rows.
-#' @inheritParams t_row
-#' @returns As `t_row()`.
+#' @returns A number: Nadeau and Bengio's variance of their mean.
 #' @noRd
-corrected_t <- function(differences, overlap, level) {
-  differences <- differences[!is.na(differences)]
-  n <- length(differences)
-  t_row(mean(differences), sqrt((1 / n + overlap) * stats::var(differences)), n - 1, level)
+corrected_variance <- function(differences, overlap) {
+  (1 / length(differences) + overlap) * stats::var(differences)
 }
 
 #' @param scored A scored list.
@@ -143,51 +149,82 @@ metric_by_split <- function(scored, metrics, pairs) {
 #' @returns A list: the test's `title`, and a matrix of `rows` from `t_row()`.
 #' @noRd
 test_corrected <- function(scored, metrics, pairs, level) {
+  paired <- paired_differences(scored, metrics, pairs)
   values <- metric_by_split(scored, metrics, pairs)
-  splits <- scored$study$splits
-  overlap <- sum(lengths(held_out_rows(scored$study))) /
-    sum(vapply(splits, function(s) length(unique(s$train)), 0))
-  rows <- apply(pairs, 2, function(pair) {
-    corrected_t(values[, pair[1]] - values[, pair[2]], overlap, level)
+  trained <- vapply(scored$study$splits, function(s) length(unique(s$train)), 0)
+  overlap <- sum(lengths(held_out_rows(scored$study))) / sum(trained)
+  is_mean <- metrics$metric %in% c("auc", "brier", "log_loss", "mse", "mae", "accuracy")
+  noise <- vapply(colnames(values), function(label) refit_noise(scored, label)[["predictions"]], 0)
+  rows <- vapply(seq_len(ncol(pairs)), FUN.VALUE = numeric(4), function(k) {
+    differences <- stats::na.omit(values[, pairs[1, k]] - values[, pairs[2, k]])
+    share <- max(noise[pairs[, k]])
+    if (!is_mean || length(differences) < 2) {
+      return(t_row(
+        paired$estimate[k],
+        sqrt(paired$variance[k] * (1 + max(share, overlap))),
+        Inf,
+        level
+      ))
+    }
+    floor <- if (metrics$metric == "auc") 2.5 * share * paired$variance[k]
+    t_row(
+      paired$estimate[k],
+      sqrt(max(corrected_variance(differences, overlap), floor, na.rm = TRUE)),
+      length(differences) - 1,
+      level
+    )
   })
-  list(title = "the corrected resampled t-test", rows = t(rows))
+  list(
+    title = if (is_mean) {
+      "the corrected resampled t-test"
+    } else {
+      "paired patients, allowing for refitting"
+    },
+    rows = t(rows)
+  )
 }
 
 #' @inheritParams test_corrected
 #' @returns As `test_corrected()`.
 #' @noRd
 test_paired <- function(scored, metrics, pairs, level) {
+  paired <- paired_differences(scored, metrics, pairs)
+  is_delong <- metrics$metric == "auc" && scored$outcome$type == "binary"
+  rows <- mapply(t_row, paired$estimate, sqrt(paired$variance), Inf, level)
+  list(title = if (is_delong) "DeLong's paired test" else "paired patients", rows = t(rows))
+}
+
+#' @inheritParams metric_by_split
+#' @returns A list of double vectors by pair: the `estimate` of the difference, and its `variance` from
+#'   the sampling of patients.
+#' @noRd
+paired_differences <- function(scored, metrics, pairs) {
   request <- metric_requests(metrics)[[1]]
-  line <- metric_lines(scored, metrics, length(scored$truth))
+  n <- length(scored$truth) / length(unique(scored$repetition))
   each <- lapply(rlang::set_names(unique(c(pairs))), function(label) {
     view <- view_for(scored, label, request)
+    line <- metric_lines(scored, label, metrics, n)
     influence <- if (metrics$index == 1) paired_influence(scored, view)
+    draws <- if (is.null(influence) && !anyNA(view$predictions)) {
+      bootstrap_findings(scored, view, 1000)
+    }
     list(
-      estimate = point_estimates(scored, view)[metrics$index],
-      influence = influence,
-      draws = if (is.null(influence) && !anyNA(view$predictions)) {
-        bootstrap_findings(scored, view, 1000)
-      }
+      estimate = line$shift + line$factor * point_estimates(scored, view)[metrics$index],
+      influence = influence %||% NA,
+      draws = lapply(draws, `*`, line$factor)
     )
   })
-  rows <- apply(pairs, 2, function(pair) {
+  found <- apply(pairs, 2, function(pair) {
     a <- each[[pair[1]]]
     b <- each[[pair[2]]]
     variance <- if (length(a$draws) > 0 && length(b$draws) > 0) {
       variance_of_draws(Map(`-`, a$draws, b$draws))[metrics$index]
     } else {
-      variance_of_influence(scored, (a$influence %||% NA) - (b$influence %||% NA))
+      variance_of_influence(scored, rep_len(a$influence - b$influence, length(scored$truth)))
     }
-    t_row(line$factor * (a$estimate - b$estimate), abs(line$factor) * sqrt(variance), Inf, level)
+    c(a$estimate - b$estimate, variance * repeat_share(scored))
   })
-  list(
-    title = if (metrics$metric == "auc" && is.null(each[[1]]$draws)) {
-      "DeLong's paired test"
-    } else {
-      "paired patients"
-    },
-    rows = t(rows)
-  )
+  list(estimate = found[1, ], variance = found[2, ])
 }
 
 #' @inheritParams point_estimates
@@ -195,16 +232,16 @@ test_paired <- function(scored, metrics, pairs, level) {
 #'   formula. A site with under two of a class adds nothing to the variance of the AUC.
 #' @noRd
 paired_influence <- function(scored, view) {
-  runs <- if (view$measure == "auc") scored$split else scored$repetition
+  is_by_site <- view$measure == "auc" && inherits(scored$study$design, "prognos_by_site")
+  runs <- if (is_by_site) scored$split else scored$repetition
   found <- evaluate_runs(view, runs, scored$threads, influence = TRUE)
   if (all(is.na(found$influence))) {
     return(NULL)
   }
-  weights <- if (length(found$size) > 1) {
-    split_weights(scored, found) * !is.na(found$value[1, ])
-  } else {
-    1
+  if (!is_by_site) {
+    return(found$influence)
   }
+  weights <- split_weights(scored, found) * !is.na(found$value[1, ])
   replace(found$influence, is.na(found$influence), 0) * rep(weights / sum(weights), found$size)
 }
 

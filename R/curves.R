@@ -236,7 +236,10 @@ confusion_matrix <- function(
   scored <- scored_for_curve(truth, risk, event, by, learners, NULL, 1, threads)
   check_has_classes(scored, "confusion_matrix")
   outcome <- scored$outcome
-  threshold <- check_threshold(threshold, outcome)
+  threshold <- check_threshold(
+    if (missing(threshold)) stored_threshold(truth) else threshold,
+    outcome
+  )
   table <- tabulate_scored(scored, function(own, label) {
     called <- predicted_classes(
       outcome,

@@ -35,6 +35,12 @@ outer_splits.prognos_by_site <- function(design, cohort, seed) {
   }
   lapply(splits_from_folds(as.integer(factor(site)), 1L), function(split) {
     split$train <- split$train[!cohort$patient[split$train] %in% cohort$patient[split$test]]
+    scarce <- scarcest_class(cohort, split$train)
+    if (length(split$train) > 0 && scarce$n < 2) {
+      stop_prognos(
+        "Without site {.val {format(site[split$test[1]])}}, too few patients have {.var {cohort$outcome$name}} = {.val {scarce$label}} to train on."
+      )
+    }
     if (length(split$train) == 0) {
       stop_prognos(
         "Every patient was seen at site {.val {format(site[split$test[1]])}}, so none is left \\
@@ -54,8 +60,8 @@ describe_outer.prognos_by_site <- function(design, splits) {
 #' @rdname design-transport
 #' @export
 design_temporal <- function(time, test = 0.3, cutoff = NULL, inner = 4, inner_repeats = 1) {
-  if (!is.null(cutoff) && (length(cutoff) != 1 || is.na(cutoff))) {
-    stop_argument(cutoff, "one time", "cutoff")
+  if (!is.null(cutoff) && (length(cutoff) != 1 || is.na(cutoff) || is.character(cutoff))) {
+    stop_argument(cutoff, "one number, or a date from `as.Date()`", "cutoff")
   }
   new_design(
     "temporal",

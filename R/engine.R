@@ -13,9 +13,6 @@ new_plan <- function(cohort, learners, prep, metric, search, seed, threads) {
   prep <- check_prep(prep)
   check_class(search, "prognos_search", "a search such as `search_grid()`")
   pipelines <- list_pipelines(learners, prep, cohort, search)
-  for (pipeline in pipelines$all) {
-    check_steps_suit(pipeline$steps, cohort$outcome)
-  }
   list(
     cohort = cohort,
     learners = learners,
@@ -93,15 +90,16 @@ run_tasks <- function(plan, splits, selects) {
     pg_r_run_plan,
     progress = progress,
     answerer = host$answer,
-    list(
-      x = core_table(cohort$variables, cohort$columns),
-      y = core_outcome(cohort$outcome, cohort$values),
-      pipelines = c(cores, if (selects) list(best)),
-      tasks = tasks,
-      metric = plan$metric,
-      higher_is_better = metric_row(plan$metric)$better == "higher",
-      seed = plan$seed,
-      threads = plan$threads
+    c(
+      core_data(cohort),
+      list(
+        pipelines = c(cores, if (selects) list(best)),
+        tasks = tasks,
+        metric = plan$metric,
+        higher_is_better = metric_row(plan$metric)$better == "higher",
+        seed = plan$seed,
+        threads = plan$threads
+      )
     )
   )
   index <- c(plan$index, if (selects) c(selected = length(cores) + 1L))

@@ -182,6 +182,13 @@ estimate_request <- function(scored, label, request, wanted = TRUE, draws = vari
     variance[is_open] <- variance_of_draws(bootstrap_findings(scored, view, draws))[is_open]
   }
 
+  support <- mean_of_columns(by_repeat$support, by_repeat$size)
+  if (request$measure == "auc" && has_splits_in_repeat(scored)) {
+    within <- auc_within_splits(scored, view, estimate, variance, by_repeat)
+    variance <- within$variance
+    support <- within$support
+  }
+
   if (label %in% names(scored$optimism$apparent$predictions)) {
     on <- lapply(scored$optimism, function(set) point_estimates(set, view_for(set, label, request)))
     estimate <- on$apparent - (on$resampled - on$original) + 0 * estimate
@@ -189,8 +196,53 @@ estimate_request <- function(scored, label, request, wanted = TRUE, draws = vari
   list(
     estimate = estimate,
     variance = variance * repeat_share(scored),
-    support = mean_of_columns(by_repeat$support, by_repeat$size)
+    support = support
   )
+}
+
+#' @inheritParams view_for
+#' @returns A flag.
+#' @noRd
+has_splits_in_repeat <- function(scored) {
+  length(unique(scored$split)) > length(unique(scored$repetition))
+}
+
+#' The variance of a mean of AUCs within splits
+#'
+#' Random folds are alike, so the pooled variance serves, scaled by the pairs of patients that lie within
+#' a split. Sites and the user's own splits may differ, so there each split's own variance is used, or
+#' where it has none, the most that it could be.
+#'
+#' @inheritParams point_estimates
+#' @param estimate,pooled Numbers: the AUC, and the variance of a repeat's pooled one.
+#' @returns A list: a repeat's `variance` and `support`.
+#' @noRd
+auc_within_splits <- function(scored, view, estimate, pooled, by_repeat) {
+  by_split <- evaluate_runs(view, scored$split, scored$threads)
+  information <- function(found) {
+    fewer <- found$support[1, ] * !is.na(found$value[1, ])
+    sum(fewer * (found$size - fewer) / found$size, na.rm = TRUE)
+  }
+  repeats <- length(by_repeat$size)
+  is_scored <- !is.na(by_split$value[1, ])
+  support <- sum(by_split$support[1, is_scored]) / repeats
+  if (!inherits(scored$study$design, c("prognos_by_site", "prognos_custom"))) {
+    return(list(
+      variance = pooled * max(1, information(by_repeat) / information(by_split)),
+      support = support
+    ))
+  }
+  own <- first_known(by_split$variance[1, ], estimate * (1 - estimate) / by_split$support[1, ])[
+    is_scored
+  ]
+  weights <- split_weights(scored, by_split)[is_scored]
+  clustering <- if (is.null(scored$group)) {
+    1
+  } else {
+    max(1, pooled / mean_of_columns(by_repeat$variance, by_repeat$size), na.rm = TRUE)
+  }
+  variance <- repeats * sum(weights^2 * own) / sum(weights)^2 * clustering
+  list(variance = if (scored$outcome$type == "binary") variance else pooled, support = support)
 }
 
 #' @inheritParams view_for
@@ -224,8 +276,8 @@ metric_requests <- function(metrics) {
 #' @param n Number: the rows that they are of.
 #' @returns A list: each metric is `shift + factor *` its finding.
 #' @noRd
-metric_lines <- function(scored, metrics, n) {
-  freedom <- n - (scored$n_parameters %||% NA) - 1
+metric_lines <- function(scored, label, metrics, n) {
+  freedom <- n - unname(scored$n_parameters[label] %||% NA) - 1
   adjustment <- if (isTRUE(freedom > 0)) (n - 1) / freedom else NA
   factor <- ifelse(
     metrics$metric == "op_fpr",
@@ -246,7 +298,7 @@ split_estimates <- function(scored, label, metrics) {
     values[request$rows, ] <- found$value[metrics$index[request$rows], ]
   }
   for (k in seq_len(ncol(values))) {
-    line <- metric_lines(scored, metrics, found$size[k])
+    line <- metric_lines(scored, label, metrics, found$size[k])
     values[, k] <- line$shift + line$factor * values[, k]
   }
   replace(values, is.nan(values), NA)

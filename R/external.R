@@ -72,7 +72,23 @@ scored_external <- function(model, new_data, group, threads) {
   )
   scored[c("data", "title")] <- list(new_data, "External validation")
   scored$group <- if (length(group) > 0) group
-  scored$n_parameters <- if (model$learner$is_regression) count_parameters(model)
+  scored$n_parameters <- if (model$learner$is_regression) {
+    rlang::set_names(count_parameters(model), names(risk))
+  }
+  columns <- lapply(
+    suppressWarnings(read_new_patients(model, new_data))[needed_variables(model)],
+    `[`,
+    scored$rows
+  )
+  scored$imputed <- count_incomplete(columns)
+  absent <- variable_names(model$variables[needed_variables(model)])[vapply(
+    columns,
+    function(x) all(is.na(x)),
+    NA
+  )]
+  if (length(absent) > 0) {
+    warn_prognos("{.var {absent}} {?is/are} missing for every patient, and {?was/were} imputed.")
+  }
   scored
 }
 
@@ -85,6 +101,9 @@ recalibrate <- function(model, new_data, method = "intercept", event = NULL, thr
   }
   if (!inherits(model, c("prognos_model", "prognos_study"))) {
     return(fit_update(scored_from_vectors(model, new_data, event, NULL, 1L, threads), method))
+  }
+  if (!is.null(event)) {
+    stop_prognos("A model has its own {.arg event}. Leave it out.")
   }
   model <- as_model(model)
   update <- fit_update(scored_external(model, new_data, NULL, threads), method)

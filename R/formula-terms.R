@@ -1,63 +1,24 @@
 # A term is computed before the rows are split, and again for new patients. That is sound only
 # if each row's value depends on that row alone, so only these base functions are allowed.
-rowwise_functions <- c(
-  "(",
-  "I",
-  "+",
-  "-",
-  "*",
-  "/",
-  "^",
-  "%%",
-  "%/%",
-  "==",
-  "!=",
-  "<",
-  ">",
-  "<=",
-  ">=",
-  "!",
-  "&",
-  "|",
-  "xor",
-  "%in%",
-  "ifelse",
-  "is.na",
-  "pmin",
-  "pmax",
-  "abs",
-  "sign",
-  "sqrt",
-  "exp",
-  "expm1",
-  "log",
-  "log2",
-  "log10",
-  "log1p",
-  "sin",
-  "cos",
-  "tan",
-  "asin",
-  "acos",
-  "atan",
-  "sinh",
-  "cosh",
-  "tanh",
-  "asinh",
-  "round",
-  "signif",
-  "floor",
-  "ceiling",
-  "trunc",
-  "as.numeric",
-  "as.double",
-  "as.integer",
-  "as.logical",
-  "as.character"
+rowwise_functions <- scan(
+  what = "",
+  quiet = TRUE,
+  text = "
+  ( I + - * / ^ %% %/% == != < > <= >= ! & | xor %in% ifelse is.na pmin pmax abs sign sqrt exp expm1
+  log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh round signif floor ceiling
+  trunc as.numeric as.double as.integer as.logical as.character difftime
+"
 )
 
 # Their codes depend on the other rows, so nothing may be computed from their result.
 category_functions <- c("factor", "as.factor", "ordered", "as.ordered", "cut")
+
+#' @param fun String: a function's name.
+#' @returns A flag: is it one of our own groupings, which are row-wise too?
+#' @noRd
+is_grouping <- function(fun) {
+  startsWith(fun, "cut_") && exists(fun, environment(is_grouping), inherits = FALSE)
+}
 
 #' Check that a term is row-wise, and write its constants into it
 #'
@@ -75,9 +36,9 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
   if (is.symbol(expr)) {
     return(expr)
   }
-  fun <- sub("^base::", "", deparse1(expr[[1]], backtick = FALSE))
+  fun <- sub("^(base|prognos)::", "", deparse1(expr[[1]], backtick = FALSE))
   makes_category <- fun %in% category_functions
-  if (!fun %in% rowwise_functions && !(makes_category && is_outermost)) {
+  if (!fun %in% rowwise_functions && !is_grouping(fun) && !(makes_category && is_outermost)) {
     stop_learning_term(term, fun)
   }
   if (fun == "cut") {
@@ -95,7 +56,13 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
   if (fun == "cut" && length(arguments$breaks) < 2) {
     stop_learning_term(term, fun)
   }
-  as.call(c(as.symbol(fun), arguments))
+  if (fun == "difftime" && !isTRUE(arguments$units != "auto")) {
+    stop_learning_term(term, fun)
+  }
+  as.call(c(
+    if (is_grouping(fun)) call("::", quote(prognos), as.symbol(fun)) else as.symbol(fun),
+    arguments
+  ))
 }
 
 #' @inheritParams freeze_term
@@ -110,7 +77,7 @@ freeze_constant <- function(expr, term, env, is_whole_term) {
       x = "{.code {deparse1(expr)}} is not a column."
     ))
   }
-  if (inherits(value, "POSIXct")) as_days(value) else value
+  value
 }
 
 #' @inheritParams freeze_term
@@ -134,6 +101,7 @@ stop_learning_term <- function(term, fun) {
     poly = ,
     pol = ,
     pspline = "Use {.code learner_glm(splines = 4)}, which places its knots inside the folds.",
+    difftime = "Give {.fn difftime} its {.arg units} by name.",
     cut = ,
     quantile = "Give {.fn cut} fixed {.arg breaks}, or leave the variable continuous.",
     "If each row's value depends on that row alone, add it to {.arg data} as a column."
@@ -179,13 +147,13 @@ align_constant <- function(value, spec) {
     return(value)
   }
   level <- match_levels(tidy_text(as_level_text(value), spec$name), spec$levels)
-  if (all(is.na(level))) {
+  if (anyNA(level)) {
     stop_prognos(c(
-      "{.arg formula} compares {.var {spec$name}} with {.val {value}}, which it never is.",
+      "{.arg formula} compares {.var {spec$name}} with {.val {value[is.na(level)]}}, which it never is.",
       i = "Its levels are {.val {spec$levels}}."
     ))
   }
-  spec$levels[level[!is.na(level)]]
+  spec$levels[level]
 }
 
 #' @param expr An expression.
@@ -195,7 +163,20 @@ align_constant <- function(value, spec) {
 #' @returns A vector. A warning, such as for the log of a negative number, is an error.
 #' @noRd
 evaluate_term <- function(expr, term, inputs, env = baseenv()) {
+  env <- list2env(
+    parent = env,
+    list(`-` = function(a, b) {
+      # R picks the units of such a difference by its smallest value, so they depend on the rows.
+      if (!missing(b) && inherits(a, "POSIXt") && inherits(b, "POSIXt")) {
+        stop("subtract date-times with `difftime()` and its `units`", call. = FALSE)
+      }
+      if (missing(b)) -a else a - b
+    })
+  )
   value <- tryCatch(eval(expr, inputs, env), warning = identity, error = identity)
+  if (inherits(value, "prognos_error")) {
+    stop_prognos("The term {.code {term}} cannot be computed: {message_of(value)}")
+  }
   if (!inherits(value, "condition")) {
     return(value)
   }

@@ -15,30 +15,38 @@ refit_factors <- function(scored, label) {
   if (is.null(study) || scored$split[1] == 0) {
     return(c(predictions = 1, losses = 1))
   }
+  times_held_out <- tabulate(unlist(held_out_rows(study)), study$cohort$flow$rows)
+  repeats <- mean(times_held_out[times_held_out > 0])
+  1 + refit_noise(scored, label) * mean(times_held_out > 0) * (1 + 1 / repeats) / 2
+}
+
+#' @inheritParams refit_factors
+#' @returns Named numbers: the share of the `predictions`' and the `losses`' variance that is noise from
+#'   fitting; 1 where that cannot be told.
+#' @noRd
+refit_noise <- function(scored, label) {
+  study <- scored$study
   splits <- utils::head(seq_along(study$splits), 10)
   inner <- lapply(splits, inner_predictions, scored = scored, label = label)
   noise <- c(predictions = 1, losses = 1)
-  if (!is.null(inner[[1]])) {
-    position <- unlist(lapply(inner, `[[`, "position"))
-    truth <- unlist(lapply(inner, `[[`, "truth"))
-    predicted <- do.call(cbind, lapply(inner, `[[`, "predicted"))
-    target <- if (nrow(predicted) > 1) {
-      row(predicted) - 1 == rep(truth, each = nrow(predicted))
-    } else {
-      truth
-    }
-    trained <- mean(vapply(study$splits[splits], function(s) length(unique(s$train)), 0)) *
-      (1 - 1 / study$design$inner)
-    shown <- 1 - trained / length(unique(position))
-    within <- c(
-      share_within(t(predicted), position),
-      share_within(colSums((predicted - target)^2), position)
-    )
-    noise[] <- pmin(within / shown, 1, na.rm = TRUE)
+  if (is.null(inner[[1]])) {
+    return(noise)
   }
-  times_held_out <- tabulate(unlist(held_out_rows(study)), study$cohort$flow$rows)
-  repeats <- mean(times_held_out[times_held_out > 0])
-  1 + noise * mean(times_held_out > 0) * (1 + 1 / repeats) / 2
+  position <- unlist(lapply(inner, `[[`, "position"))
+  truth <- unlist(lapply(inner, `[[`, "truth"))
+  predicted <- do.call(cbind, lapply(inner, `[[`, "predicted"))
+  target <- if (nrow(predicted) > 1) {
+    row(predicted) - 1 == rep(truth, each = nrow(predicted))
+  } else {
+    truth
+  }
+  trained <- mean(vapply(study$splits[splits], function(s) length(unique(s$train)), 0)) *
+    (1 - 1 / study$design$inner)
+  within <- c(
+    share_within(t(predicted), position),
+    share_within(colSums((predicted - target)^2), position)
+  )
+  replace(noise, 1:2, pmin(within / (1 - trained / length(unique(position))), 1, na.rm = TRUE))
 }
 
 #' @param values Numeric vector, or matrix with a row for each observation.
@@ -73,10 +81,15 @@ interval_around <- function(estimate, error, scale, level, support = NA) {
   # no error to go by, and the rows themselves are used.
   is_extreme <- estimate <= 0 | estimate >= 1 | error == 0
   rows <- ifelse(is_extreme, support, estimate * (1 - estimate) / error^2)
-  at <- which(scale == "proportion" | (scale == "logit" & is_extreme & estimate != 0.5))
+  # The logit's interval fails where the error reaches the end of the scale.
+  is_near_end <- scale == "logit" &
+    estimate != 0.5 &
+    (is_extreme | error > pmin(estimate, 1 - estimate))
+  rows <- ifelse(is_near_end, pmax(rows, support, na.rm = TRUE), rows)
+  at <- which(scale == "proportion" | is_near_end)
   pull <- multiplier^2 / rows[at]
   half <- sqrt(pull * pmax(estimate * (1 - estimate), 0)[at] + pull^2 / 4)
-  ends[at, ] <- (estimate[at] + pull / 2 + cbind(-half, half)) / (1 + pull)
+  ends[at, ] <- (pmin(estimate[at], 1) + pull / 2 + cbind(-half, half)) / (1 + pull)
 
   low <- ifelse(scale %in% c("plain", "below_one"), -Inf, 0)
   high <- ifelse(scale %in% c("logit", "proportion", "below_one", "unit"), 1, Inf)

@@ -79,17 +79,28 @@ new_host <- function(learners, variables, outcome, fits = list()) {
     handles = 0,
     is_training = length(fits) == 0
   ))
-  ids <- vapply(variables, `[[`, 0L, "id")
+
   host$answer <- function(question) {
     handle <- as.character(question$handle)
     fitted <- if (length(handle) > 0) host$fits[[handle]]
     if (host$is_training && length(handle) > 0) {
       host$fits[[handle]] <- NULL
     }
+    if (length(question$columns) == 0) {
+      host$failures <- c(
+        host$failures,
+        list(list(
+          pipeline = question$settings$.pipeline,
+          key = question$task,
+          message = "no variable was selected"
+        ))
+      )
+      return(list())
+    }
     pipeline <- fitted$pipeline %||% question$settings$.pipeline
     x <- custom_predictors(
       question$columns,
-      variables[match(question$variable, ids)],
+      variables_by_id(variables, question$variable),
       fitted$levels
     )
     # A saved model's predictions must not depend on when it is asked.
@@ -134,7 +145,7 @@ custom_predictors <- function(columns, variables, levels) {
     known <- levels[[j]] %||% spec$levels[sort(unique(columns[[j]])) + 1]
     factor(spec$levels[columns[[j]] + 1], known, ordered = spec$kind == "ordinal")
   })
-  list2DF(rlang::set_names(columns, vapply(variables, `[[`, "", "name")))
+  list2DF(rlang::set_names(columns, variable_names(variables)))
 }
 
 #' @param host An environment, from `new_host()`.

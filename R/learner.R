@@ -80,7 +80,7 @@ print.prognos_learner <- function(x, ...) {
     Learner = x$title,
     Members = if (!is.null(x$members)) toString(as_plain_text(names(x$members))),
     Settings = format_settings(x$settings),
-    Steps = if (!is.null(x$prep)) format_steps(x$prep),
+    Steps = if (!is.null(x$prep)) format_steps(expand_steps(x$prep)),
     Variables = if (!is.null(x$variables)) toString(as_plain_text(x$variables))
   ))
   invisible(x)

@@ -5,7 +5,7 @@
 #' that. `final_model()` takes a model that a study fitted in the same way.
 #'
 #' A model is plain R data, which can be saved with [saveRDS()] and sent elsewhere. It holds no
-#' patients' rows unless its learner needs them (nearest neighbours, dynamic selection, and the SVM
+#' patients' rows unless its learner needs them (nearest neighbours, dynamic selection, matching imputation, and the SVM
 #' with the `"rbf"` kernel) or is your own, and then its `print()` says so. It does hold each
 #' predictor's levels, median and range.
 #'
@@ -36,10 +36,11 @@ fit_model <- function(
   metric = NULL,
   search = search_grid(),
   seed = NULL,
-  threads = NULL
+  threads = NULL,
+  keep = NULL
 ) {
   check_class(learner, "prognos_learner", "a learner such as `learner_glm()`")
-  cohort <- read_cohort(formula, data, event, group)
+  cohort <- read_audited(formula, data, event, group, keep = keep)
   plan <- new_plan(cohort, learner, prep, metric, search, seed, threads)
   design <- list(
     inner = check_count(inner, 2, 100),
@@ -109,7 +110,9 @@ new_model <- function(plan, label, design, result) {
       metric = plan$metric,
       seed = plan$seed,
       fit = result$model,
-      custom_fits = result$fits
+      custom_fits = result$fits,
+      audit = describe_findings(cohort$findings),
+      selected = result$selected[pipeline$variables]
     ),
     class = "prognos_model"
   )
@@ -132,9 +135,17 @@ print.prognos_model <- function(x, ...) {
   writeLines(sprintf("Prediction model of %s: %s", as_plain_text(x$outcome$name), x$learner$title))
   print_fields(c(
     describe_cohort_fields(x$outcome, x$variables, x$flow, x$group),
+    Audit = x$audit,
     if (is.null(x$learner$members)) c(Steps = format_steps(x$steps)) else describe_members(x),
     Settings = if (length(x$candidates) > 0) {
       format_settings(Filter(Negate(is.na), lapply(x$candidates, `[[`, x$chosen)))
+    },
+    Kept = if (!is.null(x$selected)) {
+      if (any(x$selected > 0)) {
+        toString(as_plain_text(variable_names(x$variables)[x$selected > 0]))
+      } else {
+        "no variable"
+      }
     },
     Tuning = if (nrow(x$candidates) > 1) {
       sprintf(
@@ -189,5 +200,14 @@ has_field <- function(fit, name, test) {
 #' @noRd
 holds_rows <- function(fit) {
   keeps <- function(part) !is.null(part[["rows"]]) && !identical(part[["kernel"]], "linear")
-  has_field(fit, "fit", keeps) || has_field(fit, "state", keeps)
+  has_field(fit, "fit", keeps) ||
+    has_field(fit, "state", keeps) ||
+    has_field(fit, "donor_pools", is.list)
+}
+
+#' @export
+plot.prognos_model <- function(x, ...) {
+  stop_prognos(
+    "A model alone has no picture. Plot its study, or the result of {.fn validate_external}."
+  )
 }

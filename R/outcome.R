@@ -66,7 +66,8 @@ learn_outcome_column <- function(column, name, event) {
     stop_prognos("The outcome {.var {name}} is a date. Model a duration.")
   }
   if (spec$kind %in% category_kinds) {
-    check_categories(column, spec, values)
+    found <- audit_categories(column, spec, values)
+    if (!is.null(found)) stop_prognos("{found$detail}")
   } else if (length(observed) == 2) {
     spec[c("kind", "levels")] <- list("nominal", as_level_text(observed))
     values <- match(values, observed) - 1
@@ -224,7 +225,7 @@ prediction_names <- function(outcome) {
 #' @noRd
 read_predictions <- function(x, outcome, n, what) {
   if (NROW(x) != n) {
-    stop_prognos("{what} has {NROW(x)} value{?s}, but there {?is/are} {n} row{?s}.")
+    stop_prognos("{what} has {NROW(x)} value{?s}, but {cli::qty(n)}there {?is/are} {n} row{?s}.")
   }
   if (NCOL(x) > 1 || is.data.frame(x) || outcome$type == "multiclass") {
     x <- pick_prediction_columns(x, outcome, what)

@@ -17,7 +17,14 @@ list_pipelines <- function(learners, prep, cohort, search) {
     prep <- learner$prep %||% prep
     variables <- learner$variables %||% variables
     members <- vapply(unname(learner$members), add, 0L, label, prep, variables)
-    pipeline <- new_pipeline(learner, label, prep, own_terms(variables, label, cohort), search)
+    pipeline <- new_pipeline(
+      learner,
+      label,
+      prep,
+      own_terms(variables, label, cohort),
+      cohort,
+      search
+    )
     pipeline$core$members <- members - 1L
     pipeline$members <- members
     pipeline$variables <- sort(unique(c(
@@ -44,9 +51,12 @@ list_pipelines <- function(learners, prep, cohort, search) {
 #'   data frame of its `candidates`, the `dimensions` that a search changes in those, and `core`,
 #'   the pipeline as src/bindings/unpack.c reads it.
 #' @noRd
-new_pipeline <- function(learner, label, prep, terms, search) {
+new_pipeline <- function(learner, label, prep, terms, cohort, search) {
   steps <- if (learner$takes != "nothing") {
-    c(with_imputation(if (is.null(learner$members)) prep else list()), learner$bagging)
+    resolve_steps(
+      c(with_imputation(if (is.null(learner$members)) prep else list()), learner$bagging),
+      cohort
+    )
   }
   planned <- plan_search(c(list(learner$settings), lapply(steps, `[[`, "settings")), search)
   n_candidates <- prod(lengths(unlist(planned$settings, recursive = FALSE)))
@@ -71,6 +81,7 @@ new_pipeline <- function(learner, label, prep, terms, search) {
     label = label,
     steps = steps,
     variables = variables,
+    n_parameters = count_columns(cohort$variables, terms, less = 1),
     candidates = list_candidates(grid, steps, step_grids),
     dimensions = planned$dimensions,
     core = list(
@@ -116,9 +127,9 @@ own_terms <- function(wanted, label, cohort) {
   if (is.null(wanted)) {
     return(cohort$terms)
   }
-  names <- vapply(cohort$variables, `[[`, "", "name")
+  names <- variable_names(cohort$variables)
   sources <- lapply(cohort$variables, source_columns)
-  is_own <- names %in% wanted | vapply(sources, function(columns) all(columns %in% wanted), NA)
+  is_own <- made_from(wanted, cohort$variables)
   terms <- Filter(function(term) all(is_own[term$variables]), cohort$terms)
   used <- unlist(lapply(terms, `[[`, "variables"))
   absent <- setdiff(wanted, c(names[used], unlist(sources[used])))
@@ -139,7 +150,7 @@ own_terms <- function(wanted, label, cohort) {
 step_choices <- function(steps, step_grids) {
   stages <- Map(
     function(step, grid, rows) {
-      lapply(grid_rows(grid), function(s) c(list(step = step$kind), s))[rows]
+      lapply(grid_rows(grid), function(s) c(list(step = step$kind), s, step$constants))[rows]
     },
     steps,
     step_grids,
@@ -158,7 +169,7 @@ list_candidates <- function(grid, steps, step_grids) {
   columns <- lapply(grid, function(values) as_atomic_setting(values)[rows[[1]]])
   for (i in seq_along(steps)) {
     for (name in names(which(is_tuned(steps[[i]]$settings)))) {
-      columns[[paste0(steps[[i]]$kind, "_", name)]] <- step_grids[[i]][[name]][rows[[i + 1]]]
+      columns[[paste0(steps[[i]]$label, "_", name)]] <- step_grids[[i]][[name]][rows[[i + 1]]]
     }
   }
   list2DF(columns, length(rows[[1]]))
@@ -176,7 +187,7 @@ tried_candidates <- function(pipeline, result) {
   columns <- as.list(pipeline$candidates)
   for (d in seq_along(pipeline$dimensions)) {
     dimension <- pipeline$dimensions[[d]]
-    prefix <- if (dimension$owner > 1) paste0(pipeline$steps[[dimension$owner - 1]]$kind, "_")
+    prefix <- if (dimension$owner > 1) paste0(pipeline$steps[[dimension$owner - 1]]$label, "_")
     columns[[paste0(prefix, dimension$name)]] <- if (is_range(dimension$values)) {
       trials[d, ]
     } else {

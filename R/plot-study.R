@@ -7,7 +7,7 @@
 #'   `"roc"`, `"calibration"`, `"decision"` and `"confusion"` draw [roc_points()],
 #'   [calibration_curve()], [decision_curve()] and [confusion_matrix()]. `"tuning"` shows, for each
 #'   value of each tuned setting, the best inner score that it reached, averaged over the training
-#'   parts; under a search, every trial.
+#'   parts; under a search, every trial. `"selection"` draws [selection_frequency()].
 #' @param ... Passed to the function named, such as `learners` or `by`.
 #' @returns A ggplot object.
 #' @examples
@@ -17,13 +17,17 @@
 #' @export
 autoplot.prognos_study <- function(object, type = "metrics", ...) {
   switch(
-    check_choice(type, c("metrics", "roc", "calibration", "decision", "confusion", "tuning")),
+    check_choice(
+      type,
+      c("metrics", "roc", "calibration", "decision", "confusion", "tuning", "selection")
+    ),
     metrics = autoplot(assess(object, ...)),
     roc = autoplot(roc_points(object, ...)),
     calibration = autoplot(calibration_curve(object, ...)),
     decision = autoplot(decision_curve(object, ...)),
     confusion = autoplot(confusion_matrix(object, ...)),
-    tuning = plot_tuning(object, ...)
+    tuning = plot_tuning(object, ...),
+    selection = autoplot(selection_frequency(object, ...))
   )
 }
 

@@ -31,8 +31,8 @@ predict.prognos_model <- function(
   types <- if (outcome$type == "numeric") "numeric" else c("prob", "class")
   type <- check_choice(type %||% types[[1]], types, arg = "type")
   check_numbers(threshold, 0, 1, several = FALSE)
-  if (threshold != 0.5 && outcome$type != "binary") {
-    stop_prognos("{.arg threshold} is for an outcome with two values.")
+  if (threshold != 0.5 && (outcome$type != "binary" || type != "class")) {
+    stop_prognos("{.arg threshold} is for {.code type = \"class\"} and an outcome with two values.")
   }
   predicted <- predict_table(object, as_plain_frame(new_data, "new_data"), resolve_threads(threads))
   if (type != "class") {
@@ -66,14 +66,9 @@ predict_table <- function(model, new_data, threads) {
     stop_prognos("This model was saved by a newer version of prognos. Update the package.")
   }
 
-  needed <- unique(unlist(lapply(model$variables, source_columns)))
-  check_columns_exist(needed, new_data, "new_data")
-  check_column_names(names(new_data), needed)
-  rows <- seq_len(nrow(new_data))
-  columns <- lapply(model$variables, read_variable, new_data, rows)
-  warn_outside_range(model$variables, columns, new_data)
+  columns <- read_new_patients(model, new_data)
   width <- prediction_width(model$outcome)
-  if (length(rows) == 0) {
+  if (nrow(new_data) == 0) {
     return(matrix(0, width, 0))
   }
   host <- if (length(model$custom_fits) > 0) {
@@ -100,6 +95,34 @@ predict_table <- function(model, new_data, threads) {
     )
   }
   if (is.null(model$update)) predicted else apply_update(model$update, predicted)
+}
+
+#' @inheritParams predict_table
+#' @returns List of double vectors, by variable. One that is not needed is missing throughout.
+#' @noRd
+read_new_patients <- function(model, new_data) {
+  is_needed <- needed_variables(model)
+  variables <- model$variables[is_needed]
+  needed <- unique(unlist(lapply(variables, source_columns)))
+  check_columns_exist(needed, new_data, "new_data")
+  check_column_names(names(new_data), needed)
+  rows <- seq_len(nrow(new_data))
+  columns <- rep(list(rep(NA_real_, length(rows))), length(is_needed))
+  columns[is_needed] <- lapply(variables, read_variable, new_data, rows)
+  warn_outside_range(variables, columns[is_needed], new_data)
+  columns
+}
+
+#' @inheritParams predict_table
+#' @returns Logical vector, by variable. Indicators of gaps and matching read even dropped ones.
+#' @noRd
+needed_variables <- function(model) {
+  reads_all <- function(step) step$kind == "flag_missing" || "pmm" %in% step$settings$method
+  if (is.null(model$selected) || any(vapply(model$steps, reads_all, NA))) {
+    rep(TRUE, length(model$variables))
+  } else {
+    model$selected > 0
+  }
 }
 
 #' @param variables List of a model's variables.

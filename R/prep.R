@@ -2,20 +2,31 @@
 #'
 #' Steps are learned on a training part and applied unchanged to its held-out rows, and to new
 #' patients. They run in the order given. What a learner needs and the list lacks is supplied:
-#' imputation, then encoding of categories, then scaling for learners that measure distances. A
-#' setting with several values is tuned along with the learner's.
+#' imputation, as late as it can be, then encoding of categories, then scaling for learners that
+#' measure distances. A setting with several values is tuned along with the learner's. See also
+#' [prep_impute()] and the [selectors].
 #'
-#' * `prep_impute()` fills a missing number with the training median or mean, an ordered category
-#'   with its median level, and any other with its commonest level.
-#' * `prep_scale()` gives each number a training mean of 0 and a standard deviation of 1.
+#' * `prep_drop_missing()` keeps the variables of which more than the share `complete` is observed.
+#' * `prep_scale()` gives each number a training mean of 0 and a standard deviation of 1
+#'   (`"standard"`), or a training range of 0 to 1 (`"range"`).
+#' * `prep_bin()` cuts each number at its training quantiles into an ordered category. This loses
+#'   information; it is here for protocols that require it.
+#' * `prep_outliers()` removes the training rows whose surroundings are much denser than their own:
+#'   those that score over 1.5 interquartile ranges above the upper quartile. Held-out rows are
+#'   always scored. Distances are on columns scaled from 0 to 1. The score is relative density
+#'   (`"density"`, as in the AITIA paper, or with a `"gaussian"` kernel) or the local outlier factor
+#'   (`"lof"`). A class that would lose half its rows loses none.
 #' * `prep_smote()` adds rows of each smaller class until the classes are equal, each between a real
 #'   row and one of its `k` nearest in that class. New rows hold only values that occur in training.
 #'   Oversampling inflates risks, so they are then recalibrated on real inner held-out rows: by
 #'   intercept and slope, or by intercept alone if a class has under 50. It seldom improves a model,
 #'   and is off unless you ask for it.
 #'
-#' @param method Character vector: `"median"`, `"mean"` or both.
-#' @param k Numeric vector of whole numbers. Fewer are used if the class is too small.
+#' @param complete Numeric vector from 0 to 0.99.
+#' @param force `NULL`, or a character vector of variables that are always kept.
+#' @param method Character vector: see above.
+#' @param bins Numeric vector of whole numbers.
+#' @param k Numeric vector of whole numbers: neighbours. Fewer are used if there are too few rows.
 #' @param copies Numeric vector of whole numbers: how many oversampled tables to make. The learner
 #'   is fitted to each and its predictions are averaged, which evens out the randomness.
 #' @returns A `prognos_step` object, for the `prep` list of a study or a learner.
@@ -27,15 +38,30 @@ NULL
 
 #' @rdname prep
 #' @export
-prep_impute <- function(method = "median") {
-  method <- check_choice(method, c("median", "mean"), several = TRUE)
-  new_step("impute", list(method = method), fills_gaps = TRUE)
+prep_drop_missing <- function(complete = 0.7, force = NULL) {
+  new_step("drop_missing", list(complete = check_setting(complete, 0, 0.99)), force = force)
 }
 
 #' @rdname prep
 #' @export
-prep_scale <- function() {
-  new_step("scale")
+prep_scale <- function(method = "standard") {
+  new_step("scale", list(method = check_choice(method, c("standard", "range"), several = TRUE)))
+}
+
+#' @rdname prep
+#' @export
+prep_bin <- function(bins = 3) {
+  new_step("bin", list(bins = check_setting(bins, 2, 100, whole = TRUE)))
+}
+
+#' @rdname prep
+#' @export
+prep_outliers <- function(k = 10, method = "density") {
+  settings <- list(
+    k = check_setting(k, 1, 100, whole = TRUE),
+    method = check_choice(method, c("density", "gaussian", "lof"), several = TRUE)
+  )
+  new_step("outliers", settings, needs_complete = TRUE)
 }
 
 #' @rdname prep
@@ -45,105 +71,48 @@ prep_smote <- function(k = 5, copies = 1) {
     k = check_setting(k, 1, 1000, whole = TRUE),
     copies = check_setting(copies, 1, 100, whole = TRUE)
   )
-  new_step("smote", settings, needs_complete = TRUE, needs_calibration = TRUE)
+  new_step("smote", settings, needs_complete = TRUE, needs_calibration = TRUE, needs_classes = TRUE)
 }
 
-#' @param kind String: its name in src/prep/steps.c.
-#' @param settings Named list of checked vectors.
-#' @param fills_gaps Flag: is nothing missing after it?
-#' @param needs_complete Flag: must nothing be missing before it?
-#' @param needs_calibration Flag: does it distort risks?
-#' @returns A `prognos_step`: a list.
-#' @noRd
-new_step <- function(
-  kind,
-  settings = list(),
-  fills_gaps = FALSE,
-  needs_complete = FALSE,
-  needs_calibration = FALSE
-) {
-  structure(
-    list(
-      kind = kind,
-      settings = settings,
-      fills_gaps = fills_gaps,
-      needs_complete = needs_complete,
-      needs_calibration = needs_calibration
-    ),
-    class = "prognos_step"
-  )
-}
-
+#' Impute missing values inside each training part
+#'
+#' * `"median"` and `"mean"` fill a number with that statistic of the training part, an ordered
+#'   category with its median level, and any other with its commonest level.
+#' * `"class_median"`, as in the AITIA paper, gives a training row the median of its own class. A
+#'   held-out or new patient, whose class must not be known, gets the overall median. This writes the
+#'   outcome into the training rows, so it usually predicts worse.
+#' * `"pmm"` is chained predictive mean matching, as in mice: a gap takes the observed value of one of
+#'   the `donors` whose predicted value is nearest. The outcome is not used, so a new patient is
+#'   completed in the same way, and gets the same answer alone as in a batch. Each regression reads up
+#'   to 40 of the most correlated columns. The model holds the donors' values.
+#'
+#' @param method Character vector: see above.
+#' @param copies Whole number. With `"pmm"`, more than 1 is multiple imputation: the learner is fitted
+#'   to each completed table, and its predictions are averaged.
+#' @param indicators Logical flag: add a predictor that marks the gaps of each variable that has any?
+#' @param donors,sweeps Whole numbers, for `"pmm"`: the nearest donors to draw from, and the passes
+#'   over the variables.
+#' @inherit prep return
+#' @examples
+#' fit_model(type ~ ., MASS::Pima.tr2, learner_glm(), prep_impute("pmm", copies = 5), seed = 1)
 #' @export
-print.prognos_step <- function(x, ...) {
-  print_fields(c(Step = format_steps(list(x))))
-  invisible(x)
-}
-
-#' @param steps List of steps.
-#' @returns A string.
-#' @noRd
-format_steps <- function(steps) {
-  if (length(steps) == 0) {
-    return("only those that the learner needs")
-  }
-  toString(vapply(
-    steps,
-    function(step) {
-      paste0(
-        step$kind,
-        if (length(step$settings) > 0) paste0(" (", format_settings(step$settings), ")")
-      )
-    },
-    ""
-  ))
-}
-
-#' @param steps List of steps.
-#' @param field String: one of their flags.
-#' @returns Logical vector.
-#' @noRd
-step_flags <- function(steps, field) {
-  vapply(steps, `[[`, NA, field)
-}
-
-#' @param prep What the user gave as a list of steps.
-#' @returns List of steps.
-#' @noRd
-check_prep <- function(prep) {
-  prep <- unname(check_list_of(prep, "prognos_step", "a step such as `prep_smote()`"))
-  kinds <- vapply(prep, `[[`, "", "kind")
-  if (anyDuplicated(kinds)) {
-    stop_prognos("{.arg prep} has {.fn {paste0('prep_', kinds[duplicated(kinds)][1])}} twice.")
-  }
-  filler <- which(step_flags(prep, "fills_gaps"))
-  too_early <- which(step_flags(prep, "needs_complete") & seq_along(prep) < max(filler, 0))
-  if (length(too_early) > 0) {
+prep_impute <- function(method = "median", copies = 1, indicators = FALSE, donors = 5, sweeps = 5) {
+  method <- check_choice(method, c("median", "mean", "class_median", "pmm"), several = TRUE)
+  matching <- list(
+    copies = check_count(copies, 1, 100),
+    donors = check_count(donors, 1, 50),
+    sweeps = check_count(sweeps, 1, 100)
+  )
+  if (copies > 1 && !"pmm" %in% method) {
     stop_prognos(
-      "{.fn {paste0('prep_', kinds[too_early[1]])}} needs complete rows, so it must come after \\
-       {.fn prep_impute} in {.arg prep}."
+      "{.arg copies} above 1 need {.code method = \"pmm\"}: the other methods have one answer."
     )
   }
-  prep
-}
-
-#' @param steps List of steps.
-#' @param outcome An outcome, a list.
-#' @returns `NULL`, invisibly.
-#' @noRd
-check_steps_suit <- function(steps, outcome) {
-  if (outcome$type == "numeric" && any(step_flags(steps, "needs_calibration"))) {
-    stop_prognos("{.fn prep_smote} balances classes, but {.var {outcome$name}} is numeric.")
-  }
-}
-
-#' @param prep List of steps.
-#' @returns The list, with imputation as late as it can be if it had none.
-#' @noRd
-with_imputation <- function(prep) {
-  if (any(step_flags(prep, "fills_gaps"))) {
-    return(prep)
-  }
-  first_in_need <- min(which(step_flags(prep, "needs_complete")), length(prep) + 1)
-  append(prep, list(prep_impute()), after = first_in_need - 1)
+  new_step(
+    "impute",
+    c(list(method = method), if ("pmm" %in% method) matching),
+    fills_gaps = TRUE,
+    needs_classes = "class_median" %in% method,
+    before = if (check_flag(indicators)) new_step("flag_missing")
+  )
 }

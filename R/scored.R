@@ -21,6 +21,11 @@ as_scored <- function(truth, risk = NULL, event = NULL, group = NULL, seed = 1, 
   if (!inherits(truth, c("prognos_study", "prognos_assessment"))) {
     return(scored_from_vectors(truth, risk, event, group, resolve_seed(seed), threads))
   }
+  if (identical(truth$summary, "apparent")) {
+    stop_prognos(
+      "Apparent performance is of the training rows, and cannot be judged further. Give the study."
+    )
+  }
   scored <- if (inherits(truth, "prognos_study")) {
     scored_from_study(truth, threads)
   } else {
@@ -59,6 +64,7 @@ scored_from_study <- function(study, threads, rows = held_out_rows(study)) {
 #' @noRd
 scored_in_study <- function(study, predictions, position, threads) {
   cohort <- study$cohort
+  n_parameters <- vapply(study$pipelines, `[[`, 0, "n_parameters")
   c(
     cohort[c("outcome", "flow")],
     list(
@@ -72,7 +78,7 @@ scored_in_study <- function(study, predictions, position, threads) {
       study = study,
       seed = study$seed,
       threads = resolve_threads(threads),
-      n_parameters = count_columns(cohort$variables, cohort$terms, less = 1)
+      n_parameters = c(n_parameters, selected = max(n_parameters))
     )
   )
 }
@@ -255,7 +261,9 @@ read_subgroups <- function(scored, by) {
     by <- data[[by]]
   }
   if (NROW(by) != n) {
-    stop_prognos("{.arg by} has {NROW(by)} value{?s}, but there {?is/are} {n} row{?s}.")
+    stop_prognos(
+      "{.arg by} has {NROW(by)} value{?s}, but {cli::qty(n)}there {?is/are} {n} row{?s}."
+    )
   }
   subgroup <- factor(clean_column(take_rows(by, rows, n), "by", rows), ordered = FALSE)
   if (nlevels(subgroup) > most_levels || nlevels(subgroup) > max(20, length(rows) / 5)) {

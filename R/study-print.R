@@ -5,6 +5,7 @@ print.prognos_study <- function(x, ...) {
   steps <- unique(lapply(Filter(function(p) length(p$members) == 0, x$pipelines), `[[`, "steps"))
   print_fields(c(
     describe_cohort_fields(cohort$outcome, cohort$variables, cohort$flow, cohort$group),
+    Audit = describe_findings(cohort$findings),
     Size = describe_sample_size(x),
     Steps = if (length(steps) == 1) format_steps(steps[[1]]) else "each learner's own",
     Design = paste0(describe_design(x$design, x$splits), ", by ", metric_row(x$metric)$title),
@@ -12,16 +13,35 @@ print.prognos_study <- function(x, ...) {
     Seed = x$seed
   ))
   headline <- headline_metrics[[cohort$outcome$type]]
-  writeLines(c("", "Held-out performance, with 95% intervals"))
+  writeLines(c("", paste0(performance_title(x), ", with 95% intervals")))
   print_estimates(x$performance[x$performance$metric %in% headline, ], "learner", headline)
   if (inherits(x$design, "prognos_by_site")) {
     print_by_site(x, headline)
   }
-  notes <- c(describe_selection(x), describe_optimism(x), describe_failures(x), describe_skipped(x))
+  notes <- c(
+    describe_selection(x),
+    describe_frequencies(x),
+    describe_optimism(x),
+    describe_failures(x),
+    describe_skipped(x)
+  )
   if (length(notes) > 0) {
     writeLines(c("", strwrap(notes)))
   }
   invisible(x)
+}
+
+#' @param study A `prognos_study`, or `NULL`.
+#' @returns A string.
+#' @noRd
+performance_title <- function(study) {
+  if (is.null(study)) {
+    "Performance"
+  } else if (inherits(study$design, "prognos_bootstrap")) {
+    "Bootstrap-validated performance"
+  } else {
+    "Held-out performance"
+  }
 }
 
 #' @param study A `prognos_study` with a design by site.
@@ -66,7 +86,7 @@ describe_cohort_fields <- function(outcome, variables, flow, group) {
     Spelling = if (length(merged) > 0) {
       paste(
         "upper and lower case merged in",
-        toString(as_plain_text(vapply(merged, `[[`, "", "name")))
+        toString(as_plain_text(variable_names(merged)))
       )
     }
   )

@@ -25,6 +25,8 @@
 #' @param seed Whole number from 0, which leaves R's random stream untouched; or `NULL` to draw one
 #'   from it, so that [set.seed()] governs.
 #' @param threads Whole number, or `NULL` for the option `prognos.threads`, else 2.
+#' @param keep `NULL`, or a character vector: columns to use on purpose although
+#'   [the audit][audit_cohort] refuses them.
 #' @returns A `prognos_study` object: plain R data, which holds `data` and can be saved with
 #'   [saveRDS()]. See [assess()], [augment()][augment.prognos_study],
 #'   [autoplot()][autoplot.prognos_study], [predict()][predict.prognos_model], [final_model()] and
@@ -48,10 +50,11 @@ run_study <- function(
   metric = NULL,
   search = search_grid(),
   seed = NULL,
-  threads = NULL
+  threads = NULL,
+  keep = NULL
 ) {
   check_class(design, "prognos_design", "a design such as `design_nested()`")
-  cohort <- read_cohort(formula, data, event, group, design$column)
+  cohort <- read_audited(formula, data, event, group, design[["column"]], keep)
   plan <- new_plan(cohort, learners, prep, metric, search, seed, threads)
   splits <- with_all_inner_folds(outer_splits(design, cohort, plan$seed), design, cohort, plan$seed)
   # The final fits are the largest, so they start first.

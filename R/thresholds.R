@@ -15,6 +15,13 @@ check_threshold <- function(threshold, outcome) {
   }
 }
 
+#' @param x What the user gave to be judged.
+#' @returns A number or a string: an assessment's own threshold, else 0.5.
+#' @noRd
+stored_threshold <- function(x) {
+  (if (inherits(x, "prognos_assessment")) x$threshold) %||% 0.5
+}
+
 #' @param truth,risk Double vectors.
 #' @param rule String.
 #' @returns A number: the threshold that the rule takes on these rows, or `NA`.

@@ -1,42 +1,55 @@
-# A variable is a column, or a term such as log(x). It is a column's spec (column-spec.R) with,
-# for a term, the expression `expr` and the specs of its `inputs`.
+# A variable is a column, or a term such as log(x). It is a column's spec (column-spec.R) with its
+# `id` and, for a term, the expression `expr` and the specs of its `inputs`.
 
-#' @param expr An expression from the formula.
+# Added to a variable's id, it makes that of the indicator of its gaps; as in src/core/table.h.
+gap_flag <- 1000000L
+
+#' @param expr An expression from the formula, frozen if it is a term.
+#' @param name String: its text.
 #' @param data A data frame: the rows to learn from.
 #' @param rows Integer vector: their numbers in the user's table.
-#' @param env Environment of the formula.
-#' @returns A list: the `variable`, and its `values` as `read_column()` gives them.
+#' @returns A list: the `variable`, its `values` as `read_column()` gives them, and any `finding`.
 #' @noRd
-learn_predictor <- function(expr, data, rows, env) {
+learn_predictor <- function(expr, name, data, rows) {
   if (is.symbol(expr)) {
-    name <- as.character(expr)
-    column <- data[[name]]
+    column <- .subset2(data, name)
     variable <- learn_column(column, name)
   } else {
-    name <- deparse1(expr)
-    expr <- freeze_term(expr, name, names(data), env)
     inputs <- learn_inputs(expr, data, rows)
     expr <- align_comparisons(expr, inputs)
     column <- evaluate_term(expr, name, read_inputs(inputs, data, rows))
     variable <- c(learn_column(column, name), list(expr = expr, inputs = inputs))
   }
   values <- read_column(column, variable, rows)
-  if (variable$kind %in% c("nominal", "ordinal")) {
-    check_categories(column, variable, values)
-  }
-  list(variable = with_range(variable, values), values = values)
+  list(
+    variable = with_range(variable, values),
+    values = values,
+    finding = if (variable$kind %in% c("nominal", "ordinal")) {
+      audit_categories(column, variable, values)
+    }
+  )
 }
 
-#' Labelled columns enter a term as their codes, as they do in R
+#' Columns enter a term as they would in R: labelled ones as their codes, and factors with all their
+#' declared levels.
 #'
 #' @inheritParams learn_predictor
 #' @returns Named list: the specs of the columns in `expr`.
 #' @noRd
 learn_inputs <- function(expr, data, rows) {
   lapply(rlang::set_names(intersect(all.vars(expr), names(data))), function(name) {
-    spec <- learn_column(data[[name]], name, use_labels = FALSE)
-    spec$is_text <- is.character(data[[name]])
-    with_range(spec, read_column(data[[name]], spec, rows))
+    column <- data[[name]]
+    declared <- if (is.factor(column)) {
+      factor(levels(column), levels(column), ordered = is.ordered(column))
+    }
+    spec <- learn_column(
+      if (is.factor(column)) c(column, declared) else column,
+      name,
+      use_labels = FALSE
+    )
+    spec[c("is_text", "has_time")] <- list(is.character(column), inherits(column, "POSIXt"))
+    spec$labels <- value_labels(column)
+    with_range(spec, read_column(column, spec, rows))
   })
 }
 
@@ -45,8 +58,9 @@ learn_inputs <- function(expr, data, rows) {
 #' @returns `spec`, with its `range` if it is a quantity.
 #' @noRd
 with_range <- function(spec, values) {
-  if (!spec$kind %in% category_kinds && !all(is.na(values))) {
-    spec$range <- range(values, na.rm = TRUE)
+  lowest <- min(values, Inf, na.rm = TRUE)
+  if (is.null(spec$levels) && lowest < Inf) {
+    spec$range <- c(lowest, max(values, na.rm = TRUE))
   }
   spec
 }
@@ -57,7 +71,19 @@ with_range <- function(spec, values) {
 #' @noRd
 read_inputs <- function(inputs, data, rows) {
   lapply(inputs, function(spec) {
-    column <- restore_column(read_column(.subset2(data, spec$name), spec, rows), spec)
+    given <- .subset2(data, spec$name)
+    labels <- value_labels(given)
+    recoded <- names(labels)[which(labels != spec$labels[names(labels)] %||% NA)]
+    if (length(recoded) > 0) {
+      stop_prognos(
+        "In {.var {spec$name}}, {.val {recoded[1]}} has another code than in training, and a term uses the codes."
+      )
+    }
+    values <- read_column(given, spec, rows)
+    if (spec$has_time) {
+      return(if (inherits(given, "POSIXt")) as.POSIXct(given) else .POSIXct(values * 86400, "UTC"))
+    }
+    column <- restore_column(values, spec)
     if (spec$is_text) as.character(column) else column
   })
 }
@@ -82,7 +108,26 @@ source_columns <- function(variable) {
   if (is.null(variable$expr)) variable$name else names(variable$inputs)
 }
 
-#' @param variables List of variables, each with its `id`.
+#' @param variables List of variables.
+#' @returns Character vector.
+#' @noRd
+variable_names <- function(variables) {
+  vapply(variables, `[[`, "", "name")
+}
+
+#' @inheritParams variable_names
+#' @param ids Integer vector: the variables that the core's columns stem from.
+#' @returns List of those variables; an indicator of gaps is a logical one.
+#' @noRd
+variables_by_id <- function(variables, ids) {
+  found <- variables[match(ids %% gap_flag, vapply(variables, `[[`, 0L, "id"))]
+  found[ids >= gap_flag] <- lapply(found[ids >= gap_flag], function(variable) {
+    list(name = sprintf("is.na(%s)", variable$name), kind = "logical", levels = c("FALSE", "TRUE"))
+  })
+  found
+}
+
+#' @inheritParams variable_names
 #' @param columns List of double vectors: their values.
 #' @returns A list: the table as src/bindings/unpack.h reads it.
 #' @noRd
@@ -96,5 +141,15 @@ core_table <- function(variables, columns) {
     # A category that is missing throughout still needs a level to be filled with.
     n_levels = pmax(lengths(lapply(variables, `[[`, "levels")), as.integer(kind > 0)),
     variable = vapply(variables, `[[`, 0L, "id")
+  )
+}
+
+#' @param cohort A list, from `read_cohort()`.
+#' @returns A list: its `x` and `y` for the core.
+#' @noRd
+core_data <- function(cohort) {
+  list(
+    x = core_table(cohort$variables, cohort$columns),
+    y = core_outcome(cohort$outcome, cohort$values)
   )
 }

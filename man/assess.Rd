@@ -47,7 +47,7 @@ judge against the rest.}
 \item{threshold}{Number: the least risk that counts as the event. Or a rule that chooses one:
 \code{"aitia"}, where sensitivity equals specificity, or \code{"youden"}, where their sum is largest. A
 study chooses on each training part's inner folds, and bare risks on the other nine tenths of
-the patients, so the choice does not flatter the result.}
+the patients, so the choice does not flatter the result. An earlier assessment's is kept unless you give one.}
 
 \item{by}{\code{NULL}, or subgroups: a vector with one for each row, or in a study a column's name.}
 
@@ -97,9 +97,9 @@ resampled or their rows summed. The AUC's interval is symmetric in its logit, an
 is Wilson's. An AUC of 1 has no variance, so it gets Wilson's interval on the smaller class.
 
 A study's interval is for the performance of its final model in new patients, and allows for
-refitting. Its variance is multiplied by up to 2, by how much each patient's prediction changes
-between inner fits. It uses a t quantile on the patients of the smallest class, and a log scale
-for losses. More repeats steady an estimate but add no patients, so they do not narrow it.
+refitting. Its variance is multiplied by up to 2 for one repeat, and by up to 1.5 for many,
+according to how much each patient's prediction changes between inner fits. It uses a log scale
+for losses. Repeats add no patients, so no number of them narrows it further.
 }
 
 \examples{

@@ -16,7 +16,7 @@
 \code{"roc"}, \code{"calibration"}, \code{"decision"} and \code{"confusion"} draw \code{\link[=roc_points]{roc_points()}},
 \code{\link[=calibration_curve]{calibration_curve()}}, \code{\link[=decision_curve]{decision_curve()}} and \code{\link[=confusion_matrix]{confusion_matrix()}}. \code{"tuning"} shows, for each
 value of each tuned setting, the best inner score that it reached, averaged over the training
-parts; under a search, every trial.}
+parts; under a search, every trial. \code{"selection"} draws \code{\link[=selection_frequency]{selection_frequency()}}.}
 
 \item{...}{Passed to the function named, such as \code{learners} or \code{by}.}
 }

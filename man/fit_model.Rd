@@ -17,7 +17,8 @@ fit_model(
   metric = NULL,
   search = search_grid(),
   seed = NULL,
-  threads = NULL
+  threads = NULL,
+  keep = NULL
 )
 
 final_model(study, learner = "selected")
@@ -53,6 +54,9 @@ from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
 
 \item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
 
+\item{keep}{\code{NULL}, or a character vector: columns to use on purpose although
+\link[=audit_cohort]{the audit} refuses them.}
+
 \item{study}{A \code{prognos_study}.}
 
 \item{x}{A \code{prognos_model}.}
@@ -70,7 +74,7 @@ that. \code{final_model()} takes a model that a study fitted in the same way.
 }
 \details{
 A model is plain R data, which can be saved with \code{\link[=saveRDS]{saveRDS()}} and sent elsewhere. It holds no
-patients' rows unless its learner needs them (nearest neighbours, dynamic selection, and the SVM
+patients' rows unless its learner needs them (nearest neighbours, dynamic selection, matching imputation, and the SVM
 with the \code{"rbf"} kernel) or is your own, and then its \code{print()} says so. It does hold each
 predictor's levels, median and range.
 }

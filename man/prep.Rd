@@ -2,21 +2,33 @@
 % Please edit documentation in R/prep.R
 \name{prep}
 \alias{prep}
-\alias{prep_impute}
+\alias{prep_drop_missing}
 \alias{prep_scale}
+\alias{prep_bin}
+\alias{prep_outliers}
 \alias{prep_smote}
 \title{Steps that prepare each training part}
 \usage{
-prep_impute(method = "median")
+prep_drop_missing(complete = 0.7, force = NULL)
 
-prep_scale()
+prep_scale(method = "standard")
+
+prep_bin(bins = 3)
+
+prep_outliers(k = 10, method = "density")
 
 prep_smote(k = 5, copies = 1)
 }
 \arguments{
-\item{method}{Character vector: \code{"median"}, \code{"mean"} or both.}
+\item{complete}{Numeric vector from 0 to 0.99.}
 
-\item{k}{Numeric vector of whole numbers. Fewer are used if the class is too small.}
+\item{force}{\code{NULL}, or a character vector of variables that are always kept.}
+
+\item{method}{Character vector: see above.}
+
+\item{bins}{Numeric vector of whole numbers.}
+
+\item{k}{Numeric vector of whole numbers: neighbours. Fewer are used if there are too few rows.}
 
 \item{copies}{Numeric vector of whole numbers: how many oversampled tables to make. The learner
 is fitted to each and its predictions are averaged, which evens out the randomness.}
@@ -27,14 +39,22 @@ A \code{prognos_step} object, for the \code{prep} list of a study or a learner.
 \description{
 Steps are learned on a training part and applied unchanged to its held-out rows, and to new
 patients. They run in the order given. What a learner needs and the list lacks is supplied:
-imputation, then encoding of categories, then scaling for learners that measure distances. A
-setting with several values is tuned along with the learner's.
+imputation, as late as it can be, then encoding of categories, then scaling for learners that
+measure distances. A setting with several values is tuned along with the learner's. See also
+\code{\link[=prep_impute]{prep_impute()}} and the \link{selectors}.
 }
 \details{
 \itemize{
-\item \code{prep_impute()} fills a missing number with the training median or mean, an ordered category
-with its median level, and any other with its commonest level.
-\item \code{prep_scale()} gives each number a training mean of 0 and a standard deviation of 1.
+\item \code{prep_drop_missing()} keeps the variables of which more than the share \code{complete} is observed.
+\item \code{prep_scale()} gives each number a training mean of 0 and a standard deviation of 1
+(\code{"standard"}), or a training range of 0 to 1 (\code{"range"}).
+\item \code{prep_bin()} cuts each number at its training quantiles into an ordered category. This loses
+information; it is here for protocols that require it.
+\item \code{prep_outliers()} removes the training rows whose surroundings are much denser than their own:
+those that score over 1.5 interquartile ranges above the upper quartile. Held-out rows are
+always scored. Distances are on columns scaled from 0 to 1. The score is relative density
+(\code{"density"}, as in the AITIA paper, or with a \code{"gaussian"} kernel) or the local outlier factor
+(\code{"lof"}). A class that would lose half its rows loses none.
 \item \code{prep_smote()} adds rows of each smaller class until the classes are equal, each between a real
 row and one of its \code{k} nearest in that class. New rows hold only values that occur in training.
 Oversampling inflates risks, so they are then recalibrated on real inner held-out rows: by

@@ -30,9 +30,7 @@ for yes and no, and for the lower, UPPER and Title forms of a word of three lett
 Other values that differ only in case, such as the genotypes "AA" and "Aa", stay apart in a
 factor and are an error in text. A level that a training part lacks is missing in that part.
 
-Numbers that were read as text are an error. So is a category with over 1,000 levels, or with
-over 20 that mostly occur once or twice, since it is an identifier or free text. A numeric
-identifier is not detected: give it as \code{group}, or subtract it in the formula.
+A category can have up to 1,000 levels. \code{\link[=audit_cohort]{audit_cohort()}} lists what else is refused or noted.
 }
 
 \section{Outcome}{
@@ -47,15 +45,15 @@ is refused. The left side of the formula may compute the outcome, as in \code{I(
 
 \code{.}, \code{-}, \code{:}, \code{*} and \code{^} work as in \code{\link[=lm]{lm()}}. Interactions are formed after imputation. A term
 may use arithmetic, comparisons, \code{\%in\%}, \code{ifelse()}, \code{is.na()}, \code{pmin()}, \code{pmax()}, base R's
-mathematical and rounding functions, \code{as.numeric()} and its kin, \code{factor()}, \code{ordered()}, and
-\code{cut()} with fixed breaks. Its constants are stored in the model. Any other function could learn
+mathematical and rounding functions, \code{as.numeric()} and its kin, \code{factor()}, \code{ordered()}, \code{cut()} with fixed breaks, the
+\link[=cut_bmi]{clinical groupings}, and for date-times \code{difftime()} with its \code{units}. Its constants are stored in the model. Any other function could learn
 from held-out rows, as \code{scale()}, \code{poly()} and \code{ns()} do, and is refused. The terms may come to
 at most 10,000 columns.
 }
 
 \section{New patients}{
 
-Columns are matched by name, and others are ignored. A level may be typed in another case if only
+Columns are matched by name, and others are ignored, as are those that a selector dropped. A level may be typed in another case if only
 one fits; one that training never saw is an error. A missing value is imputed as in training. A
 number outside the training range gets a prediction and a warning.
 }

@@ -15,7 +15,8 @@ run_study(
   metric = NULL,
   search = search_grid(),
   seed = NULL,
-  threads = NULL
+  threads = NULL,
+  keep = NULL
 )
 }
 \arguments{
@@ -45,6 +46,9 @@ classes, which rewards calibration as well as discrimination, and the RMSE for n
 from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
 
 \item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
+
+\item{keep}{\code{NULL}, or a character vector: columns to use on purpose although
+\link[=audit_cohort]{the audit} refuses them.}
 }
 \value{
 A \code{prognos_study} object: plain R data, which holds \code{data} and can be saved with

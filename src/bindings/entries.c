@@ -12,16 +12,10 @@ pg_status pg_entry_run_plan(const pg_context *context, const pg_record *argument
                             pg_record *result) {
   pg_plan plan;
   PG_TRY(pg_unpack_plan(context->arena, arguments, &plan));
-  pg_arena *arenas = PG_NEW(context->arena, pg_arena, plan.n_tasks);
-  pg_record *results = PG_NEW(context->arena, pg_record, plan.n_tasks);
-  if (context->arena->exhausted) return PG_NO_MEMORY;
-  for (int t = 0; t < plan.n_tasks; t++) results[t].arena = &arenas[t];
-
+  pg_record *results = pg_begin_items(context->arena, plan.n_tasks);
+  if (results == NULL) return PG_NO_MEMORY;
   const pg_status status = pg_run_plan(context, &plan, results);
-  for (int t = 0; t < plan.n_tasks; t++) {
-    pg_arena_absorb(context->arena, &arenas[t]);
-    pg_put(result, (pg_field){"", PG_RECORD, 1, &results[t]});
-  }
+  pg_end_items(results, plan.n_tasks, result);
   return status;
 }
 

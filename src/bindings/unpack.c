@@ -27,7 +27,7 @@ pg_status pg_unpack_table(pg_arena *arena, const pg_record *from, pg_table *out)
   const int n = pg_count(from, "n_rows"), p = pg_n_items(columns);
   const int *kind = pg_unpack_indices(from, "kind", p, PG_ORDINAL + 1);
   const int *n_levels = pg_unpack_indices(from, "n_levels", p, INT_MAX);
-  const int *variable = pg_unpack_indices(from, "variable", p, INT_MAX);
+  const int *variable = pg_unpack_indices(from, "variable", p, PG_GAP_FLAG);
   if (n < 0 || p == 0 || !kind || !n_levels || !variable) return PG_MALFORMED;
   *out = (pg_table){PG_NEW(arena, pg_column, p), n, p};
   if (out->columns == NULL) return PG_NO_MEMORY;
@@ -37,7 +37,7 @@ pg_status pg_unpack_table(pg_arena *arena, const pg_record *from, pg_table *out)
     if ((kind[j] == PG_NUMBER) != (n_levels[j] == 0)) return PG_MALFORMED;
     if (kind[j] != PG_NUMBER && !all_below(field->data, n, n_levels[j]))
       return PG_MALFORMED;
-    out->columns[j] = (pg_column){field->data, kind[j], n_levels[j], variable[j], false};
+    out->columns[j] = (pg_column){field->data, kind[j], n_levels[j], variable[j], false, 0};
   }
   return PG_OK;
 }
@@ -56,7 +56,14 @@ pg_status pg_unpack_outcome(const pg_record *from, pg_outcome *out) {
                                                                          : PG_MALFORMED;
 }
 
-static pg_status unpack_recipe(const pg_record *from, int fewest_stages, pg_recipe *out) {
+pg_status pg_unpack_data(pg_arena *arena, const pg_record *from, pg_data *out) {
+  PG_TRY(pg_unpack_table(arena, pg_child(from, "x"), &out->x));
+  PG_TRY(pg_unpack_outcome(pg_child(from, "y"), &out->y));
+  out->n_real = out->x.n_rows;
+  return out->n_real > 0 && out->y.n_rows == out->n_real ? PG_OK : PG_MALFORMED;
+}
+
+pg_status pg_unpack_recipe(const pg_record *from, int fewest_stages, pg_recipe *out) {
   out->n_stages = pg_n_items(from);
   if (out->n_stages < fewest_stages || out->n_stages > PG_MAX_STAGES) return PG_MALFORMED;
   for (int i = 0; i < out->n_stages; i++) {
@@ -118,7 +125,7 @@ static pg_status unpack_pipeline(pg_arena *arena, const pg_record *from, int pos
   }
   for (int i = 0; i < n_settings; i++) settings[i] = pg_item(settings_list, i);
   for (int i = 0; i < n_recipes; i++) {
-    PG_TRY(unpack_recipe(pg_item(recipe_list, i), out->learner != NULL, &recipes[i]));
+    PG_TRY(pg_unpack_recipe(pg_item(recipe_list, i), out->learner != NULL, &recipes[i]));
   }
   return unpack_search(arena, pg_child(from, "search"), &out->search);
 }
@@ -170,12 +177,10 @@ pg_status pg_unpack_plan(pg_arena *arena, const pg_record *from, pg_plan *out) {
                    .n_tasks = pg_n_items(task_list)};
   pg_data *data = &out->data;
   PG_TRY(pg_find_metric(pg_text(from, "metric"), &out->metric));
-  PG_TRY(pg_unpack_table(arena, pg_child(from, "x"), &data->x));
-  PG_TRY(pg_unpack_outcome(pg_child(from, "y"), &data->y));
-  data->n_real = data->x.n_rows;
-  if (out->n_pipelines == 0 || data->y.n_rows != data->x.n_rows) return PG_MALFORMED;
+  PG_TRY(pg_unpack_data(arena, from, data));
+ if (out->n_pipelines == 0) return PG_MALFORMED;
 
-  for (int i = 0; i < out->n_pipelines; i++) {
+for (int i = 0; i < out->n_pipelines; i++) {
     PG_TRY(unpack_pipeline(arena, pg_item(pipeline_list, i), i, data->y.kind,
                            &pipelines[i]));
   }

@@ -15,6 +15,12 @@ pg_status pg_unpack_table(pg_arena *arena, const pg_record *from, pg_table *out)
 /* `values`, `kind` and `n_classes`. */
 pg_status pg_unpack_outcome(const pg_record *from, pg_outcome *out);
 
+/* `x` and `y`, which have rows. */
+pg_status pg_unpack_data(pg_arena *arena, const pg_record *from, pg_data *out);
+
+/* A list of stages: each its settings, with the name of its `step`. */
+pg_status pg_unpack_recipe(const pg_record *from, int fewest_stages, pg_recipe *out);
+
 /* `x`, `y`, `metric`, `higher_is_better`, and the lists `pipelines` and `tasks`. */
 pg_status pg_unpack_plan(pg_arena *arena, const pg_record *from, pg_plan *out);
 

@@ -125,3 +125,18 @@ int pg_record_compare(const pg_record *a, const pg_record *b) {
   }
   return order;
 }
+
+pg_record *pg_begin_items(pg_arena *arena, int n) {
+  pg_arena *arenas = PG_NEW(arena, pg_arena, n);
+  pg_record *items = PG_NEW(arena, pg_record, n);
+  if (arena->exhausted) return NULL;
+  for (int i = 0; i < n; i++) items[i].arena = &arenas[i];
+  return items;
+}
+
+void pg_end_items(pg_record *items, int n, pg_record *list) {
+  for (int i = 0; i < n; i++) {
+    pg_arena_absorb(list->arena, items[i].arena);
+    pg_put(list, (pg_field){"", PG_RECORD, 1, &items[i]});
+  }
+}

@@ -49,4 +49,9 @@ int pg_count(const pg_record *record, const char *name);
 /* A total order on records' contents, as strcmp() is on text. */
 int pg_record_compare(const pg_record *a, const pg_record *b);
 
+/* n empty records, each with an arena of its own so that threads can fill them; NULL on
+ * failure. pg_end_items() adds them to `list`, whose arena then owns their memory. */
+pg_record *pg_begin_items(pg_arena *arena, int n);
+void pg_end_items(pg_record *items, int n, pg_record *list);
+
 #endif

@@ -101,3 +101,14 @@ pg_moments pg_moments_of(const double *values, int n) {
   }
   return moments;
 }
+
+bool pg_has_more_values(const double *values, int n, int limit) {
+  double seen[101];
+  int n_seen = 0;
+  for (int i = 0; i < n && n_seen <= limit; i++) {
+    int k = 0;
+    while (k < n_seen && seen[k] != values[i]) k++;
+    if (k == n_seen && !isnan(values[i])) seen[n_seen++] = values[i];
+  }
+  return n_seen > limit;
+}

@@ -13,7 +13,13 @@ typedef struct {
   int n_levels; /* 0 for numbers */
   int variable; /* the formula's variable that it stems from; -1 if not just one */
   bool scaled;
+  int rank; /* from 1, if a step has ranked the variables for selection */
 } pg_column;
+
+/* Added to a variable's number, it makes that of the indicator of its gaps. */
+enum { PG_GAP_FLAG = 1000000 };
+
+static inline bool pg_is_gap_flag(const pg_column *column) { return column->variable >= PG_GAP_FLAG; }
 
 typedef struct {
   pg_column *columns;
@@ -90,5 +96,8 @@ typedef struct {
 
 /* Of the values that are not missing. */
 pg_moments pg_moments_of(const double *values, int n);
+
+/* Are there more than `limit`, at most 100, distinct values that are not missing? */
+bool pg_has_more_values(const double *values, int n, int limit);
 
 #endif

@@ -70,12 +70,20 @@ static pg_status run_stage(const pg_context *context, const pg_stage *stage,
   pg_put_text(state, "step", step->name);
   if (step->resample != NULL) {
     const pg_data before = part->train;
-    PG_TRY(step->resample(context, &before, stage->settings, &part->train));
+    PG_TRY(step->resample(context, &before, stage->settings, state, &part->train));
   }
-  if (step->learn == NULL) return PG_OK;
-  const pg_table train = part->train.x, test = part->test;
-  PG_TRY(step->learn(context, &part->train, stage->settings, state));
-  PG_TRY(step->apply(context, state, &train, &part->train.x));
+  if (step->apply == NULL) return PG_OK;
+  const pg_data train = part->train;
+  const pg_table test = part->test;
+  int *inputs = pg_put_ints(state, "inputs", train.x.n_columns);
+  if (inputs == NULL) return PG_NO_MEMORY;
+  for (int j = 0; j < train.x.n_columns; j++) inputs[j] = train.x.columns[j].variable;
+  if (step->train != NULL) {
+    PG_TRY(step->train(context, &train, stage->settings, state, &part->train.x));
+  } else {
+    PG_TRY(step->learn(context, &train, stage->settings, state));
+    PG_TRY(step->apply(context, state, &train.x, &part->train.x));
+  }
   return step->apply(context, state, &test, &part->test);
 }
 
@@ -159,8 +167,20 @@ static pg_status add_member(const pg_context *context, const pg_request *request
   return member->arena->exhausted ? PG_NO_MEMORY : PG_OK;
 }
 
+static void count_selected(const chain *c, const visit *v) {
+  int stage = n_stages(v);
+  while (stage > 0 && !v->request->recipe->stages[stage - 1].step->selects) stage--;
+  const pg_table *all = &c->parts[0].train.x, *left = &c->parts[stage].train.x;
+  for (int j = 0, k = 0; j < all->n_columns && k < left->n_columns; j++) {
+    if (left->columns[k].variable != all->columns[j].variable) continue;
+    v->request->selected[j] += 1.0 / v->n_copies;
+    k++;
+  }
+}
+
 static pg_status pay_visit(const pg_context *context, chain *c, const visit *v) {
-  while (c->n_prepared < n_stages(v)) PG_TRY(extend(context, c, v));
+ while (c->n_prepared < n_stages(v)) PG_TRY(extend(context, c, v));
+ if (v->request->selected != NULL) count_selected(c, v);
   pg_arena scratch = {0};
   pg_context own = *context;
   own.arena = &scratch;

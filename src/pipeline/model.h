@@ -2,7 +2,7 @@
  *
  *   learner     its name
  *   members     a list, with one for each copy of the training part:
- *     steps     a list of the steps' states, each naming its `step`
+ *     steps     a list of the steps' states, each with its `step` and the `inputs`' variables
  *     fit       the learner's model
  *   calibrator  absent if the learner's scores are the predictions
  *

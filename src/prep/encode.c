@@ -7,7 +7,7 @@
  *
  * Settings: `term_size`, and for the terms' members laid end to end their `variable` and
  * whether they need `every_level`, as they do when the formula lacks the term's margin.
- * Without settings each column is a term.
+ * Without settings each column is a term, and an indicator of gaps always is.
  *
  * State: `n_factors` for each column made, and four ints in `factors` for each factor.
  */
@@ -65,8 +65,12 @@ static pg_status add_member(pg_arena *arena, const pg_table *x, int index,
     }
     if (!every_level && n > 0 && (n <= 2 || test == AT_LEAST)) {
       choices++;
-      n--;
-    }
+ n--;
+ } else if (n > 0 && test == EQUALS) {
+ /* A regression drops the last of redundant columns, and that should be the first level. */
+ choices[n] = *choices;
+ choices++;
+ }
   }
   t->choices[t->size] = choices;
   t->n_choices[t->size++] = n;
@@ -151,16 +155,13 @@ static pg_status save_products(const pg_table *x, const term *terms, int n_terms
 static pg_status learn(const pg_context *context, const pg_data *train,
                        const pg_record *settings, pg_record *state) {
   const pg_table *x = &train->x;
-  const int n_terms =
-      settings == NULL ? x->n_columns : (int)pg_length(settings, "term_size");
-  term *terms = PG_NEW(context->arena, term, n_terms);
+  int n_terms = (int)pg_length(settings, "term_size");
+  term *terms = PG_NEW(context->arena, term, (size_t)n_terms + x->n_columns);
   if (terms == NULL) return PG_NO_MEMORY;
-  if (settings == NULL) {
-    for (int j = 0; j < n_terms; j++) {
-      PG_TRY(add_member(context->arena, x, j, false, &terms[j]));
-    }
-  } else {
-    PG_TRY(read_terms(context->arena, x, settings, terms, n_terms));
+  if (settings != NULL) PG_TRY(read_terms(context->arena, x, settings, terms, n_terms));
+  for (int j = 0; j < x->n_columns; j++) {
+    if (settings != NULL && !pg_is_gap_flag(&x->columns[j])) continue;
+    PG_TRY(add_member(context->arena, x, j, false, &terms[n_terms++]));
   }
   return save_products(x, terms, n_terms, state);
 }

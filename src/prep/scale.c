@@ -1,8 +1,20 @@
-/* Centres each number and divides it by its standard deviation, both taken from the real
- * training rows. A column that an earlier step scaled is left alone. */
+/* Scales each number by its real training rows: to a mean of 0 and a standard deviation of
+ * 1, or with the `method` "range" to run from 0 to 1. A column that an earlier step scaled
+ * is left alone. */
 #include <math.h>
+#include <string.h>
 
 #include "prep/steps.h"
+
+static void find_range(const double *values, int n, double *lowest, double *width) {
+  double highest = -INFINITY;
+  *lowest = INFINITY;
+  for (int i = 0; i < n; i++) {
+    if (values[i] < *lowest) *lowest = values[i];
+    if (values[i] > highest) highest = values[i];
+  }
+  *width = highest - *lowest;
+}
 
 static bool needs_scaling(const pg_column *column) {
   return column->kind == PG_NUMBER && !column->scaled;
@@ -10,7 +22,7 @@ static bool needs_scaling(const pg_column *column) {
 
 static pg_status learn(const pg_context *context, const pg_data *train,
                        const pg_record *settings, pg_record *state) {
-  (void)settings;
+  const bool by_range = strcmp(pg_text(settings, "method"), "range") == 0;
   double *centre = pg_put_doubles(state, "centre", train->x.n_columns);
   double *spread = pg_put_doubles(state, "spread", train->x.n_columns);
   if (state->arena->exhausted) return PG_NO_MEMORY;
@@ -21,6 +33,7 @@ static pg_status learn(const pg_context *context, const pg_data *train,
     if (!isfinite(moments.squares)) return PG_FIT_FAILED;
     centre[j] = moments.mean;
     spread[j] = moments.squares > 0 ? sqrt(moments.squares / (moments.n - 1)) : 1;
+ if (by_range && moments.squares > 0) find_range(train->x.columns[j].values, train->n_real, &centre[j], &spread[j]);
   }
   return PG_OK;
 }

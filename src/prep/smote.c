@@ -7,6 +7,7 @@
 #include "core/neighbours.h"
 #include "core/numeric.h"
 #include "core/random.h"
+#include "prep/columns.h"
 #include "prep/steps.h"
 
 typedef struct {
@@ -35,21 +36,6 @@ static void list_neighbours(void *shared, int query, const pg_keyed *nearest, in
     if (place < lists->k) own[place] = nearest[i].index;
     n_seen++;
   }
-}
-
-static pg_status learn_and_apply(const pg_context *context, const pg_step *step,
-                                 pg_data *data) {
-  pg_record *state = pg_record_new(context->arena);
-  if (state == NULL) return PG_NO_MEMORY;
-  const pg_table before = data->x;
-  PG_TRY(step->learn(context, data, NULL, state));
-  return step->apply(context, state, &before, &data->x);
-}
-
-static pg_status place_rows(const pg_context *context, pg_data data, pg_points *out) {
-  PG_TRY(learn_and_apply(context, &pg_step_encode, &data));
-  PG_TRY(learn_and_apply(context, &pg_step_scale, &data));
-  return pg_points_from_table(context->arena, &data.x, out);
 }
 
 /* Each member is the first parent equally often, give or take one. */
@@ -136,7 +122,8 @@ static int list_class(const pg_outcome *y, int label, int *members) {
 }
 
 static pg_status resample(const pg_context *context, const pg_data *train,
-                          const pg_record *settings, pg_data *out) {
+                          const pg_record *settings, pg_record *state, pg_data *out) {
+ (void)state;
   const pg_outcome *y = &train->y;
   const int k = pg_count(settings, "k");
   if (k < 1 || y->n_classes < 2) return PG_MALFORMED;
@@ -152,7 +139,7 @@ static pg_status resample(const pg_context *context, const pg_data *train,
 
   const pg_arena mark = *context->arena;
   pg_points points;
-  PG_TRY(place_rows(context, *train, &points));
+  PG_TRY(pg_place_rows(context, train, "standard", &points));
   pg_random random = {context->seed};
   int n_blends = 0;
   for (int label = 0; label < y->n_classes; label++) {

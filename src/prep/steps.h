@@ -1,10 +1,27 @@
-/* The steps, each defined in the file of its name. */
+/* The steps, each defined in the file of its name or of its family. */
 #ifndef PG_PREP_STEPS_H
 #define PG_PREP_STEPS_H
 #include "core/step.h"
 
-extern const pg_step pg_step_intake, pg_step_impute, pg_step_smote, pg_step_encode,
-    pg_step_scale, pg_step_bag;
+#define PG_EACH_STEP(STEP) \
+  STEP(intake) \
+  STEP(drop_missing) \
+  STEP(flag_missing) \
+  STEP(impute) \
+  STEP(outliers) \
+  STEP(bin) \
+  STEP(smote) \
+  STEP(encode) \
+  STEP(scale) \
+  STEP(bag) \
+  STEP(screen) \
+  STEP(eliminate) \
+  STEP(top) \
+  STEP(taga) \
+  STEP(sets)
+
+#define PG_DECLARE_STEP(name) extern const pg_step pg_step_##name;
+PG_EACH_STEP(PG_DECLARE_STEP)
 
 /* NULL if there is none of that name. */
 const pg_step *pg_find_step(const char *name);

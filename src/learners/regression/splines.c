@@ -1,18 +1,15 @@
 #include "learners/regression/splines.h"
 
+#include <string.h>
+
 #include "core/numeric.h"
 #include "core/sort.h"
 
 enum { MIN_KNOTS = 3, MAX_KNOTS = 7, MIN_VALUES = 10 };
 
-static int knots_for(const pg_keyed *sorted, double *values, int n, int wanted,
-                     double *knots) {
-  for (int i = 0; i < n; i++) values[i] = sorted[i].key;
-  int n_values = 1;
-  for (int i = 1; i < n; i++) n_values += sorted[i].key != sorted[i - 1].key;
-  if (n_values < MIN_VALUES) return 0;
-
-  static const double OUTER_QUANTILE[] = {[3] = 0.1, 0.05, 0.05, 0.05, 0.025};
+static int knots_for(double *values, int n, int wanted, double *knots) {
+ if (!pg_has_more_values(values, n, MIN_VALUES - 1)) return 0;
+static const double OUTER_QUANTILE[] = {[3] = 0.1, 0.05, 0.05, 0.05, 0.025};
   const double outer = OUTER_QUANTILE[wanted];
   int n_knots = 0;
   for (int k = 0; k < wanted; k++) {
@@ -33,10 +30,11 @@ pg_status pg_place_knots(pg_arena *arena, const pg_table *x, int n_knots,
   for (int j = 0; n_knots > 0 && j < x->n_columns; j++) {
     if (x->columns[j].variable < 0) continue; /* an interaction */
     const pg_arena mark = *arena;
-    const pg_keyed *sorted = pg_sorted(arena, x->columns[j].values, x->n_rows);
     double *values = PG_NEW(arena, double, x->n_rows);
-    if (arena->exhausted) return PG_NO_MEMORY;
-    counts[j] = knots_for(sorted, values, x->n_rows, n_knots, knots + total);
+    if (values == NULL) return PG_NO_MEMORY;
+    if (!pg_all_finite(x->columns[j].values, x->n_rows)) return PG_FIT_FAILED;
+    memcpy(values, x->columns[j].values, x->n_rows * sizeof *values);
+    counts[j] = knots_for(values, x->n_rows, n_knots, knots + total);
     total += counts[j];
     pg_arena_rewind(arena, mark);
   }

@@ -12,7 +12,7 @@
 #include "learners/learners.h"
 #include "learners/paths.h"
 #include "learners/tree/ensemble.h"
-#include "learners/tree/planter.h"
+#include "learners/tree/importance.h"
 
 static int read_mtry(const pg_record *settings, int n_columns) {
   double mtry = pg_number(settings, "mtry");
@@ -142,8 +142,22 @@ static pg_status predict(const pg_context *context, const pg_record *model,
   return PG_OK;
 }
 
-const pg_learner pg_learner_forest = {.name = "forest",
-                                      .predicts = PG_ANY_OUTCOME,
-                                      .score = score,
-                                      .fit = fit,
-                                      .predict = predict};
+static pg_status weigh(const pg_context *context, pg_part *part, const pg_record *settings, double *importance) {
+  const int n_trees = pg_count(settings, "trees"), min_node = pg_count(settings, "min_node");
+  const int mtry = read_mtry(settings, part->train.x.n_columns);
+  if (n_trees < 1 || mtry < 1 || min_node < 1) return PG_MALFORMED;
+  pg_cuts cuts;
+  pg_planter planter;
+  PG_TRY(pg_lay_out_cuts(context, part, &cuts));
+  PG_TRY(pg_planter_new(context->arena, &cuts, &part->train.y, &planter));
+  pg_context own = *context;
+  for (int t = 0; t < n_trees; t++) {
+    PG_TRY(pg_check_in(context));
+    own.seed = pg_seed_for(context->seed, t);
+    pg_plant_tree(&planter, mtry, min_node, pg_seed_for(own.seed, 0));
+    PG_TRY(pg_add_importance(&own, &planter, &part->train.x, 1.0 / n_trees, importance));
+  }
+  return PG_OK;
+}
+
+const pg_learner pg_learner_forest = {.name = "forest", .predicts = PG_ANY_OUTCOME, .score = score, .fit = fit, .predict = predict, .weigh = weigh};

@@ -1,0 +1,109 @@
+#' Define a clinical outcome
+#'
+#' * `outcome_mcid()`: did the score improve by at least the minimal clinically important difference?
+#'   That is half the standard deviation of the changes, unless you give it. Patients who start too
+#'   near the `best` score cannot reach it; they are flagged with a warning. The baseline score then
+#'   predicts the outcome for that reason alone, so compare any model with one of the baseline only.
+#' * `outcome_transition()`: did the patient move to a better class? Those who start in the best class
+#'   cannot, and get `NA`, so a study leaves them out and counts them.
+#' * `outcome_split()`: is the value above a cut, as for a long stay? A split loses information, so
+#'   consider modelling the number itself.
+#'
+#' To define the same outcome for other patients, pass on the stored `mcid` or `at`.
+#'
+#' @param baseline,follow_up,x Numeric vectors of one length.
+#' @param mcid `NULL`, or a number above 0.
+#' @param direction String: are `"higher"` or `"lower"` scores better?
+#' @param best `NULL`, or a number: the scale's best score.
+#' @param cuts Numeric vector: the least score of each class but the lowest. `"barthel"` is the modified
+#'   Barthel index's classes 0-24, 25-49, 50-74, 75-89 and 90-100.
+#' @param at A number, or `"median"`.
+#' @returns A logical vector, with `NA` where a score is missing. From `outcome_mcid()` it has the
+#'   attributes `mcid` and, with `best`, `ceiling`; from `outcome_split()`, the attribute `at`.
+#' @examples
+#' outcome_mcid(c(40, 55, 70, 62), c(70, 57, 88, NA))
+#' outcome_transition(c(73, 0, 42, 15), c(94, 6, 42, 87))
+#' outcome_split(c(2, 11, 5, 30), at = 7)
+#' @name define-outcome
+NULL
+
+#' @param x What the user gave as measurements.
+#' @param size `NULL`, or the length that it must have.
+#' @param range Numeric vector: the least and the most that is possible.
+#' @param arg String.
+#' @returns Double vector, with `NA` where missing.
+#' @noRd
+check_measurements <- function(x, size = NULL, range = c(-Inf, Inf), arg = rlang::caller_arg(x)) {
+  if (missing(x)) {
+    stop_prognos("{.arg {arg}} is missing.")
+  }
+  force(arg)
+  values <- read_column(x, list(name = arg, kind = "number"), seq_len(NROW(x)))
+  if (!is.null(size) && length(values) != size) {
+    stop_prognos("{.arg {arg}} has {length(values)} value{?s}, not {size}.")
+  }
+  wrong <- which(values < range[1] | values > range[2])
+  if (length(wrong) > 0) {
+    stop_prognos(c(
+      "{.arg {arg}} is {values[wrong[1]]} in row {wrong[1]}, and must be from {range[1]} to {range[2]}.",
+      i = "Check its units, and make a code for unknown {.code NA}."
+    ))
+  }
+  values
+}
+
+#' @inheritParams define-outcome
+#' @returns A number: 1 if higher is better, else -1.
+#' @noRd
+direction_sign <- function(direction) {
+  if (check_choice(direction, c("higher", "lower")) == "higher") 1 else -1
+}
+
+#' @rdname define-outcome
+#' @export
+outcome_mcid <- function(baseline, follow_up, mcid = NULL, direction = "higher", best = NULL) {
+  sign <- direction_sign(direction)
+  baseline <- check_measurements(baseline)
+  gain <- sign * (check_measurements(follow_up, length(baseline)) - baseline)
+  if (is.null(mcid)) {
+    mcid <- stats::sd(gain, na.rm = TRUE) / 2
+    if (!isTRUE(mcid > 0)) stop_prognos("The changes do not vary, so give {.arg mcid}.")
+  }
+  # A change of exactly the MCID counts, whatever its last bits are.
+  needed <- check_numbers(mcid, 0, 1e12, above = TRUE, several = FALSE) * (1 - 1e-9)
+  ceiling <- if (!is.null(best)) {
+    sign * (check_numbers(best, -1e12, 1e12, several = FALSE) - baseline) < needed
+  }
+  if (any(ceiling, na.rm = TRUE)) {
+    warn_prognos(
+      "{sum(ceiling, na.rm = TRUE)} patient{?s} start{?s/} too near {best} to improve by {signif(mcid, 3)}."
+    )
+  }
+  structure(gain >= needed, mcid = mcid, ceiling = ceiling)
+}
+
+#' @rdname define-outcome
+#' @export
+outcome_transition <- function(baseline, follow_up, cuts = "barthel", direction = "higher") {
+  sign <- direction_sign(direction)
+  range <- if (is.character(cuts)) c(0, 100) else c(-Inf, Inf)
+  cuts <- if (is.character(cuts)) {
+    list(barthel = c(25, 50, 75, 90))[[check_choice(cuts, "barthel")]]
+  } else {
+    sort(check_numbers(cuts, -1e12, 1e12))
+  }
+  before <- findInterval(check_measurements(baseline, range = range), cuts)
+  after <- findInterval(check_measurements(follow_up, length(before), range), cuts)
+  replace(sign * (after - before) > 0, before %in% if (sign > 0) length(cuts) else 0, NA)
+}
+
+#' @rdname define-outcome
+#' @export
+outcome_split <- function(x, at = "median") {
+  x <- check_measurements(x)
+  if (is.character(at)) {
+    check_choice(at, "median")
+    at <- stats::median(x, na.rm = TRUE)
+  }
+  structure(x > check_numbers(at, -1e12, 1e12, several = FALSE), at = at)
+}

@@ -1,0 +1,347 @@
+#' Describe a cohort: "Table 1"
+#'
+#' Each predictor by outcome, with its missing values and a test; the Spearman correlations among the
+#' predictors; and the patients who are included beside those who are not.
+#'
+#' A number is given as its mean (SD) and tested by Student's t or analysis of variance if Shapiro and
+#' Wilk's test finds it normal in every group (p over 0.05, with 3 to 5,000 values). Otherwise, and
+#' for an ordered category, the test is Mann and Whitney's or Kruskal and Wallis's, and a number is
+#' given as its median (quartiles). Other categories get the chi-square test; a 2 by 2 table gets
+#' Yates's correction if an expected count is under 5, and Fisher's test if one is under 1 or there
+#' are under 40 rows. Against a numeric outcome the tests are Spearman's and Kruskal and Wallis's.
+#'
+#' The tests take rows to be independent and are not adjusted. They describe; to choose variables, use
+#' a [selector][selectors] inside the study. Identifiers and free text are left out.
+#'
+#' @inheritParams run_study
+#' @param included `NULL`, or a logical vector with one value for each row. Rows without an outcome
+#'   are always excluded.
+#' @param collinear Number from 0 to 1: the absolute correlation above which a pair is listed.
+#' @param x,object A `prognos_description`.
+#' @param what String: `"table"`, `"excluded"`, `"correlations"` or `"collinear"`.
+#' @param ... Must be empty.
+#' @returns A `prognos_description` object, whose `autoplot()` and `plot()` draw the correlations. For
+#'   `"table"` and `"excluded"`, `tidy()` gives a data frame with a row for each number or level:
+#'   `variable`, `level`, `statistic`, a column of text for `all` and for each group, `missing`,
+#'   `normality.p` (the least in any group), `test` and `p.value`. For the others it gives `variable_1`,
+#'   `variable_2` and `rho`.
+#' @examples
+#' description <- describe_cohort(type ~ ., MASS::Pima.tr2)
+#' description
+#' tidy(description, "collinear")
+#' autoplot(description)
+#' @export
+describe_cohort <- function(
+  formula,
+  data,
+  event = NULL,
+  group = NULL,
+  included = NULL,
+  collinear = 0.5
+) {
+  check_numbers(collinear, 0, 1, several = FALSE)
+  cohort <- read_cohort(formula, data, event, group, every_row = TRUE)
+  if (
+    !is.null(included) &&
+      (!is.logical(included) || length(included) != nrow(cohort$data) || anyNA(included))
+  ) {
+    stop_argument(included, "TRUE or FALSE for each row of `data`", "included")
+  }
+  included <- (included %||% TRUE) & !is.na(cohort$values)
+  if (!any(included) || length(cohort$variables) == 0) {
+    stop_prognos("There are no included rows, or no readable predictors, to describe.")
+  }
+  columns <- lapply(cohort$columns, `[`, included)
+  rho <- spearman_matrix(cohort$variables, columns)
+  pairs <- which(upper.tri(rho) & !is.na(rho), arr.ind = TRUE)
+  correlations <- new_frame(list(
+    variable_1 = rownames(rho)[pairs[, 1]],
+    variable_2 = rownames(rho)[pairs[, 2]],
+    rho = rho[pairs]
+  ))
+  strongest <- utils::head(order(-abs(correlations$rho)), sum(abs(correlations$rho) > collinear))
+  structure(
+    list(
+      name = cohort$outcome$name,
+      left_out = unique(cohort$findings$variable),
+      limit = collinear,
+      table = table_by(
+        cohort$variables,
+        columns,
+        restore_outcome(cohort$outcome, cohort$values[included])
+      ),
+      excluded = if (!all(included)) {
+        table_by(
+          cohort$variables,
+          cohort$columns,
+          factor(included, c(TRUE, FALSE), c("included", "excluded"))
+        )
+      },
+      correlations = correlations,
+      collinear = new_frame(lapply(correlations, `[`, strongest))
+    ),
+    class = "prognos_description"
+  )
+}
+
+#' @param variables List of variables.
+#' @param columns List of double vectors: their values.
+#' @returns Numeric matrix with names, on the rows that each pair has. An unordered category of over
+#'   two levels, or a constant, has `NA`.
+#' @noRd
+spearman_matrix <- function(variables, columns) {
+  names <- variable_names(variables)
+  rho <- matrix(NA_real_, length(names), length(names), dimnames = list(names, names))
+  ordered <- which(vapply(variables, function(v) v$kind != "nominal" || length(v$levels) <= 2, NA))
+  if (length(ordered) > 0) {
+    values <- do.call(cbind, columns[ordered])
+    use <- if (anyNA(values)) "pairwise.complete.obs" else "everything"
+    rho[ordered, ordered] <- suppressWarnings(stats::cor(values, method = "spearman", use = use))
+  }
+  rho
+}
+
+#' @inheritParams spearman_matrix
+#' @param by A factor, or a numeric outcome.
+#' @returns A data frame, as `tidy()` gives, whose attribute `"sizes"` counts each column's rows.
+#' @noRd
+table_by <- function(variables, columns, by) {
+  rows <- c(list(all = seq_along(by)), if (is.factor(by)) split(seq_along(by), by))
+  fixed <- c("variable", "level", "statistic", "missing", "normality.p", "test", "p.value")
+  names(rows) <- utils::tail(make.unique(c(fixed, names(rows)), sep = "_"), length(rows))
+  table <- stack_frames(Map(variables, columns, f = function(variable, values) {
+    if (variable$kind == "number" && all(values %in% c(0, 1, NA))) {
+      variable[c("kind", "levels")] <- list("logical", c("0", "1"))
+    }
+    tested <- test_variable(variable, values, by)
+    summary <- if (length(variable$levels) > 0) {
+      "n (%)"
+    } else if (isTRUE(tested$normality.p > 0.05)) {
+      "mean (SD)"
+    } else {
+      "median (quartiles)"
+    }
+    cells <- lapply(rows, function(own) summarise_values(variable, values[own], summary))
+    level <- if (length(variable$levels) > 0) variable$levels else NA_character_
+    new_frame(c(
+      list(variable = variable$name, level = level, statistic = summary),
+      cells,
+      list(missing = sum(is.na(values))),
+      tested
+    ))
+  }))
+  structure(table, sizes = lengths(rows))
+}
+
+#' @param variable A variable, a list.
+#' @param values Double vector.
+#' @param summary String: the statistic.
+#' @returns Character vector: a cell for each level, or one.
+#' @noRd
+summarise_values <- function(variable, values, summary) {
+  values <- values[!is.na(values)]
+  show <- function(x) {
+    if (variable$kind == "date") {
+      format(.Date(x))
+    } else {
+      trimws(formatC(signif(x, 3), digits = 3, format = "fg", big.mark = ","))
+    }
+  }
+  if (length(values) == 0) {
+    return("-")
+  }
+  switch(
+    summary,
+    "n (%)" = {
+      counts <- tabulate(values + 1, length(variable$levels))
+      sprintf("%s (%.0f%%)", format_count(counts), 100 * counts / length(values))
+    },
+    "mean (SD)" = sprintf("%s (%s)", show(mean(values)), signif(stats::sd(values), 3)),
+    do.call(
+      sprintf,
+      c("%s (%s, %s)", as.list(show(stats::quantile(values, c(0.5, 0.25, 0.75), names = FALSE))))
+    )
+  )
+}
+
+#' @inheritParams summarise_values
+#' @inheritParams table_by
+#' @returns A list: `normality.p`, `test` and `p.value`, each `NA` if it does not apply.
+#' @noRd
+test_variable <- function(variable, values, by) {
+  by <- by[!is.na(values)]
+  values <- values[!is.na(values)]
+  if (is.factor(by)) {
+    by <- droplevels(by)
+  }
+  result <- function(test, found, normality = NA_real_) {
+    list(normality.p = normality, test = test, p.value = found$p.value)
+  }
+  if (length(unique(values)) < 2 || length(unique(by)) < 2) {
+    return(result(NA_character_, list(p.value = NA_real_)))
+  }
+  if (variable$kind %in% c("logical", "nominal")) {
+    return(
+      if (is.factor(by)) {
+        do.call(result, test_counts(table(values, by)))
+      } else {
+        result("Kruskal-Wallis", stats::kruskal.test(by, values))
+      }
+    )
+  }
+  shapiro <- function(x) {
+    if (length(x) %in% 3:5000 && stats::sd(x) > 0) {
+      stats::shapiro.test(c(scale(x)))$p.value
+    } else {
+      NA_real_
+    }
+  }
+  normality <- if (variable$kind == "ordinal") {
+    NA_real_
+  } else {
+    min(vapply(split(values, if (is.factor(by)) by else 1), shapiro, 0))
+  }
+  is_two <- nlevels(by) == 2
+  if (!is.factor(by)) {
+    result(
+      "Spearman",
+      if (length(by) > 2) {
+        stats::cor.test(values, by, method = "spearman", exact = FALSE)
+      } else {
+        list(p.value = NA_real_)
+      },
+      normality
+    )
+  } else if (isTRUE(normality > 0.05)) {
+    result(
+      if (is_two) "t" else "analysis of variance",
+      stats::oneway.test(values ~ by, var.equal = TRUE),
+      normality
+    )
+  } else {
+    # For two groups this is Mann and Whitney's test by the normal approximation, with ties allowed for.
+    result(
+      if (is_two) "Mann-Whitney" else "Kruskal-Wallis",
+      stats::kruskal.test(values, by),
+      normality
+    )
+  }
+}
+
+#' @param counts A table.
+#' @returns A list: the test's name and its result.
+#' @noRd
+test_counts <- function(counts) {
+  least <- min(rowSums(counts)) * min(colSums(counts)) / sum(counts)
+  is_square <- all(dim(counts) == 2)
+  if (is_square && (least < 1 || sum(counts) < 40)) {
+    return(list("Fisher", stats::fisher.test(counts)))
+  }
+  yates <- is_square && least < 5
+  name <- if (yates) {
+    "chi-square, Yates"
+  } else if (least < 1) {
+    "chi-square, sparse"
+  } else {
+    "chi-square"
+  }
+  list(name, suppressWarnings(stats::chisq.test(counts, correct = yates)))
+}
+
+#' @rdname describe_cohort
+#' @export
+tidy.prognos_description <- function(x, what = "table", ...) {
+  check_no_dots(...)
+  table <- x[[check_choice(what, c("table", "excluded", "correlations", "collinear"))]]
+  if (is.null(table)) {
+    stop_prognos("No rows were excluded.")
+  }
+  structure(table, sizes = NULL)
+}
+
+#' @export
+print.prognos_description <- function(x, ...) {
+  writeLines(paste("Patients by", as_plain_text(x$name)))
+  print_description(x$table)
+  if (!is.null(x$excluded)) {
+    writeLines(c("", "Included and excluded patients"))
+    print_description(x$excluded[names(x$excluded) != "all"], attr(x$excluded, "sizes")[-1])
+  }
+  pairs <- with(
+    utils::head(x$collinear, 10),
+    sprintf("%s and %s (%.2f)", variable_1, variable_2, rho)
+  )
+  writeLines(c(
+    "",
+    strwrap(as_plain_text(c(
+      "Cells are n (%), mean (SD) or median (quartiles).",
+      sprintf(
+        "Pairs correlated beyond %g: %s.",
+        x$limit,
+        if (length(pairs) > 0) toString(c(pairs, if (nrow(x$collinear) > 10) "...")) else "none"
+      ),
+      if (length(x$left_out) > 0) sprintf("Left out: %s. See audit_cohort().", toString(x$left_out))
+    )))
+  ))
+  invisible(x)
+}
+
+#' @param table A data frame, from `table_by()`.
+#' @param sizes Named integer vector: the columns to show, with their rows.
+#' @returns `NULL`, invisibly.
+#' @noRd
+print_description <- function(table, sizes = attr(table, "sizes")) {
+  first <- !duplicated(table$variable)
+  once <- function(text) ifelse(first & !is.na(text), text, "")
+  p <- ifelse(table$p.value < 0.001, "<0.001", sprintf("%.3f", table$p.value))
+  print_table(c(
+    list(
+      Variable = as_plain_text(ifelse(
+        is.na(table$level),
+        table$variable,
+        paste0(table$variable, ": ", table$level)
+      ))
+    ),
+    rlang::set_names(
+      as.list(table)[names(sizes)],
+      sprintf("%s (n = %s)", as_plain_text(names(sizes)), format_count(sizes))
+    ),
+    list(Missing = once(format_count(table$missing)), p = once(p), Test = once(table$test))
+  ))
+}
+
+#' @rdname describe_cohort
+#' @export
+autoplot.prognos_description <- function(object, ...) {
+  check_no_dots(...)
+  table <- object$correlations
+  if (nrow(table) == 0) {
+    stop_prognos("There are no two predictors to correlate.")
+  }
+  names <- intersect(object$table$variable, c(table$variable_1, table$variable_2))
+  ggplot2::ggplot(table, ggplot2::aes(.data$variable_1, .data$variable_2)) +
+    ggplot2::geom_tile(ggplot2::aes(fill = .data$rho), colour = "white") +
+    ggplot2::geom_tile(data = object$collinear, fill = NA, colour = "black", linewidth = 0.6) +
+    (if (length(names) <= 15) {
+      ggplot2::geom_text(ggplot2::aes(label = sprintf("%.2f", round(.data$rho, 2) + 0)), size = 3)
+    }) +
+    ggplot2::scale_fill_gradient2(low = "#E69F00", high = "#3A9BD5", limits = c(-1, 1)) +
+    ggplot2::scale_x_discrete(
+      NULL,
+      limits = utils::head(names, -1),
+      guide = ggplot2::guide_axis(angle = 45)
+    ) +
+    ggplot2::scale_y_discrete(NULL, limits = rev(names[-1])) +
+    ggplot2::coord_equal() +
+    ggplot2::labs(
+      caption = sprintf("Spearman's correlation. Pairs beyond %g are outlined.", object$limit)
+    ) +
+    theme_prognos() +
+    ggplot2::theme(
+      panel.grid.major = ggplot2::element_blank(),
+      legend.key.width = ggplot2::unit(1, "lines")
+    )
+}
+
+#' @export
+plot.prognos_description <- function(x, ...) draw(x, ...)

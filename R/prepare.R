@@ -1,0 +1,207 @@
+#' Run steps or a selector alone, on all the rows
+#'
+#' These are for looking: at a completed table, or at a selector's candidates with clinicians. Do not
+#' validate a model on what they give, as every patient has shaped it; put the steps in
+#' [run_study()] for that.
+#'
+#' @inheritParams run_study
+#' @param prep List of [steps][prep], with one value for each setting.
+#' @param selector A [selector][selectors]. Each of several values of `size` gives a set.
+#' @returns From `prepare_cohort()`, a data frame of the prepared predictors and the outcome, with the
+#'   column `.copy` if a step makes several. A binned number is its bin, from 0.
+#'
+#'   From `select_variables()`, an object with `print()` and `tidy()` methods. The latter gives a data
+#'   frame: each `variable`, whether it is `selected` at the largest size, and what the selector found
+#'   (`p`, `adjusted_p`, `importance`, `rank`, `fisher`, `relevance` or `votes`). Its `sets` are a named
+#'   list of candidates. For [select_screen()] those are the AITIA paper's: at each `alpha`, every
+#'   largest set of passing variables that has no collinear pair.
+#' @examples
+#' head(prepare_cohort(type ~ ., MASS::Pima.tr2, prep_impute("pmm"), seed = 1))
+#' select_variables(type ~ ., MASS::Pima.tr2, select_taga(size = 2:4))
+#' select_variables(type ~ ., MASS::Pima.tr2, select_screen(c(0.05, 0.001), permutations = 0))
+#' @export
+prepare_cohort <- function(
+  formula,
+  data,
+  prep = list(),
+  event = NULL,
+  group = NULL,
+  keep = NULL,
+  seed = NULL,
+  threads = NULL
+) {
+  cohort <- read_audited(formula, data, event, group, keep = keep)
+  steps <- resolve_steps(with_imputation(check_prep(prep)), cohort)
+  recipes <- list_recipes(steps, cohort)
+  if (length(recipes) > 1) {
+    stop_prognos("Nothing is tuned here, so each setting in {.arg prep} needs one value.")
+  }
+  copies <- run_recipe(cohort, recipes[[1]], resolve_seed(seed), resolve_threads(threads))
+  changed <- unlist(lapply(steps, function(step) step$kind %in% c("scale", "bin")))
+  tables <- lapply(seq_along(copies), function(k) {
+    variables <- variables_by_id(cohort$variables, copies[[k]]$variable)
+    columns <- Map(copies[[k]]$columns, variables, f = function(values, variable) {
+      if (any(changed) && !variable$kind %in% category_kinds) {
+        values
+      } else {
+        restore_column(values, variable)
+      }
+    })
+    outcome <- rlang::set_names(
+      list(restore_outcome(cohort$outcome, copies[[k]]$y)),
+      cohort$outcome$name
+    )
+    new_frame(c(
+      if (length(copies) > 1) list(.copy = k),
+      rlang::set_names(columns, variable_names(variables)),
+      outcome
+    ))
+  })
+  if (length(unique(lapply(tables, names))) > 1) {
+    stop_prognos("The copies kept different variables. Use one copy with a selector.")
+  }
+  stack_frames(tables)
+}
+
+#' @param steps List of steps, from `resolve_steps()`.
+#' @param cohort A list, from `read_cohort()`.
+#' @returns List with, for each combination of the steps' settings, its stages up to encoding.
+#' @noRd
+list_recipes <- function(steps, cohort) {
+  grids <- lapply(
+    plan_search(lapply(steps, `[[`, "settings"), search_grid())$settings,
+    settings_grid
+  )
+  lapply(
+    step_choices(steps, grids),
+    complete_recipe,
+    "variables",
+    seq_along(cohort$variables),
+    list()
+  )
+}
+
+#' @inheritParams list_recipes
+#' @param recipe List of stages.
+#' @param seed,threads Integers.
+#' @returns List of copies, as src/bindings/cohort_entries.c gives.
+#' @noRd
+run_recipe <- function(cohort, recipe, seed, threads) {
+  copies <- max(1, unlist(lapply(recipe, `[[`, "copies")))
+  call_core(
+    pg_r_prepare,
+    c(core_data(cohort), list(recipe = recipe, copies = copies, seed = seed, threads = threads))
+  )
+}
+
+#' @rdname prepare_cohort
+#' @export
+select_variables <- function(
+  formula,
+  data,
+  selector,
+  event = NULL,
+  group = NULL,
+  keep = NULL,
+  seed = NULL
+) {
+  expected <- "a selector such as `select_taga()`"
+  check_class(selector, "prognos_step", expected)
+  if (!startsWith(selector$maker, "select_")) {
+    stop_prognos("{.arg selector} must be {expected}, not {.fn {selector$maker}}.")
+  }
+  cohort <- read_audited(formula, data, event, group, keep = keep)
+  steps <- resolve_steps(with_imputation(list(selector)), cohort)
+  recipes <- list_recipes(steps, cohort)
+  runs <- lapply(
+    recipes,
+    function(recipe, seed) run_recipe(cohort, recipe, seed, 1L)[[1]],
+    resolve_seed(seed)
+  )
+  names <- variable_names(cohort$variables)
+  sets <- lapply(runs, function(run) names[run$variable + 1])
+  largest <- runs[[which.max(lengths(sets))]]
+  found <- unlist(largest$steps, recursive = FALSE)
+  found <- found[intersect(
+    c("p", "adjusted_p", "importance", "rank", "fisher", "relevance", "votes"),
+    names(found)
+  )]
+  table <- new_frame(c(
+    list(variable = names, selected = names %in% names[largest$variable + 1]),
+    found
+  ))
+  if (!is.null(table$rank)) {
+    table$rank[table$rank == 0] <- NA
+  }
+  if (selector$label == "screen") {
+    sets <- independent_sets(cohort, table$adjusted_p, steps[[1]])
+  } else {
+    names(sets) <- selector$settings$set %||% paste0(selector$label, "_", lengths(sets))
+  }
+  order <- order(
+    !table$selected,
+    table$rank %||% numeric(nrow(table)),
+    table$p %||% -(table$fisher %||% numeric(nrow(table)))
+  )
+  new_result(
+    new_frame(lapply(table, `[`, order)),
+    "candidates",
+    paste("Variables by", selector$label),
+    sets = sets[!duplicated(sets)]
+  )
+}
+
+#' @export
+print.prognos_candidates <- function(x, ...) {
+  NextMethod()
+  writeLines(c(
+    "",
+    "Candidate sets. All the patients shaped them, so do not validate them on the same ones."
+  ))
+  if (length(x$sets) > 0) {
+    print_fields(vapply(
+      rlang::set_names(x$sets, as_plain_text(names(x$sets))),
+      function(set) toString(as_plain_text(set)),
+      ""
+    ))
+  }
+  invisible(x)
+}
+
+#' @inheritParams list_recipes
+#' @param p Numeric vector: each variable's p-value.
+#' @param screen The screening step.
+#' @returns Named list of character vectors: every maximal set without a collinear pair, by alpha.
+#' @noRd
+independent_sets <- function(cohort, p, screen) {
+  most <- 100
+  forced <- screen$constants$force + 1L
+  alphas <- screen$settings$alpha
+  unlist(
+    recursive = FALSE,
+    lapply(if (is_range(alphas)) range_levels(alphas, 5) else alphas, function(alpha) {
+      members <- sort(union(which(p < alpha | alpha == 1), forced))
+      rho <- spearman_matrix(cohort$variables[members], cohort$columns[members])
+      clashes <- !is.na(rho) & abs(rho) > screen$settings$collinear & !diag(length(members))
+      is_forced <- members %in% forced
+      # Each variable in turn either joins a set or, if it clashes, starts a rival to it.
+      sets <- list(is_forced)
+      open <- which(!is_forced & colSums(clashes[is_forced, , drop = FALSE]) == 0)
+      for (k in open) {
+        rivals <- lapply(sets, function(set) replace(set & !clashes[k, ], k, TRUE))
+        seen <- open[open <= k]
+        is_maximal <- function(set) all(set[seen] | colSums(clashes[set, seen, drop = FALSE]) > 0)
+        sets <- Filter(is_maximal, unique(c(sets, rivals)))
+        if (length(sets) > most) {
+          stop_prognos(
+            "There are over {most} sets at {.arg alpha} = {alpha}. Lower it, or raise {.arg collinear}."
+          )
+        }
+      }
+      sets <- lapply(Filter(any, sets), function(set) {
+        variable_names(cohort$variables[members[set]])
+      })
+      rlang::set_names(sets, sprintf("alpha_%g_%d", alpha, seq_along(sets)))
+    })
+  )
+}

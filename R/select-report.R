@@ -1,0 +1,137 @@
+#' What the selectors chose
+#'
+#' * `selection_frequency()` gives the share of a study's training parts in which each variable was
+#'   kept, for each learner with a [selector][selectors]. A variable that comes and goes is not
+#'   established by this cohort.
+#' * `rank_sets()` ranks the sets of [select_sets()] within each learner, by their best inner score
+#'   averaged over the training parts, and adds the ranks over learners, as the AITIA paper did. Ties
+#'   go to the smaller set.
+#'
+#' @param study A `prognos_study`.
+#' @returns An object with `print()` and `tidy()` methods, and for the frequencies `autoplot()` and
+#'   `plot()`. `tidy()` gives a data frame: `learner`, `variable`, `frequency` and whether it is in the
+#'   `final` model; or `set`, `size`, a column of ranks for each learner, and `rank_sum`, best first.
+#' @examples
+#' sets <- select_sets(list(expert = c("glu", "bmi", "age"), cheap = c("age", "npreg")))
+#' study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), sets, seed = 1)
+#' rank_sets(study)
+#' autoplot(selection_frequency(study))
+#' @export
+selection_frequency <- function(study) {
+  check_study(study)
+  labels <- selecting_learners(study)
+  if (length(labels) == 0) {
+    stop_prognos("No learner of this study has a step that selects variables.")
+  }
+  table <- stack_frames(lapply(labels, function(label) {
+    shares <- do.call(
+      cbind,
+      lapply(study$results, function(result) {
+        if (result[[label]]$failed == 0) result[[label]]$selected
+      })
+    )
+    frequency <- if (is.null(shares)) NA_real_ else rowMeans(shares)
+    rows <- new_frame(list(
+      learner = label,
+      variable = variable_names(study$cohort$variables),
+      frequency = frequency,
+      final = (study$final$result[[label]]$selected %||% NA) > 0
+    ))[study$pipelines[[label]]$variables, ]
+    rows[order(-rows$frequency), ]
+  }))
+  title <- paste(
+    "Share of",
+    count_of(length(study$splits), "training part"),
+    "that kept each variable"
+  )
+  new_result(table, "selection", title, shown = table[which(table$frequency > 0 | table$final), ])
+}
+
+#' @inheritParams selection_frequency
+#' @returns Character vector: the learners that have a step that selects.
+#' @noRd
+selecting_learners <- function(study) {
+  selects <- function(label) {
+    any(vapply(study$results, function(result) !is.null(result[[label]]$selected), NA))
+  }
+  Filter(selects, names(study$pipelines))
+}
+
+#' @inheritParams selection_frequency
+#' @returns `NULL`, or a string: the variables that were kept most often.
+#' @noRd
+describe_frequencies <- function(study) {
+  if (length(selecting_learners(study)) == 0) {
+    return(NULL)
+  }
+  table <- tidy(selection_frequency(study))
+  shares <- utils::head(sort(tapply(table$frequency, table$variable, mean), decreasing = TRUE), 6)
+  kept <- sprintf("%s (%.0f%%)", as_plain_text(names(shares)), 100 * shares)[shares > 0]
+  paste0(
+    "Variables kept most often: ",
+    if (length(kept) > 0) toString(kept) else "none",
+    ". See selection_frequency()."
+  )
+}
+
+#' @export
+autoplot.prognos_selection <- function(object, ...) {
+  check_no_dots(...)
+  table <- object$table
+  shown <- utils::head(
+    names(sort(tapply(table$frequency, table$variable, mean), decreasing = TRUE)),
+    30
+  )
+  table <- in_order(table[table$variable %in% shown, ])
+  table$final <- factor(table$final, c(TRUE, FALSE), c("In the final model", "Not in it"))
+  ggplot2::ggplot(table, ggplot2::aes(.data$frequency, .data$variable, fill = .data$final)) +
+    ggplot2::geom_col(width = 0.7) +
+    ggplot2::scale_fill_manual(values = c(main_colour, "grey75"), drop = FALSE) +
+    ggplot2::scale_x_continuous(
+      "Training parts that kept it",
+      limits = 0:1,
+      breaks = 0:2 / 2,
+      labels = as_percent
+    ) +
+    ggplot2::scale_y_discrete(NULL, limits = rev(shown)) +
+    panels_by(table, "learner") +
+    theme_prognos() +
+    ggplot2::theme(legend.position = "bottom", panel.spacing.x = ggplot2::unit(1.2, "lines"))
+}
+
+#' @rdname selection_frequency
+#' @export
+rank_sets <- function(study) {
+  scores <- inner_scores(study)
+  if (is.null(scores$sets_set)) {
+    stop_prognos("No learner of this study chooses among sets with {.fn select_sets}.")
+  }
+  scores <- scores[!is.na(scores$sets_set) & !is.na(scores$score), ]
+  loss <- scores$score * if (metric_row(study$metric)$better == "higher") -1 else 1
+  by <- in_order(new_frame(list(
+    set = scores$sets_set,
+    learner = scores$learner,
+    split = paste(scores$.repeat, scores$.fold)
+  )))
+  losses <- rowMeans(tapply(loss, by, min), na.rm = TRUE, dims = 2)
+  steps <- unlist(lapply(unname(study$pipelines), `[[`, "steps"), recursive = FALSE)
+  sizes <- lengths(unlist(lapply(steps, function(step) step$constants$sets), recursive = FALSE))
+  new_result(
+    rank_sum_table(losses, sizes[rownames(losses)]),
+    "sets",
+    "Rank of each set within each learner; 1 is the best"
+  )
+}
+
+#' @param losses Numeric matrix, by set and learner, with names.
+#' @param sizes Integer vector, by set.
+#' @returns A data frame, best first.
+#' @noRd
+rank_sum_table <- function(losses, sizes) {
+  ranks <- lapply(rlang::set_names(colnames(losses)), function(label) {
+    unname(rank(round(losses[, label], 12), "keep"))
+  })
+  total <- Reduce(`+`, ranks)
+  table <- c(list(set = rownames(losses), size = unname(sizes)), ranks, list(rank_sum = total))
+  new_frame(lapply(table, `[`, order(total, sizes, rowMeans(losses))))
+}

@@ -1,0 +1,70 @@
+/* Entries that look at one table, `x` with its outcome `y`, outside any resampling. */
+#include "bindings/entries.h"
+#include "bindings/unpack.h"
+#include "core/profile.h"
+#include "core/random.h"
+#include "pipeline/fitting.h"
+
+/* -> `profiles`, column after column; `duplicates`; and the fields of pg_collinearity. */
+pg_status pg_entry_profile(const pg_context *context, const pg_record *arguments, pg_record *result) {
+  pg_data data;
+  PG_TRY(pg_unpack_data(context->arena, arguments, &data));
+  const size_t p = data.x.n_columns;
+  pg_profile *profiles = PG_NEW(context->arena, pg_profile, p);
+  pg_put(result, (pg_field){"profiles", PG_DOUBLES, p * sizeof *profiles / sizeof(double), profiles});
+  int *duplicates = pg_put_ints(result, "duplicates", 1);
+  pg_collinearity found;
+  found.twin = pg_put_ints(result, "twin", p);
+  found.is_redundant = pg_put_ints(result, "is_redundant", p);
+  found.correlation = pg_put_doubles(result, "correlation", p);
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  for (size_t j = 0; j < p; j++) {
+    PG_TRY(pg_check_in(context));
+    profiles[j] = pg_profile_of(&data.x.columns[j], &data.y);
+  }
+  PG_TRY(pg_count_duplicates(context->arena, &data, duplicates));
+  return pg_find_collinearity(context, &data.x, found);
+}
+
+typedef struct {
+  pg_data data;
+  pg_recipe recipe;
+  pg_record *copies;
+} preparation;
+
+static pg_status prepare_copy(const pg_context *context, void *shared, int copy, int worker) {
+  (void)worker;
+  const preparation *job = shared;
+  pg_record *out = &job->copies[copy];
+  pg_context own = *context;
+  own.arena = out->arena;
+  own.seed = pg_seed_for(context->seed, copy);
+  pg_part part = {.train = job->data};
+  pg_record *steps = pg_put_record(out, "steps"), *columns = pg_put_record(out, "columns");
+  if (out->arena->exhausted) return PG_NO_MEMORY;
+  PG_TRY(pg_table_slice(own.arena, &job->data.x, 0, 0, &part.test));
+  PG_TRY(pg_prepare(&own, &job->recipe, &part, steps));
+  const pg_table *x = &part.train.x;
+  int *variable = pg_put_ints(out, "variable", x->n_columns);
+  for (int j = 0; variable != NULL && j < x->n_columns; j++) {
+    variable[j] = x->columns[j].variable;
+    pg_put(columns, (pg_field){"", PG_DOUBLES, x->n_rows, x->columns[j].values});
+  }
+  pg_put(out, (pg_field){"y", PG_DOUBLES, x->n_rows, part.train.y.values});
+  return out->arena->exhausted ? PG_NO_MEMORY : PG_OK;
+}
+
+/* `recipe` and `copies` -> for each copy, the `steps`' states, and the prepared `columns`
+ * with their `variable`s and `y`. */
+pg_status pg_entry_prepare(const pg_context *context, const pg_record *arguments, pg_record *result) {
+  preparation job;
+  const int n = pg_count(arguments, "copies");
+  PG_TRY(pg_unpack_data(context->arena, arguments, &job.data));
+  PG_TRY(pg_unpack_recipe(pg_child(arguments, "recipe"), 1, &job.recipe));
+  if (n < 1) return PG_MALFORMED;
+  job.copies = pg_begin_items(context->arena, n);
+  if (job.copies == NULL) return PG_NO_MEMORY;
+  const pg_status status = pg_parallel_for(context, n, prepare_copy, &job);
+  pg_end_items(job.copies, n, result);
+  return status;
+}

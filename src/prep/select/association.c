@@ -1,0 +1,151 @@
+#include "prep/select/association.h"
+
+#include <string.h>
+
+#include "core/numeric.h"
+#include "core/vector.h"
+#include "prep/columns.h"
+
+/* Centres the observed values, zeroes the rest, and divides by the root of `squares`, or
+ * if that is 0 of their own squares. False for a constant. */
+static bool normalise(double *values, int n, double squares) {
+  const pg_moments moments = pg_moments_of(values, n);
+  const double factor = 1 / sqrt(squares > 0 ? squares : moments.squares);
+  for (int i = 0; i < n; i++) values[i] = isnan(values[i]) ? 0 : (values[i] - moments.mean) * factor;
+  return moments.squares > 0 && isfinite(moments.squares);
+}
+
+pg_status pg_tested_new(pg_arena *arena, const pg_column *column, int n, bool by_rank, pg_tested *out) {
+  const bool is_counted = column->kind == PG_NOMINAL || !pg_has_more_values(column->values, n, 2);
+  const int width = column->kind == PG_NOMINAL ? column->n_levels : 1;
+  double *values = PG_NEW(arena, double, ((size_t)n * (width + 1)));
+  *out = (pg_tested){.columns = PG_NEW(arena, const double *, width), .is_counted = is_counted};
+  if (arena->exhausted) return PG_NO_MEMORY;
+  for (int i = 0; i < n; i++) out->n_observed += (int)(values[i] = !isnan(column->values[i]));
+  if (out->n_observed < n) out->is_observed = values;
+
+  for (int level = 0; level < width; level++) {
+    double *own = values + (size_t)n * (out->n_columns + 1), count = 0;
+    if (column->kind == PG_NOMINAL) {
+      for (int i = 0; i < n; i++) {
+        own[i] = isnan(column->values[i]) ? NAN : (double)(column->values[i] == level);
+        count += own[i] == 1;
+      }
+    } else if (by_rank) {
+      PG_TRY(pg_mid_ranks(arena, column->values, n, own));
+    } else {
+      memcpy(own, column->values, n * sizeof *own);
+    }
+    if (normalise(own, n, count)) out->columns[out->n_columns++] = own;
+  }
+  out->freedom = pg_max(out->n_columns - (column->kind == PG_NOMINAL), 0);
+  return PG_OK;
+}
+
+pg_status pg_response_new(pg_arena *arena, const pg_outcome *y, pg_response *out) {
+  *out = (pg_response){.columns = PG_NEW(arena, double, ((size_t)y->n_rows * pg_max(y->n_classes, 2))),
+                       .n_rows = y->n_rows,
+                       .n_classes = y->n_classes};
+  return out->columns == NULL ? PG_NO_MEMORY : PG_OK;
+}
+
+void pg_response_set(pg_response *response, const double *values) {
+  const size_t n = response->n_rows;
+  for (int k = 0; k < pg_max(response->n_classes, 2); k++) {
+    double *own = response->columns + k * n, total = 0;
+    for (size_t i = 0; i < n; i++) {
+      own[i] = response->n_classes > 0 ? values[i] == k : values[i] * (k == 0 ? 1 : values[i]);
+      total += own[i];
+    }
+    response->totals[k] = total;
+  }
+}
+
+/* The upper tail, from the closed forms for whole degrees of freedom. Past where their
+ * terms underflow it is Wilson and Hilferty's approximation. */
+static double chi_square_tail(double statistic, int freedom) {
+  const double half = statistic / 2;
+  if (freedom == 1) return erfc(sqrt(half));
+  if (half > 600) {
+    const double variance = 2.0 / (9 * freedom);
+    return erfc((cbrt(statistic / freedom) - 1 + variance) / sqrt(2 * variance)) / 2;
+  }
+  const bool is_odd = freedom % 2 == 1;
+  double tail = is_odd ? erfc(sqrt(half)) : 0;
+  double term = exp(-half) * (is_odd ? sqrt(half) / 0.886226925452758 : 1);
+  for (int k = 0; k < freedom / 2; k++) {
+    tail += term;
+    term *= half / (k + 1 + 0.5 * is_odd);
+  }
+  return fmin(tail, 1);
+}
+
+static double squared_dots(const pg_tested *variable, const double *y, int n, double *scratch) {
+  memset(scratch, 0, variable->n_columns * sizeof *scratch);
+  pg_add_dots(y, variable->columns, variable->n_columns, 0, n, scratch);
+  double sum = 0;
+  for (int c = 0; c < variable->n_columns; c++) sum += scratch[c] * scratch[c];
+  return sum;
+}
+
+double pg_association_p(const pg_tested *variable, const pg_response *response, double *scratch) {
+  const int n = response->n_rows, n_observed = variable->n_observed;
+  if (variable->freedom == 0) return 1;
+  double totals[PG_MAX_CLASSES] = {0}, explained = 0;
+  int n_present = 0;
+  for (size_t k = 0; k < (size_t)pg_max(response->n_classes, 2); k++) {
+    totals[k] = variable->is_observed == NULL ? response->totals[k]
+                                              : pg_dot(variable->is_observed, response->columns + k * n, n);
+    n_present += totals[k] > 0;
+  }
+  if (response->n_classes == 0) {
+    const double squares = totals[1] - totals[0] * totals[0] / n_observed;
+    if (!(squares > 1e-12 * totals[1])) return 1;
+    explained = squared_dots(variable, response->columns, n, scratch) / squares;
+    return chi_square_tail((n_observed - 1) * explained, variable->freedom);
+  }
+  if (n_present < 2) return 1;
+  /* The columns are centred, so of two classes one's sums are minus the other's. */
+  for (size_t k = response->n_classes == 2; k < (size_t)response->n_classes; k++) {
+    const double weight = 1 / totals[k] + (response->n_classes == 2 ? 1 / totals[0] : 0);
+    if (totals[k] > 0) explained += weight * squared_dots(variable, response->columns + k * n, n, scratch);
+  }
+  return chi_square_tail((n_observed - !variable->is_counted) * explained, variable->freedom * (n_present - 1));
+}
+
+double pg_resemblance(const pg_tested *a, const pg_tested *b, int n) {
+  double largest = 0;
+  for (const double **x = a->columns; x < a->columns + a->n_columns; x++) {
+    for (const double **y = b->columns; y < b->columns + b->n_columns; y++) {
+      largest = fmax(largest, fabs(pg_dot(*x, *y, n)) / sqrt(pg_dot(*x, *x, n) * pg_dot(*y, *y, n)));
+    }
+  }
+  return largest;
+}
+
+double pg_sparse_table_p(const pg_column *column, const pg_outcome *y) {
+  if (y->kind != PG_BINARY || pg_has_more_values(column->values, y->n_rows, 2)) return NAN;
+  double first = NAN, n = 0, marked = 0, events = 0, both = 0;
+  for (int i = 0; i < y->n_rows; i++) {
+    if (isnan(column->values[i])) continue;
+    if (n++ == 0) first = column->values[i];
+    marked += column->values[i] == first;
+    events += y->values[i];
+    both += y->values[i] * (column->values[i] == first);
+  }
+  if (!(fmin(marked, n - marked) * fmin(events, n - events) < 5 * n)) return NAN;
+  /* The hypergeometric probabilities, in logs, by the ratio of each to the one before. */
+  const int lowest = (int)fmax(0, marked + events - n), highest = (int)fmin(marked, events);
+  double observed = 0, peak = 0, total = 0, tail = 0;
+  for (int pass = 0; pass < 2; pass++) {
+    double log_chance = 0;
+    for (int k = lowest; k <= highest; k++) {
+      if (pass == 0 && k == both) observed = log_chance;
+      if (pass == 0) peak = fmax(peak, log_chance);
+      total += pass == 1 ? exp(log_chance - peak) : 0;
+      tail += pass == 1 && log_chance <= observed + 1e-7 ? exp(log_chance - peak) : 0;
+      log_chance += log((marked - k) * (events - k) / ((k + 1) * (n - marked - events + k + 1)));
+    }
+  }
+  return tail / total;
+}

@@ -1,0 +1,43 @@
+/* Tests of one variable against the outcome, on the rows where it is observed.
+ *
+ * The variable is its mid-ranks (or, for a test of means, its values), or an indicator for
+ * each unordered level. Against classes the statistic is then Kruskal and Wallis's, which
+ * for two is Mann and Whitney's with ties allowed for, or Pearson's chi-square. Against a
+ * number's ranks it is Spearman's. All are chi-square in large samples. */
+#ifndef PG_PREP_SELECT_ASSOCIATION_H
+#define PG_PREP_SELECT_ASSOCIATION_H
+#include "core/table.h"
+
+typedef struct {
+  const double **columns; /* centred and scaled, and 0 in the gaps */
+  int n_columns, freedom;
+  const double *is_observed; /* NULL if there are no gaps */
+  int n_observed;
+  bool is_counted; /* its columns are indicators */
+} pg_tested;
+
+/* The outcome, as it is or shuffled. */
+typedef struct {
+  double *columns; /* an indicator for each class; or a number and its square */
+  double totals[PG_MAX_CLASSES];
+  int n_rows, n_classes;
+} pg_response;
+
+/* Of the first n rows. */
+pg_status pg_tested_new(pg_arena *arena, const pg_column *column, int n, bool by_rank, pg_tested *out);
+pg_status pg_response_new(pg_arena *arena, const pg_outcome *y, pg_response *out);
+
+/* values[n_rows] are classes, or the scores of a numeric outcome. */
+void pg_response_set(pg_response *response, const double *values);
+
+/* `scratch` has room for the variable's columns. */
+double pg_association_p(const pg_tested *variable, const pg_response *response, double *scratch);
+
+/* The largest absolute correlation between a column of each. */
+double pg_resemblance(const pg_tested *a, const pg_tested *b, int n);
+
+/* Fisher's exact test if the column and the outcome make a 2 by 2 table with an expected
+ * count under 5; otherwise NaN. */
+double pg_sparse_table_p(const pg_column *column, const pg_outcome *y);
+
+#endif

@@ -1,0 +1,120 @@
+/* Ranks the variables that pass a univariate test, by p-value, passing over any that
+ * resembles a better or a forced one.
+ *
+ * Settings: `alpha`, `test` ("rank" or "mean"), `collinear`, `force`, and `permutations`
+ * for the step-down adjustment of Westfall and Young (1993), or 0 for none.
+ * State: also each variable's `p` and `adjusted_p`. */
+#include <string.h>
+
+#include "core/numeric.h"
+#include "core/random.h"
+#include "core/sort.h"
+#include "prep/select/association.h"
+#include "prep/select/ranking.h"
+#include "prep/steps.h"
+
+typedef struct {
+  pg_tested *variables;
+  int n_variables;
+  pg_response response;
+  double *scores; /* the outcome's, by row */
+  double *scratch;
+} screening;
+
+static pg_status begin(const pg_context *context, const pg_data *train, bool by_rank, screening *s) {
+  const pg_outcome y = pg_outcome_slice(&train->y, 0, train->n_real);
+  int widest = 1;
+  for (int j = 0; j < train->x.n_columns; j++) widest = pg_max(widest, train->x.columns[j].n_levels);
+  *s = (screening){.variables = PG_NEW(context->arena, pg_tested, train->x.n_columns),
+                   .n_variables = train->x.n_columns,
+                   .scores = PG_NEW(context->arena, double, y.n_rows),
+                   .scratch = PG_NEW(context->arena, double, widest)};
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  PG_TRY(pg_response_new(context->arena, &y, &s->response));
+  memcpy(s->scores, y.values, y.n_rows * sizeof(double));
+  if (y.kind == PG_NUMERIC) {
+    if (by_rank) PG_TRY(pg_mid_ranks(context->arena, y.values, y.n_rows, s->scores));
+    const double mean = pg_moments_of(s->scores, y.n_rows).mean;
+    for (int i = 0; i < y.n_rows; i++) s->scores[i] -= mean;
+  }
+  pg_response_set(&s->response, s->scores);
+  for (int j = 0; j < s->n_variables; j++) {
+    PG_TRY(pg_check_in(context));
+    PG_TRY(pg_tested_new(context->arena, &train->x.columns[j], y.n_rows, by_rank, &s->variables[j]));
+  }
+  return PG_OK;
+}
+
+/* One shuffle of the outcome serves every variable, which keeps their correlations. */
+static pg_status adjust(const pg_context *context, screening *s, const pg_keyed *order,
+                        int permutations, double *adjusted) {
+  pg_random random = {context->seed};
+  const int n = s->response.n_rows;
+  for (int shuffle = 0; shuffle < permutations; shuffle++) {
+    PG_TRY(pg_check_in(context));
+    for (int i = n - 1; i > 0; i--) {
+      const int other = pg_random_below(&random, i + 1);
+      const double score = s->scores[i];
+      s->scores[i] = s->scores[other];
+      s->scores[other] = score;
+    }
+    pg_response_set(&s->response, s->scores);
+    double least = 1;
+    for (int k = s->n_variables - 1; k >= 0; k--) {
+      least = fmin(least, pg_association_p(&s->variables[order[k].index], &s->response, s->scratch));
+      adjusted[order[k].index] += least <= order[k].key * (1 + 1e-9);
+    }
+  }
+  double highest = 0;
+  for (int k = 0; k < s->n_variables; k++) {
+    double *own = &adjusted[order[k].index];
+    *own = highest = fmax(highest, (1 + *own) / (1 + permutations));
+  }
+  return PG_OK;
+}
+
+static pg_status rank_passers(const pg_context *context, const screening *s, const pg_keyed *order,
+                              const pg_record *settings, const double *adjusted, pg_record *state) {
+  const int *forced = pg_ints(state, "kept", s->n_variables);
+  int *rank = pg_put_ints(state, "rank", s->n_variables);
+  if (rank == NULL) return PG_NO_MEMORY;
+  const double alpha = pg_number(settings, "alpha"), collinear = pg_number(settings, "collinear");
+  for (int k = 0, n_ranked = 0; k < s->n_variables; k++) {
+    const int j = order[k].index;
+    if (forced[j] || !(adjusted[j] < alpha || alpha >= 1)) continue;
+    PG_TRY(pg_check_in(context));
+    bool is_new = true;
+    for (int other = 0; collinear < 1 && is_new && other < s->n_variables; other++) {
+      if (!forced[other] && rank[other] == 0) continue;
+      is_new = pg_resemblance(&s->variables[j], &s->variables[other], s->response.n_rows) <= collinear;
+    }
+    if (is_new) rank[j] = ++n_ranked;
+  }
+  return PG_OK;
+}
+
+static pg_status learn(const pg_context *context, const pg_data *train, const pg_record *settings,
+                       pg_record *state) {
+  const int p = train->x.n_columns, permutations = pg_count(settings, "permutations");
+  pg_begin_selection(&train->x, settings, state);
+  double *raw = pg_put_doubles(state, "p", p), *adjusted = pg_put_doubles(state, "adjusted_p", p);
+  if (state->arena->exhausted) return PG_NO_MEMORY;
+  screening s;
+  PG_TRY(begin(context, train, strcmp(pg_text(settings, "test"), "mean") != 0, &s));
+  for (int j = 0; j < p; j++) raw[j] = pg_association_p(&s.variables[j], &s.response, s.scratch);
+  if (permutations < 1) {
+    /* Permutation makes any statistic valid; without it a sparse table needs the exact test. */
+    const pg_outcome real = pg_outcome_slice(&train->y, 0, train->n_real);
+    for (int j = 0; j < p; j++) {
+      const double exact = pg_sparse_table_p(&train->x.columns[j], &real);
+      adjusted[j] = raw[j] = isnan(exact) ? raw[j] : exact;
+    }
+  }
+  if (!pg_all_finite(raw, p)) return PG_FIT_FAILED;
+  const pg_keyed *order = pg_sorted(context->arena, raw, p);
+  if (order == NULL) return PG_NO_MEMORY;
+  if (permutations > 0) PG_TRY(adjust(context, &s, order, permutations, adjusted));
+  return rank_passers(context, &s, order, settings, adjusted, state);
+}
+
+const pg_step pg_step_screen = {.name = "screen", .learn = learn, .apply = pg_apply_ranking};
