@@ -166,7 +166,9 @@ test_corrected <- function(scored, metrics, pairs, level) {
         level
       ))
     }
-    floor <- if (metrics$metric == "auc") 2.5 * share * paired$variance[k]
+    # Without signal, folds agree on a chance difference in AUC. The multiple is the least that
+    # holds the error rate in bench/comparison.R, with a margin.
+    floor <- if (metrics$metric == "auc") 2.25 * share * paired$variance[k]
     t_row(
       paired$estimate[k],
       sqrt(max(corrected_variance(differences, overlap), floor, na.rm = TRUE)),

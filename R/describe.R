@@ -218,13 +218,10 @@ test_variable <- function(variable, values, by) {
       stats::oneway.test(values ~ by, var.equal = TRUE),
       normality
     )
+  } else if (is_two) {
+    result("Mann-Whitney", stats::wilcox.test(values ~ by, exact = FALSE), normality)
   } else {
-    # For two groups this is Mann and Whitney's test by the normal approximation, with ties allowed for.
-    result(
-      if (is_two) "Mann-Whitney" else "Kruskal-Wallis",
-      stats::kruskal.test(values, by),
-      normality
-    )
+    result("Kruskal-Wallis", stats::kruskal.test(values, by), normality)
   }
 }
 

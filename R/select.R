@@ -6,7 +6,8 @@
 #' variable was chosen, and [select_variables()] runs a selector alone.
 #'
 #' * `select_screen()` tests each variable against the outcome on its observed values: by ranks (Mann
-#'   and Whitney, Kruskal and Wallis, or Spearman) or by means, and a category by chi-square. P-values
+#'   and Whitney, Kruskal and Wallis, or Spearman) or by means, and a category by chi-square. These
+#'   are large-sample tests without continuity correction. P-values
 #'   are adjusted by Westfall and Young's step-down permutation method. With no permutations they are
 #'   not adjusted, and a sparse 2 by 2 table gets Fisher's exact test. Those that pass are taken in
 #'   order, skipping any that is correlated with one already taken. If none passes, the model

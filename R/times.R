@@ -13,7 +13,7 @@
 #' pathway_months(day, day + 90, day + 150, day + 400)
 #' @export
 pathway_months <- function(onset, presentation, diagnosis, surgery, downgrade = NULL) {
-  if (nargs() - !missing(downgrade) < 4) {
+  if (missing(onset) || missing(presentation) || missing(diagnosis) || missing(surgery)) {
     stop_prognos("Give the dates of onset, presentation, diagnosis and surgery.")
   }
   dates <- Filter(Negate(is.null), mget(names(formals())))

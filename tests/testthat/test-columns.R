@@ -101,7 +101,8 @@ test_that("dates are days and durations keep their training units", {
   expect_refused(predict(model, transform(timed, stay = 3)), "`stay` must hold durations")
   expect_refused(predict(model, transform(timed, day = "3/4/2020")), "`day` must hold dates")
 
-  gap <- fit_model(y ~ as.numeric(seen - day), timed, learner_glm())
+  expect_refused(fit_model(y ~ as.numeric(seen - day), timed, learner_glm()), "difftime")
+  gap <- fit_model(y ~ difftime(seen, day, units = "hours"), timed, learner_glm())
   expect_identical(risks(gap, timed[2, ]), risks(gap, timed)[2])
 })
 

@@ -6,21 +6,37 @@ by_fold <- sapply(names(learners), function(label) {
 })
 
 test_that("the corrected t-test gives the worked example's value", {
-  row <- corrected_t(c(0.02, 0.01, 0.03, -0.01, 0.05, 0, 0.02, 0.04, 0.01, 0.03), 1 / 4, 0.95)
+  d <- c(0.02, 0.01, 0.03, -0.01, 0.05, 0, 0.02, 0.04, 0.01, 0.03)
+  row <- t_row(mean(d), sqrt(corrected_variance(d, 1 / 4)), 9, 0.95)
   expect_near(row[["p.value"]], 0.097097, 1e-6)
 })
 
 test_that("a study's pairs are tested on its folds, with Holm's adjustment", {
-  table <- tidy(compare_learners(study))
+  table <- tidy(compare_learners(study, "brier"))
+  brier <- xtabs(estimate ~ paste(.repeat, .fold) + learner, fold_scores(study, "brier"))
   expect_named(
     table,
     c("learner_1", "learner_2", "estimate", "conf.low", "conf.high", "p.value", "adj.p.value")
   )
-  d <- by_fold[, table$learner_1] - by_fold[, table$learner_2]
+  d <- brier[, table$learner_1] - brier[, table$learner_2]
   error <- unname(apply(d, 2, sd)) * sqrt(1 / 20 + 1 / 4)
   expect_equal(table$conf.high, unname(colMeans(d)) + qt(0.975, 19) * error)
   expect_equal(table$adj.p.value, p.adjust(2 * pt(-abs(table$estimate) / error, 19), "holm"))
   expect_lt(table$adj.p.value[1], 0.05)
+})
+
+test_that("a difference is that of the reported estimates, and the AUC's test is never laxer", {
+  for (metric in c("auc", "brier", "cal_slope")) {
+    row <- tidy(compare_learners(study, metric))[1, ]
+    expect_equal(
+      row$estimate,
+      estimate_of(study, row$learner_1, metric) - estimate_of(study, row$learner_2, metric)
+    )
+  }
+  table <- tidy(compare_learners(study))
+  d <- by_fold[, table$learner_1] - by_fold[, table$learner_2]
+  plain <- qt(0.975, 19) * apply(d, 2, sd) * sqrt(1 / 20 + 1 / 4)
+  expect_true(all(table$conf.high - table$estimate > plain - 1e-12))
 })
 
 test_that("the paper's rank tests are a named method", {

@@ -36,7 +36,7 @@ test_that("patients stay whole and folds stay stratified, in both loops", {
 
 test_that("a few patients with events reach every fold, however unequal their sizes", {
   sizes <- c(60, 1, 2, 30, 1, rep(3, 20))
-  data <- data.frame(id = rep(seq_along(sizes), sizes), x = seq_len(sum(sizes)))
+  data <- data.frame(id = rep(seq_along(sizes), sizes), x = sin(seq_len(sum(sizes))))
   data$y <- as.numeric(data$id <= 5 & !duplicated(data$id))
   study <- quick_study(data, learner_glm(), group = "id", design = design_nested(repeats = 10))
   expect_equal(
@@ -102,12 +102,12 @@ test_that("custom folds are used as given, by the rows of the user's table", {
 })
 
 test_that("custom folds that leak or do not fit are refused", {
-  data <- cbind(simulated(60), id = rep(1:30, each = 2))
+  data <- cbind(simulated(60), pair = rep(1:30, each = 2))
   custom <- function(folds, ...) {
     quick_study(data, learner_glm(), y ~ x1, design = design_custom(folds), ...)
   }
   expect_refused(
-    custom(rep(1:3, 20), group = "id"),
+    custom(rep(1:3, 20), group = "pair"),
     "both trains and tests on the patient in row 1"
   )
   expect_refused(custom(list(list(train = 1:40, test = 40:60))), "row 40")

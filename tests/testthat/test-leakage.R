@@ -38,7 +38,7 @@ test_that("on pure noise every learner's mean AUC is 0.5, with SMOTE too", {
 test_that("with `group`, a patient's other rows cannot give the outcome away", {
   patients <- simulated(80, signal = 0)
   visits <- cbind(patients, id = seq_len(80))[rep(1:80, 4), ]
-  leaky <- quick_study(visits, learner_knn(1), y ~ . - id)
+  leaky <- quick_study(visits, learner_knn(1), y ~ . - id, keep = "id")
   sound <- quick_study(visits, learner_knn(1), group = "id")
   expect_gt(estimate_of(leaky, "knn", "auc"), 0.95)
   expect_lt(estimate_of(sound, "knn", "auc"), 0.65)

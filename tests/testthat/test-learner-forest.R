@@ -11,7 +11,13 @@ test_that("held-out risks are as good as ranger's, and close to them", {
 
 test_that("a cut lies in the middle of the gap between the classes", {
   data <- data.frame(x = c(1:20, 81:100), y = rep(0:1, each = 20))
-  risk <- fitted_risks(y ~ x, data, learner_forest(200, 1, 1), data.frame(x = c(10, 50, 51, 90)))
+  risk <- fitted_risks(
+    y ~ x,
+    data,
+    learner_forest(200, 1, 1),
+    data.frame(x = c(10, 50, 51, 90)),
+    keep = "x"
+  )
   expect_equal(risk[c(1, 4)], c(0, 1))
   expect_near(mean(risk[2:3]), 0.5, 0.1)
   expect_gt(risk[3] - risk[2], 0.4)
@@ -25,6 +31,12 @@ test_that("a node of min_node rows is not split", {
 
 test_that("equally good columns are used equally", {
   data <- data.frame(a = rep(0:1, 30), b = rep(0:1, 30), y = rep(0:1, 30))
-  risk <- fitted_risks(y ~ ., data, learner_forest(2000, 2, 1), data.frame(a = 1, b = 0))
+  risk <- fitted_risks(
+    y ~ .,
+    data,
+    learner_forest(2000, 2, 1),
+    data.frame(a = 1, b = 0),
+    keep = c("a", "b")
+  )
   expect_near(risk, 0.5, 0.05)
 })

@@ -62,7 +62,7 @@ test_that("under separation the fit is the posterior mode of the stated prior", 
 test_that("risks stay inside (0, 1) with complete separation and with more columns than rows", {
   separated <- data.frame(x = 1:20, y = rep(0:1, each = 10))
   for (data in list(separated, wide_noise())) {
-    risk <- fitted_risks(y ~ ., data)
+    risk <- fitted_risks(y ~ ., data, keep = names(data)[1])
     expect_true(all(risk > 1e-6 & risk < 1 - 1e-6))
     expect_equal(pair_auc(data$y, risk), 1)
   }

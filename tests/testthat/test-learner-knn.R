@@ -35,7 +35,7 @@ test_that("k beyond the rows means all of them", {
 
 test_that("the default never gives a risk of 0 or 1", {
   data <- data.frame(x = 1:60, y = rep(0:1, each = 30))
-  expect_false(any(fitted_risks(y ~ x, data, learner_knn()) %in% 0:1))
+  expect_false(any(fitted_risks(y ~ x, data, learner_knn(), keep = "x") %in% 0:1))
 })
 
 test_that("numbers and each of several classes get their neighbours' mean", {

@@ -41,7 +41,7 @@ test_that("each learner predicts each outcome better than its mean, or is refuse
     for (type in names(cohorts)) {
       data <- cohorts[[type]]
       if (!grepl(type, case[[2]])) {
-        expect_refused(quick_study(data, case[[1]]), "cannot predict `y`|balances classes")
+        expect_refused(quick_study(data, case[[1]]), "cannot predict `y`|needs classes")
         next
       }
       study <- quick_study(data, case[[1]])

@@ -1,6 +1,13 @@
 # A nearest-neighbour model keeps its prepared training rows, on the scale that it learned.
 prepared_rows <- function(formula, data, prep) {
-  member <- fit_model(formula, data, learner_knn(1), prep, seed = 1)$fit$members[[1]]
+  member <- fit_model(
+    formula,
+    data,
+    learner_knn(1),
+    prep,
+    keep = names(data)[1],
+    seed = 1
+  )$fit$members[[1]]
   scaling <- member$steps[[length(member$steps)]]
   rows <- matrix(member$fit$rows, length(scaling$centre)) * scaling$spread + scaling$centre
   list(x = round(t(rows), 3), y = member$fit$targets)
@@ -104,4 +111,34 @@ test_that("a step's settings are tuned with the learner's", {
   )
   expect_equal(tidy(model)$impute_method, rep(c("median", "mean"), each = 2))
   expect_equal(tidy(model)$score[3:4], tidy(alone)$score)
+})
+
+test_that("range scaling and bins use the training part's limits", {
+  data <- simulated(90, 3)
+  scaled <- prepare_cohort(y ~ x1, data, prep_scale("range"))$x1
+  expect_equal(scaled, (data$x1 - min(data$x1)) / diff(range(data$x1)))
+  binned <- prepare_cohort(y ~ x1, data, prep_bin(3))$x1
+  expect_equal(as.numeric(binned), (rank(data$x1) - 1) %/% 30)
+})
+
+test_that("outlier scores are the worked example's", {
+  data <- data.frame(x = c(0, 1, 3, 7, 12, 40), y = c(0, 1, 0, 1, 0, 1))
+  cohort <- read_audited(y ~ x, data, NULL, NULL, keep = "x")
+  score <- function(method) {
+    step <- prep_outliers(2, method)
+    step$constants$report <- 1
+    recipe <- list_recipes(list(step), cohort)[[1]]
+    unlist(lapply(run_recipe(cohort, recipe, 1, 1)[[1]]$steps, `[[`, "score"))
+  }
+  expect_near(score("density"), c(0.9904, 0.9790, 0.9722, 0.9340, 0.9676, 1.5853), 1e-4)
+  expect_near(score("gaussian"), c(0.9806, 0.9775, 0.9736, 1.0042, 1.0050, 1.1367), 1e-4)
+  expect_near(score("lof"), c(0.9167, 1.2, 0.9167, 1.7643, 1.9385, 4.5247), 1e-4)
+})
+
+test_that("outliers leave the training rows, and are still scored when held out", {
+  data <- simulated(100, 3)
+  data[7, 1:3] <- 9
+  expect_false(9 %in% prepare_cohort(y ~ ., data, prep_outliers())$x1)
+  study <- quick_study(data, learner_glm(), prep = prep_outliers())
+  expect_setequal(augment(study)$.row, 1:100)
 })

@@ -52,7 +52,17 @@ test_that("TPE finds a known optimum better than random search", {
   flat <- data.frame(x1 = 1:12, y = 50 + 1:12 / 1e6)
   best <- function(search) {
     mean(sapply(1:12, function(seed) {
-      min(tidy(fit_model(y ~ ., flat, distance, inner = 2, search = search, seed = seed))$score)
+      min(
+        tidy(fit_model(
+          y ~ .,
+          flat,
+          distance,
+          inner = 2,
+          search = search,
+          keep = "x1",
+          seed = seed
+        ))$score
+      )
     }))
   }
   expect_lt(best(search_tpe(40)), 0.7 * best(search_random(40)))

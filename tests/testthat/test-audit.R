@@ -1,0 +1,56 @@
+data <- simulated_mixed(200)
+errors_in <- function(...) subset(tidy(audit_cohort(...)), severity == "error")$variable
+noted <- function(data) with(tidy(audit_cohort(y ~ ., data)), paste(variable, problem, detail))
+
+test_that("a column that gives the outcome away is an error, by its values or by its gaps", {
+  expect_refused(run_study(low ~ ., MASS::birthwt), "`bwt` gives `low` exactly.*- bwt")
+  expect_equal(errors_in(death ~ ., survival::flchain), "chapter")
+  expect_equal(errors_in(y ~ ., transform(data, cause = ifelse(y == 1, "heart", "none"))), "cause")
+  expect_s3_class(fit_model(low ~ ., MASS::birthwt, learner_glm(), keep = "bwt"), "prognos_model")
+})
+
+test_that("strong markers and chance separation in a tiny table are no errors", {
+  expect_length(errors_in(Species ~ ., iris), 0)
+  expect_length(errors_in(class ~ . - ID, MASS::biopsy, event = "malignant"), 0)
+  expect_length(errors_in(y ~ ., simulated(30, 2000, signal = 0, intercept = 0)), 0)
+})
+
+test_that("identifiers, free text, numbers read as text and infinities name their column", {
+  refused <- function(pattern, ...) {
+    expect_refused(fit_model(y ~ ., transform(data, ...), learner_glm()), pattern)
+  }
+  refused("`record` looks like an identifier", record = 1000 + seq_len(200))
+  refused("`remark`", remark = paste("seen in clinic on visit", sample(1e5, 200)))
+  refused("`x1`.*decimal mark", x1 = sub(".", ",", round(x1, 2), fixed = TRUE))
+  refused("`x1`.*\\?", x1 = replace(round(x1, 2), 3, "?"))
+  refused("`x3`.*[Ii]nf", x3 = replace(x3, 5, Inf))
+})
+
+test_that("a repeated id points to `group`, even when it is not a predictor", {
+  visits <- cbind(data, patient_id = rep(1:50, 4))
+  expect_refused(quick_study(visits, formula = y ~ x1), "group = \"patient_id\"")
+  expect_length(errors_in(y ~ ., visits, group = "patient_id"), 0)
+})
+
+test_that("too few events for the design is an error of the audit", {
+  rare <- transform(data, y = as.numeric(seq_along(y) %in% c(4, 90)))
+  expect_equal(errors_in(y ~ ., rare), "y")
+})
+
+test_that("what is only suspect is noted, and the study runs", {
+  messy <- transform(
+    data,
+    flat = 1,
+    twin = 2 * x1,
+    sparse = replace(x3^2, 1:150, NA),
+    pulse = replace(round(70 + 5 * sin(1:200)), 1:6, 999),
+    ward = rep(c("a", "b", "c"), c(100, 99, 1)),
+    follow_up_days = round(100 + 50 * cos(1:200))
+  )
+  found <- noted(rbind(messy, messy[1:5, ]))
+  for (pattern in c("^flat", "twin", "^sparse", "^pulse.*999", "^ward", "^follow_up", "uplicate")) {
+    expect_match(found, pattern, all = FALSE)
+  }
+  expect_length(noted(simulated(200)), 0)
+  expect_match(printed(quick_study(messy, learner_glm())), "audit_cohort")
+})

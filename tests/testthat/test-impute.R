@@ -1,0 +1,51 @@
+data <- simulated_mixed(300)
+data$twin <- data$x1 + withr::with_seed(3, rnorm(300, sd = 0.1))
+complete <- data
+data$twin[1:60] <- NA
+
+test_that("matching fills a gap with an observed value near the truth, and changes nothing else", {
+  filled <- prepare_cohort(y ~ ., data, prep_impute("pmm"), seed = 1)
+  expect_false(anyNA(filled))
+  expect_true(all(filled$twin %in% data$twin) && all(filled$site %in% data$site))
+  expect_equal(filled$twin[-(1:60)], data$twin[-(1:60)])
+  expect_gt(cor(filled$twin[1:60], complete$twin[1:60]), 0.95)
+})
+
+test_that("matching does not read the outcome, and its copies differ", {
+  copies <- function(data) prepare_cohort(y ~ ., data, prep_impute("pmm", copies = 3), seed = 1)
+  filled <- copies(data)
+  expect_identical(copies(transform(data, y = rev(y)))$twin, filled$twin)
+  expect_gt(mean(filled$twin[filled$.copy == 1][1:60] != filled$twin[filled$.copy == 2][1:60]), 0.5)
+})
+
+test_that("one new patient without an outcome is completed as in a batch", {
+  model <- fit_model(y ~ ., data, learner_glm(), prep_impute("pmm", copies = 3), seed = 1)
+  new <- transform(data[1:20, names(data) != "y"], x3 = replace(x3, 1:10, NA))
+  expect_identical(vapply(1:20, function(i) risks(model, new[i, ]), 0), risks(model, new))
+})
+
+test_that("training rows get their class's median, and new rows the overall one", {
+  filled <- prepare_cohort(y ~ twin, data, prep_impute("class_median"))
+  by_class <- ave(data$twin, data$y, FUN = function(x) median(x, na.rm = TRUE))
+  expect_equal(filled$twin[1:60], by_class[1:60])
+  model <- fit_model(y ~ twin, data, learner_glm(), prep_impute("class_median"))
+  overall <- data.frame(twin = median(data$twin, na.rm = TRUE))
+  expect_equal(risks(model, data[1:60, ]), rep(risks(model, overall), 60))
+})
+
+test_that("an indicator is a predictor like any other", {
+  filled <- transform(data, gap = is.na(twin))
+  filled$twin[1:60] <- median(data$twin, na.rm = TRUE)
+  expect_equal(
+    fitted_risks(y ~ twin + x3, data, prep = prep_impute(indicators = TRUE)),
+    glm_risks(y ~ twin + x3 + gap, filled)
+  )
+})
+
+test_that("a variable must be more than 70% complete, unless it is forced in", {
+  data$twin[1:90] <- NA
+  data$x3[1:89] <- NA
+  kept <- function(...) names(prepare_cohort(y ~ twin + x3, data, prep_drop_missing(...)))
+  expect_equal(kept(), c("x3", "y"))
+  expect_equal(kept(force = "twin"), c("twin", "x3", "y"))
+})
