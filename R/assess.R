@@ -32,7 +32,8 @@
 #' @param threshold Number: the least risk that counts as the event. Or a rule that chooses one:
 #'   `"aitia"`, where sensitivity equals specificity, or `"youden"`, where their sum is largest. A
 #'   study chooses on each training part's inner folds, and bare risks on the other nine tenths of
-#'   the patients, so the choice does not flatter the result. An earlier assessment's is kept unless you give one.
+#'   the patients, so the choice does not flatter the result. An earlier assessment's is kept unless
+#'   you give one.
 #' @param by `NULL`, or subgroups: a vector with one for each row, or in a study a column's name.
 #' @param learners `NULL` for all, or a character vector.
 #' @param group With a vector of outcomes: `NULL`, or a vector of patient ids.

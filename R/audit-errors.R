@@ -7,7 +7,8 @@ chance_level <- 1e-3
 #' @returns Character vector: their words in lower case, one space apart.
 #' @noRd
 name_words <- function(names) {
-  trimws(gsub("[^a-z0-9]+", " ", tolower(gsub("([a-z])([A-Z])", "\\1 \\2", names)), perl = TRUE))
+  spaced <- gsub("(?<=[a-z])(?=[A-Z])|[^A-Za-z0-9]+", " ", names, perl = TRUE)
+  tolower(gsub("^ | $", "", spaced, perl = TRUE))
 }
 
 #' @inheritParams name_words
@@ -218,8 +219,8 @@ audit_leaks <- function(cohort, profiles) {
 #' @inheritParams audit_identifiers
 #' @param values Double vector: a predictor's.
 #' @param profile A data frame: its row of the profiles.
-#' @returns A number: the log of the chance that a useless predictor would sort the classes as exactly
-#'   as this one does; 0 if it does not.
+#' @returns A number: the log of the chance that a useless predictor would sort the classes as
+#'   exactly as this one does; 0 if it does not.
 #' @noRd
 chance_of_purity <- function(cohort, values, profile) {
   classes <- cohort$values
@@ -246,10 +247,13 @@ chance_of_purity <- function(cohort, values, profile) {
 #'   as exactly as this one does; 0 if it does not.
 #' @noRd
 chance_of_same_order <- function(cohort, values, profile) {
-  known <- !is.na(values)
-  ranks <- rank(cohort$values[known])
-  if (!identical(rank(values[known]), ranks) && !identical(rank(-values[known]), ranks)) {
+  known <- which(!is.na(values))
+  is_in_order <- function(rows) {
+    ranks <- rank(cohort$values[rows])
+    identical(rank(values[rows]), ranks) || identical(rank(-values[rows]), ranks)
+  }
+  if (!is_in_order(utils::head(known, 50)) || !is_in_order(known)) {
     return(0)
   }
-  log(2) + sum(lfactorial(table(ranks))) - lfactorial(length(ranks))
+  log(2) + sum(lfactorial(table(cohort$values[known]))) - lfactorial(length(known))
 }

@@ -1,6 +1,7 @@
 #' @param cohort A list, from `read_cohort()`.
 #' @param design_column `NULL`, or a string.
-#' @returns A data frame: what the audit finds in the predictors that could be read, and in the rows.
+#' @returns A data frame: what the audit finds in the predictors that could be read, and in the
+#'   rows.
 #' @noRd
 audit_table <- function(cohort, design_column) {
   found <- list(audit_repeats(cohort, design_column), audit_outcome(cohort))
@@ -44,8 +45,8 @@ read_profiles <- function(values) {
 }
 
 #' @param profiles A data frame, from `read_profiles()`.
-#' @returns Numeric vector: each column's likely code for "unknown", or `NA`. That is an extreme such as
-#'   99 or -9 which is set apart from the rest by a good share of their range.
+#' @returns Numeric vector: each column's likely code for "unknown", or `NA`. That is an extreme
+#'   such as 99 or -9 which is set apart from the rest by a good share of their range.
 #' @noRd
 find_missing_codes <- function(profiles) {
   nines <- 10^(1:7) - 1

@@ -6,26 +6,27 @@
 #' @section Errors:
 #' These would make a result wrong. Name a column in `keep` to use it on purpose.
 #'
-#' * `identifier`: a predictor with a value of its own in most rows, such as free text; whole numbers
-#'   that are too regular to be measurements; or one named as a patient's id.
+#' * `identifier`: a predictor with a value of its own in most rows, such as free text; whole
+#'   numbers that are too regular to be measurements; or one named as a patient's id.
 #' * `repeated patients`: with no `group`, a column named as a patient's id repeats. If it is not a
 #'   predictor and under a quarter of the rows are repeats, that is only a note.
-#' * `leak`: a predictor's values or gaps give the outcome exactly, beyond chance. A predictor that is
-#'   merely very good is not refused, as no cut-off tells a leak from a good marker.
+#' * `leak`: a predictor's values or gaps give the outcome exactly, beyond chance. A predictor that
+#'   is merely very good is not refused, as no cut-off tells a leak from a good marker.
 #' * `numbers as text`: because of a decimal comma, or a marker such as "?".
 #' * `missing code` in a numeric outcome, such as 9 beside 0 and 1.
 #' * `unreadable`, such as an infinite value, and `too few patients` for the design. These cannot be
 #'   kept.
 #'
 #' @section Notes:
-#' `constant`; `mostly missing`; `collinear` (a correlation over 0.95, or an exact sum of others, on up
-#' to 400 rows); `rare level` (under 5 rows); `missing code` (such as 999, well beyond the other
-#' values); `duplicated rows`; `very strong` (it explains over half the variance); `follow-up` (its name
-#' suggests that it is known only afterwards); and `spelling` (upper and lower case were merged).
+#' `constant`; `mostly missing`; `collinear` (a correlation over 0.95, or an exact sum of others, on
+#' up to 400 rows); `rare level` (under 5 rows); `missing code` (such as 999, well beyond the other
+#' values); `duplicated rows`; `very strong` (it explains over half the variance); `follow-up` (its
+#' name suggests that it is known only afterwards); and `spelling` (upper and lower case were
+#' merged).
 #'
 #' @inheritParams run_study
-#' @returns An object with `print()` and `tidy()` methods. The latter gives a data frame: `variable`,
-#'   `problem`, `detail`, and `severity`, which is `"error"` or `"note"`.
+#' @returns An object with `print()` and `tidy()` methods. The latter gives a data frame:
+#'   `variable`, `problem`, `detail`, and `severity`, which is `"error"` or `"note"`.
 #' @examples
 #' audit_cohort(low ~ ., MASS::birthwt)
 #' @export
@@ -73,7 +74,8 @@ print.prognos_audit <- function(x, ...) {
   invisible(x)
 }
 
-#' @param variable,problem,detail,severity Character vectors; with no `variable`, there is no finding.
+#' @param variable,problem,detail,severity Character vectors; with no `variable`, there is no
+#'   finding.
 #' @returns A data frame of findings.
 #' @noRd
 finding <- function(variable = character(), problem = "", detail = "", severity = "note") {
@@ -118,7 +120,8 @@ read_audited <- function(...) {
     },
     i = if (length(others) > 0) "So would {.var {others}}: {.fn audit_cohort} lists them all.",
     i = if (length(keepable) > 0) {
-      "To use a column as it is on purpose, name it in {.arg keep}: {.code keep = {deparse1(keepable[1])}}."
+      "To use a column as it is on purpose, name it in {.arg keep}: \\
+       {.code keep = {deparse1(keepable[1])}}."
     }
   ))
 }

@@ -6,7 +6,8 @@
 #' Poisson model the log of the mean.
 #'
 #' * A category's term is named as `sex = male` or `grade >= 3`, and is 1 where that holds and
-#'   otherwise 0. A term that others explain, such as an unpenalised model's first level, has a coefficient of 0.
+#'   otherwise 0. A term that others explain, such as an unpenalised model's first level, has a
+#'   coefficient of 0.
 #' * A date is its days since 1970.
 #' * A spline adds terms such as `pmax(age - 40, 0)^3`.
 #' * With several classes there is a column for each; its probability is the exponential of its sum,
@@ -14,7 +15,8 @@
 #' * A hurdle model has the columns `passing` (log odds) and `excess` (log rate). With `p` and `r`
 #'   those on their own scales, the mean is `hurdle + p * r / (1 - exp(-r))`.
 #'
-#' A missing value is first filled as in training; the attribute `"fill"` has those values, unless they come from matching or follow binning.
+#' A missing value is first filled as in training; the attribute `"fill"` has those values, unless
+#' they come from matching or follow binning.
 #'
 #' @param object A `prognos_model`, or a `prognos_study` for its final model.
 #' @param ... Must be empty.

@@ -32,15 +32,17 @@
 #' @section Formulas:
 #' `.`, `-`, `:`, `*` and `^` work as in [lm()]. Interactions are formed after imputation. A term
 #' may use arithmetic, comparisons, `%in%`, `ifelse()`, `is.na()`, `pmin()`, `pmax()`, base R's
-#' mathematical and rounding functions, `as.numeric()` and its kin, `factor()`, `ordered()`, `cut()` with fixed breaks, the
-#' [clinical groupings][cut_bmi], and for date-times `difftime()` with its `units`. Its constants are stored in the model. Any other function could learn
-#' from held-out rows, as `scale()`, `poly()` and `ns()` do, and is refused. The terms may come to
-#' at most 10,000 columns.
+#' mathematical and rounding functions, `as.numeric()` and its kin, `factor()`, `ordered()`, `cut()`
+#' with fixed breaks, the [clinical groupings][cut_bmi], and for date-times `difftime()` with its
+#' `units`. Its constants are stored in the model. Any other function could learn from held-out
+#' rows, as `scale()`, `poly()` and `ns()` do, and is refused. The terms may come to at most 10,000
+#' columns.
 #'
 #' @section New patients:
-#' Columns are matched by name, and others are ignored, as are those that a selector dropped. A level may be typed in another case if only
-#' one fits; one that training never saw is an error. A missing value is imputed as in training. A
-#' number outside the training range gets a prediction and a warning.
+#' Columns are matched by name, and others are ignored, as are those that a selector dropped. A
+#' level may be typed in another case if only one fits; one that training never saw is an error. A
+#' missing value is imputed as in training. A number outside the training range gets a prediction
+#' and a warning.
 #'
 #' @name prognos-data
 NULL
@@ -54,8 +56,8 @@ most_encoded_columns <- 10000
 #' @param every_row Flag: read the rows without an outcome too, and audit only what can be read?
 #' @returns A list. `outcome`, `variables` and `terms` describe the problem. `rows` are the rows of
 #'   `data` that have an outcome, and for those there are the outcome's `values`, the variables'
-#'   `columns` and the `patient`, counted from 1. `flow` has the counts to report, and `findings` the
-#'   audit's. If any of those is an error the cohort may lack variables, and is not for fitting.
+#'   `columns` and the `patient`, counted from 1. `flow` has the counts to report, and `findings`
+#'   the audit's. If any of those is an error the cohort may lack variables, and is not for fitting.
 #' @noRd
 read_cohort <- function(
   formula,
@@ -125,7 +127,8 @@ read_cohort <- function(
 #' @param rows Integer vector: the rows to learn from.
 #' @param env Environment of the formula.
 #' @inheritParams run_study
-#' @returns A list: the `variables` that are fit to use with their `columns`, and `findings` on the rest.
+#' @returns A list: the `variables` that are fit to use with their `columns`, and `findings` on the
+#'   rest.
 #' @noRd
 read_predictors <- function(expressions, data, rows, env, keep) {
   names <- vapply(
@@ -166,7 +169,8 @@ read_predictors <- function(expressions, data, rows, env, keep) {
 
 #' @param findings A data frame of findings.
 #' @inheritParams run_study
-#' @returns Them, with errors in kept columns as notes, and nothing more on a column that has an error.
+#' @returns Them, with errors in kept columns as notes, and nothing more on a column that has an
+#'   error.
 #' @noRd
 settle_findings <- function(findings, keep) {
   if (!"error" %in% findings$severity) {
@@ -276,7 +280,7 @@ count_flow <- function(outcome, values, patient) {
     if (outcome$type == "numeric") {
       list(mean = mean(values, na.rm = TRUE), sd = stats::sd(values, na.rm = TRUE))
     } else {
-      list(classes = tabulate(code_outcome(outcome, values) + 1, length(outcome$levels)))
+      list(classes = count_classes(code_outcome(outcome, values), length(outcome$levels)))
     }
   )
 }

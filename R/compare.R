@@ -2,12 +2,12 @@
 #'
 #' Tests the difference in a metric between each pair of learners.
 #'
-#' * `"corrected_t"`, the default for resampling designs, is the corrected resampled t-test of Nadeau
-#'   and Bengio (2003) on the differences in each split. It allows for the overlap of the training
-#'   parts, so more repeats never drive its standard error to 0. For the AUC it is too bold where predictions are
-#'   mostly noise from fitting, so its variance has a floor: that of the paired patients, times 2.5
-#'   times that share of noise. A metric that is not a mean over splits, such as the calibration slope,
-#'   has only the paired patients' variance, widened for refitting.
+#' * `"corrected_t"`, the default for resampling designs, is the corrected resampled t-test of
+#'   Nadeau and Bengio (2003) on the differences in each split. It allows for the overlap of the
+#'   training parts, so more repeats never drive its standard error to 0. For the AUC it is too bold
+#'   where predictions are mostly noise from fitting, so its variance has a floor: that of the
+#'   paired patients, times 2.25 times that share of noise. A metric that is not a mean over splits,
+#'   such as the calibration slope, has only the paired patients' variance, widened for refitting.
 #' * `"paired"`, the default for one held-out part, for sites and for bare risks, compares patient
 #'   by patient: DeLong's test for the AUC, the paired differences for a loss, and otherwise a
 #'   paired bootstrap. It compares the fitted models, not the procedures that fitted them.
@@ -104,7 +104,7 @@ compare_learners <- function(
 #' @returns A string: the method.
 #' @noRd
 check_comparison <- function(method, scored) {
-  has_splits <- length(unique(scored$split)) > 1
+  has_splits <- count_runs(scored$split) > 1
   is_paired <- !has_splits || isTRUE(scored$study$design$is_paired)
   allowed <- c(if (is_paired) "paired", if (has_splits) c("corrected_t", "friedman"))
   check_choice(method %||% allowed[[1]], allowed, arg = "method")
@@ -197,12 +197,12 @@ test_paired <- function(scored, metrics, pairs, level) {
 }
 
 #' @inheritParams metric_by_split
-#' @returns A list of double vectors by pair: the `estimate` of the difference, and its `variance` from
-#'   the sampling of patients.
+#' @returns A list of double vectors by pair: the `estimate` of the difference, and its `variance`
+#'   from the sampling of patients.
 #' @noRd
 paired_differences <- function(scored, metrics, pairs) {
   request <- metric_requests(metrics)[[1]]
-  n <- length(scored$truth) / length(unique(scored$repetition))
+  n <- length(scored$truth) / count_runs(scored$repetition)
   each <- lapply(rlang::set_names(unique(c(pairs))), function(label) {
     view <- view_for(scored, label, request)
     line <- metric_lines(scored, label, metrics, n)

@@ -1,11 +1,12 @@
 #' Define a clinical outcome
 #'
-#' * `outcome_mcid()`: did the score improve by at least the minimal clinically important difference?
-#'   That is half the standard deviation of the changes, unless you give it. Patients who start too
-#'   near the `best` score cannot reach it; they are flagged with a warning. The baseline score then
-#'   predicts the outcome for that reason alone, so compare any model with one of the baseline only.
-#' * `outcome_transition()`: did the patient move to a better class? Those who start in the best class
-#'   cannot, and get `NA`, so a study leaves them out and counts them.
+#' * `outcome_mcid()`: did the score improve by at least the minimal clinically important
+#'   difference? That is half the standard deviation of the changes, unless you give it. Patients
+#'   who start too near the `best` score cannot reach it; they are flagged with a warning. The
+#'   baseline score then predicts the outcome for that reason alone, so compare any model with one
+#'   of the baseline only.
+#' * `outcome_transition()`: did the patient move to a better class? Those who start in the best
+#'   class cannot, and get `NA`, so a study leaves them out and counts them.
 #' * `outcome_split()`: is the value above a cut, as for a long stay? A split loses information, so
 #'   consider modelling the number itself.
 #'
@@ -15,8 +16,8 @@
 #' @param mcid `NULL`, or a number above 0.
 #' @param direction String: are `"higher"` or `"lower"` scores better?
 #' @param best `NULL`, or a number: the scale's best score.
-#' @param cuts Numeric vector: the least score of each class but the lowest. `"barthel"` is the modified
-#'   Barthel index's classes 0-24, 25-49, 50-74, 75-89 and 90-100.
+#' @param cuts Numeric vector: the least score of each class but the lowest. `"barthel"` is the
+#'   modified Barthel index's classes 0-24, 25-49, 50-74, 75-89 and 90-100.
 #' @param at A number, or `"median"`.
 #' @returns A logical vector, with `NA` where a score is missing. From `outcome_mcid()` it has the
 #'   attributes `mcid` and, with `best`, `ceiling`; from `outcome_split()`, the attribute `at`.
@@ -45,7 +46,8 @@ check_measurements <- function(x, size = NULL, range = c(-Inf, Inf), arg = rlang
   wrong <- which(values < range[1] | values > range[2])
   if (length(wrong) > 0) {
     stop_prognos(c(
-      "{.arg {arg}} is {values[wrong[1]]} in row {wrong[1]}, and must be from {range[1]} to {range[2]}.",
+      "{.arg {arg}} is {values[wrong[1]]} in row {wrong[1]}, and must be from {range[1]} to \\
+       {range[2]}.",
       i = "Check its units, and make a code for unknown {.code NA}."
     ))
   }
@@ -76,7 +78,8 @@ outcome_mcid <- function(baseline, follow_up, mcid = NULL, direction = "higher",
   }
   if (any(ceiling, na.rm = TRUE)) {
     warn_prognos(
-      "{sum(ceiling, na.rm = TRUE)} patient{?s} start{?s/} too near {best} to improve by {signif(mcid, 3)}."
+      "{sum(ceiling, na.rm = TRUE)} patient{?s} start{?s/} too near {best} to improve by \\
+       {signif(mcid, 3)}."
     )
   }
   structure(gain >= needed, mcid = mcid, ceiling = ceiling)

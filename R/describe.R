@@ -1,17 +1,17 @@
 #' Describe a cohort: "Table 1"
 #'
-#' Each predictor by outcome, with its missing values and a test; the Spearman correlations among the
-#' predictors; and the patients who are included beside those who are not.
+#' Each predictor by outcome, with its missing values and a test; the Spearman correlations among
+#' the predictors; and the patients who are included beside those who are not.
 #'
-#' A number is given as its mean (SD) and tested by Student's t or analysis of variance if Shapiro and
-#' Wilk's test finds it normal in every group (p over 0.05, with 3 to 5,000 values). Otherwise, and
-#' for an ordered category, the test is Mann and Whitney's or Kruskal and Wallis's, and a number is
-#' given as its median (quartiles). Other categories get the chi-square test; a 2 by 2 table gets
+#' A number is given as its mean (SD) and tested by Student's t or analysis of variance if Shapiro
+#' and Wilk's test finds it normal in every group (p over 0.05, with 3 to 5,000 values). Otherwise,
+#' and for an ordered category, the test is Mann and Whitney's or Kruskal and Wallis's, and a number
+#' is given as its median (quartiles). Other categories get the chi-square test; a 2 by 2 table gets
 #' Yates's correction if an expected count is under 5, and Fisher's test if one is under 1 or there
 #' are under 40 rows. Against a numeric outcome the tests are Spearman's and Kruskal and Wallis's.
 #'
-#' The tests take rows to be independent and are not adjusted. They describe; to choose variables, use
-#' a [selector][selectors] inside the study. Identifiers and free text are left out.
+#' The tests take rows to be independent and are not adjusted. They describe; to choose variables,
+#' use a [selector][selectors] inside the study. Identifiers and free text are left out.
 #'
 #' @inheritParams run_study
 #' @param included `NULL`, or a logical vector with one value for each row. Rows without an outcome
@@ -20,11 +20,11 @@
 #' @param x,object A `prognos_description`.
 #' @param what String: `"table"`, `"excluded"`, `"correlations"` or `"collinear"`.
 #' @param ... Must be empty.
-#' @returns A `prognos_description` object, whose `autoplot()` and `plot()` draw the correlations. For
-#'   `"table"` and `"excluded"`, `tidy()` gives a data frame with a row for each number or level:
-#'   `variable`, `level`, `statistic`, a column of text for `all` and for each group, `missing`,
-#'   `normality.p` (the least in any group), `test` and `p.value`. For the others it gives `variable_1`,
-#'   `variable_2` and `rho`.
+#' @returns A `prognos_description` object, whose `autoplot()` and `plot()` draw the correlations.
+#'   For `"table"` and `"excluded"`, `tidy()` gives a data frame with a row for each number or
+#'   level: `variable`, `level`, `statistic`, a column of text for `all` and for each group,
+#'   `missing`, `normality.p` (the least in any group), `test` and `p.value`. For the others it
+#'   gives `variable_1`, `variable_2` and `rho`.
 #' @examples
 #' description <- describe_cohort(type ~ ., MASS::Pima.tr2)
 #' description

@@ -11,9 +11,10 @@ patients_for_optimism <- 5
 #' optimism: each resample's model on its own rows, less the same model on the original rows. That
 #' correction fails for a model that can memorise (a forest on noise gets an AUC of 0.93). So other
 #' learners, regressions with under 5 events for each column, and a `"selected"` that can choose
-#' any of those are scored out of bag, which errs towards pessimism. Even for a regression the correction leaves an AUC on noise a few hundredths above 0.5, which
-#' [design_nested()] does not. `print()` says which is which.
-#' [augment()][augment.prognos_study], the curves and comparisons always use out-of-bag rows.
+#' any of those are scored out of bag, which errs towards pessimism. Even for a regression the
+#' correction leaves an AUC on noise a few hundredths above 0.5, which [design_nested()] does not.
+#' `print()` says which is which. [augment()][augment.prognos_study], the curves and comparisons
+#' always use out-of-bag rows.
 #'
 #' @param resamples Whole number.
 #' @inheritParams designs

@@ -38,7 +38,8 @@ outer_splits.prognos_by_site <- function(design, cohort, seed) {
     scarce <- scarcest_class(cohort, split$train)
     if (length(split$train) > 0 && scarce$n < 2) {
       stop_prognos(
-        "Without site {.val {format(site[split$test[1]])}}, too few patients have {.var {cohort$outcome$name}} = {.val {scarce$label}} to train on."
+        "Without site {.val {format(site[split$test[1]])}}, too few patients have \\
+         {.var {cohort$outcome$name}} = {.val {scarce$label}} to train on."
       )
     }
     if (length(split$train) == 0) {

@@ -4,6 +4,24 @@
 variance_draws <- 200
 repeats_drawn_on <- 10
 
+#' @param run Integer vector from 0, in order: each row's split or repeat.
+#' @returns Integer vector: the rows in each run that has any.
+#' @noRd
+run_sizes <- function(run) {
+  if (run[1] == run[length(run)]) {
+    return(length(run))
+  }
+  size <- tabulate(run + 1L)
+  size[size > 0]
+}
+
+#' @inheritParams run_sizes
+#' @returns An integer.
+#' @noRd
+count_runs <- function(run) {
+  length(run_sizes(run))
+}
+
 #' @param scored A scored list.
 #' @param label String: a learner.
 #' @param request A list.
@@ -40,8 +58,7 @@ view_for <- function(scored, label, request) {
 #'   runs' `size`; and any `influence`.
 #' @noRd
 evaluate_runs <- function(view, run, threads, influence = FALSE) {
-  size <- tabulate(run + 1L)
-  size <- size[size > 0]
+  size <- run_sizes(run)
   found <- call_core(
     pg_r_evaluate,
     c(view, list(size = size, influence = influence, threads = threads))
@@ -150,7 +167,7 @@ variance_of_influence <- function(scored, influence) {
       scored$patient + scored$repetition * as.double(max(scored$patient))
     )
   }
-  repeats <- length(unique(scored$repetition))
+  repeats <- count_runs(scored$repetition)
   patients <- length(influence) / repeats
   sum(influence^2) / repeats * if (is.null(scored$group)) 1 else patients / (patients - 1)
 }
@@ -204,14 +221,14 @@ estimate_request <- function(scored, label, request, wanted = TRUE, draws = vari
 #' @returns A flag.
 #' @noRd
 has_splits_in_repeat <- function(scored) {
-  length(unique(scored$split)) > length(unique(scored$repetition))
+  count_runs(scored$split) > count_runs(scored$repetition)
 }
 
 #' The variance of a mean of AUCs within splits
 #'
-#' Random folds are alike, so the pooled variance serves, scaled by the pairs of patients that lie within
-#' a split. Sites and the user's own splits may differ, so there each split's own variance is used, or
-#' where it has none, the most that it could be.
+#' Random folds are alike, so the pooled variance serves, scaled by the pairs of patients that lie
+#' within a split. Sites and the user's own splits may differ, so there each split's own variance is
+#' used, or where it has none, the most that it could be.
 #'
 #' @inheritParams point_estimates
 #' @param estimate,pooled Numbers: the AUC, and the variance of a repeat's pooled one.
@@ -249,7 +266,7 @@ auc_within_splits <- function(scored, view, estimate, pooled, by_repeat) {
 #' @returns A number: the share of all the scored rows that one repeat has.
 #' @noRd
 repeat_share <- function(scored) {
-  repeats <- sum(tabulate(scored$repetition) > 0)
+  repeats <- count_runs(scored$repetition)
   if (repeats == 1) 1 else length(scored$position) / repeats / length(unique(scored$position))
 }
 
@@ -292,7 +309,7 @@ metric_lines <- function(scored, label, metrics, n) {
 #' @returns Numeric matrix: each metric in each split.
 #' @noRd
 split_estimates <- function(scored, label, metrics) {
-  values <- matrix(NA_real_, nrow(metrics), length(unique(scored$split)))
+  values <- matrix(NA_real_, nrow(metrics), count_runs(scored$split))
   for (request in metric_requests(metrics)) {
     found <- evaluate_runs(view_for(scored, label, request), scored$split, scored$threads)
     values[request$rows, ] <- found$value[metrics$index[request$rows], ]

@@ -149,7 +149,8 @@ align_constant <- function(value, spec) {
   level <- match_levels(tidy_text(as_level_text(value), spec$name), spec$levels)
   if (anyNA(level)) {
     stop_prognos(c(
-      "{.arg formula} compares {.var {spec$name}} with {.val {value[is.na(level)]}}, which it never is.",
+      "{.arg formula} compares {.var {spec$name}} with {.val {value[is.na(level)]}}, which it \\
+       never is.",
       i = "Its levels are {.val {spec$levels}}."
     ))
   }

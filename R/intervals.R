@@ -21,8 +21,8 @@ refit_factors <- function(scored, label) {
 }
 
 #' @inheritParams refit_factors
-#' @returns Named numbers: the share of the `predictions`' and the `losses`' variance that is noise from
-#'   fitting; 1 where that cannot be told.
+#' @returns Named numbers: the share of the `predictions`' and the `losses`' variance that is noise
+#'   from fitting; 1 where that cannot be told.
 #' @noRd
 refit_noise <- function(scored, label) {
   study <- scored$study

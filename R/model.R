@@ -5,9 +5,9 @@
 #' that. `final_model()` takes a model that a study fitted in the same way.
 #'
 #' A model is plain R data, which can be saved with [saveRDS()] and sent elsewhere. It holds no
-#' patients' rows unless its learner needs them (nearest neighbours, dynamic selection, matching imputation, and the SVM
-#' with the `"rbf"` kernel) or is your own, and then its `print()` says so. It does hold each
-#' predictor's levels, median and range.
+#' patients' rows unless its learner needs them (nearest neighbours, dynamic selection, matching
+#' imputation, and the SVM with the `"rbf"` kernel) or is your own, and then its `print()` says so.
+#' It does hold each predictor's levels, median and range.
 #'
 #' @inheritParams run_study
 #' @param learner For `fit_model()`, a learner such as [learner_glm()]. For `final_model()`, a

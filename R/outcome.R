@@ -56,10 +56,10 @@ learn_outcome_column <- function(column, name, event) {
   }
   spec <- learn_column(column, name)
   values <- read_column(column, spec, seq_len(NROW(column)))
-  observed <- sort(unique(values))
-  if (length(observed) < 2) {
+  ends <- c(min(values, Inf, na.rm = TRUE), max(values, -Inf, na.rm = TRUE))
+  if (ends[1] >= ends[2]) {
     stop_prognos(
-      "The outcome {.var {name}} is {if (length(observed)) 'the same' else 'missing'} in every row."
+      "The outcome {.var {name}} is {if (ends[1] == Inf) 'missing' else 'the same'} in every row."
     )
   }
   if (spec$kind == "date") {
@@ -68,12 +68,14 @@ learn_outcome_column <- function(column, name, event) {
   if (spec$kind %in% category_kinds) {
     found <- audit_categories(column, spec, values)
     if (!is.null(found)) stop_prognos("{found$detail}")
-  } else if (length(observed) == 2) {
-    spec[c("kind", "levels")] <- list("nominal", as_level_text(observed))
-    values <- match(values, observed) - 1
+  } else if (sum(values == ends[1], na.rm = TRUE) == sum(values != ends[2], na.rm = TRUE)) {
+    spec[c("kind", "levels")] <- list("nominal", as_level_text(ends))
+    if (!identical(ends, c(0, 1))) values <- as.double(values == ends[2])
   }
   spec$type <- outcome_types[[if (is.null(spec$levels)) 3 else min(length(spec$levels) - 1, 2)]]
-  counts <- if (spec$type != "numeric") rlang::set_names(tabulate(values + 1), spec$levels)
+  counts <- if (spec$type != "numeric") {
+    rlang::set_names(count_classes(values, length(spec$levels)), spec$levels)
+  }
   check_outcome_type(spec, event, counts)
   if (spec$type == "binary") {
     spec$event <- find_event(spec, event, counts)
@@ -269,4 +271,13 @@ pick_prediction_columns <- function(x, outcome, what) {
     )
   }
   as.matrix(as.data.frame(x)[position])
+}
+
+#' @param values Double vector of classes from 0, or `NA`.
+#' @param n_classes Integer.
+#' @returns Integer vector: the rows in each class.
+#' @noRd
+count_classes <- function(values, n_classes) {
+  later <- tabulate(values, n_classes - 1)
+  c(length(values) - (if (anyNA(values)) sum(is.na(values)) else 0L) - sum(later), later)
 }

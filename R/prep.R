@@ -79,17 +79,18 @@ prep_smote <- function(k = 5, copies = 1) {
 #' * `"median"` and `"mean"` fill a number with that statistic of the training part, an ordered
 #'   category with its median level, and any other with its commonest level.
 #' * `"class_median"`, as in the AITIA paper, gives a training row the median of its own class. A
-#'   held-out or new patient, whose class must not be known, gets the overall median. This writes the
-#'   outcome into the training rows, so it usually predicts worse.
-#' * `"pmm"` is chained predictive mean matching, as in mice: a gap takes the observed value of one of
-#'   the `donors` whose predicted value is nearest. The outcome is not used, so a new patient is
-#'   completed in the same way, and gets the same answer alone as in a batch. Each regression reads up
-#'   to 40 of the most correlated columns. The model holds the donors' values.
+#'   held-out or new patient, whose class must not be known, gets the overall median. This writes
+#'   the outcome into the training rows, so it usually predicts worse.
+#' * `"pmm"` is chained predictive mean matching, as in mice: a gap takes the observed value of one
+#'   of the `donors` whose predicted value is nearest. The outcome is not used, so a new patient is
+#'   completed in the same way, and gets the same answer alone as in a batch. Each regression reads
+#'   up to 40 of the most correlated columns. The model holds the donors' values.
 #'
 #' @param method Character vector: see above.
-#' @param copies Whole number. With `"pmm"`, more than 1 is multiple imputation: the learner is fitted
-#'   to each completed table, and its predictions are averaged.
-#' @param indicators Logical flag: add a predictor that marks the gaps of each variable that has any?
+#' @param copies Whole number. With `"pmm"`, more than 1 is multiple imputation: the learner is
+#'   fitted to each completed table, and its predictions are averaged.
+#' @param indicators Logical flag: add a predictor that marks the gaps of each variable that has
+#'   any?
 #' @param donors,sweeps Whole numbers, for `"pmm"`: the nearest donors to draw from, and the passes
 #'   over the variables.
 #' @inherit prep return

@@ -1,20 +1,20 @@
 #' Run steps or a selector alone, on all the rows
 #'
-#' These are for looking: at a completed table, or at a selector's candidates with clinicians. Do not
-#' validate a model on what they give, as every patient has shaped it; put the steps in
+#' These are for looking: at a completed table, or at a selector's candidates with clinicians. Do
+#' not validate a model on what they give, as every patient has shaped it; put the steps in
 #' [run_study()] for that.
 #'
 #' @inheritParams run_study
 #' @param prep List of [steps][prep], with one value for each setting.
 #' @param selector A [selector][selectors]. Each of several values of `size` gives a set.
-#' @returns From `prepare_cohort()`, a data frame of the prepared predictors and the outcome, with the
-#'   column `.copy` if a step makes several. A binned number is its bin, from 0.
+#' @returns From `prepare_cohort()`, a data frame of the prepared predictors and the outcome, with
+#'   the column `.copy` if a step makes several. A binned number is its bin, from 0.
 #'
-#'   From `select_variables()`, an object with `print()` and `tidy()` methods. The latter gives a data
-#'   frame: each `variable`, whether it is `selected` at the largest size, and what the selector found
-#'   (`p`, `adjusted_p`, `importance`, `rank`, `fisher`, `relevance` or `votes`). Its `sets` are a named
-#'   list of candidates. For [select_screen()] those are the AITIA paper's: at each `alpha`, every
-#'   largest set of passing variables that has no collinear pair.
+#'   From `select_variables()`, an object with `print()` and `tidy()` methods. The latter gives a
+#'   data frame: each `variable`, whether it is `selected` at the largest size, and what the
+#'   selector found (`p`, `adjusted_p`, `importance`, `rank`, `fisher`, `relevance` or `votes`). Its
+#'   `sets` are a named list of candidates. For [select_screen()] those are the AITIA paper's: at
+#'   each `alpha`, every largest set of passing variables that has no collinear pair.
 #' @examples
 #' head(prepare_cohort(type ~ ., MASS::Pima.tr2, prep_impute("pmm"), seed = 1))
 #' select_variables(type ~ ., MASS::Pima.tr2, select_taga(size = 2:4))
@@ -194,7 +194,8 @@ independent_sets <- function(cohort, p, screen) {
         sets <- Filter(is_maximal, unique(c(sets, rivals)))
         if (length(sets) > most) {
           stop_prognos(
-            "There are over {most} sets at {.arg alpha} = {alpha}. Lower it, or raise {.arg collinear}."
+            "There are over {most} sets at {.arg alpha} = {alpha}. Lower it, or raise \\
+             {.arg collinear}."
           )
         }
       }

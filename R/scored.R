@@ -187,7 +187,7 @@ scored_from_vectors <- function(truth, risk, event, group, seed, threads, outcom
 learn_truth <- function(truth, event) {
   truth <- as_plain_column(truth, "truth")
   seen <- if (is.numeric(truth) && !is.object(truth)) {
-    unique(suppressWarnings(range(truth, na.rm = TRUE)))
+    unique(suppressWarnings(c(min(truth, na.rm = TRUE), max(truth, na.rm = TRUE))))
   } else {
     stats::na.omit(unique(clean_column(unique(truth), "truth", match(unique(truth), truth))))
   }

@@ -4,13 +4,14 @@
 #'   kept, for each learner with a [selector][selectors]. A variable that comes and goes is not
 #'   established by this cohort.
 #' * `rank_sets()` ranks the sets of [select_sets()] within each learner, by their best inner score
-#'   averaged over the training parts, and adds the ranks over learners, as the AITIA paper did. Ties
-#'   go to the smaller set.
+#'   averaged over the training parts, and adds the ranks over learners, as the AITIA paper did.
+#'   Ties go to the smaller set.
 #'
 #' @param study A `prognos_study`.
 #' @returns An object with `print()` and `tidy()` methods, and for the frequencies `autoplot()` and
-#'   `plot()`. `tidy()` gives a data frame: `learner`, `variable`, `frequency` and whether it is in the
-#'   `final` model; or `set`, `size`, a column of ranks for each learner, and `rank_sum`, best first.
+#'   `plot()`. `tidy()` gives a data frame: `learner`, `variable`, `frequency` and whether it is in
+#'   the `final` model; or `set`, `size`, a column of ranks for each learner, and `rank_sum`, best
+#'   first.
 #' @examples
 #' sets <- select_sets(list(expert = c("glu", "bmi", "age"), cheap = c("age", "npreg")))
 #' study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), sets, seed = 1)

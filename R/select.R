@@ -5,22 +5,23 @@
 #' variables. Several values of `size` are tuned. [selection_frequency()] shows how often each
 #' variable was chosen, and [select_variables()] runs a selector alone.
 #'
-#' * `select_screen()` tests each variable against the outcome on its observed values: by ranks (Mann
-#'   and Whitney, Kruskal and Wallis, or Spearman) or by means, and a category by chi-square. These
-#'   are large-sample tests without continuity correction. P-values
-#'   are adjusted by Westfall and Young's step-down permutation method. With no permutations they are
-#'   not adjusted, and a sparse 2 by 2 table gets Fisher's exact test. Those that pass are taken in
-#'   order, skipping any that is correlated with one already taken. If none passes, the model
-#'   predicts the same for everyone.
+#' * `select_screen()` tests each variable against the outcome on its observed values: by ranks
+#'   (Mann and Whitney, Kruskal and Wallis, or Spearman) or by means, and a category by chi-square.
+#'   These are large-sample tests without continuity correction. P-values are adjusted by Westfall
+#'   and Young's step-down permutation method. With no permutations they are not adjusted, and a
+#'   sparse 2 by 2 table gets Fisher's exact test. Those that pass are taken in order, skipping any
+#'   that is correlated with one already taken. If none passes, the model predicts the same for
+#'   everyone.
 #' * `select_taga()` takes the `pool` variables with the best Fisher scores, and of those the subset
-#'   with the most information about the outcome and the least about each other (mRMR). It tries every
-#'   subset if there are at most 100,000; otherwise, or if `runs` is given, it takes the vote of runs
-#'   of the tabu asexual genetic search (Salesi et al., 2021).
+#'   with the most information about the outcome and the least about each other (mRMR). It tries
+#'   every subset if there are at most 100,000; otherwise, or if `runs` is given, it takes the vote
+#'   of runs of the tabu asexual genetic search (Salesi et al., 2021).
 #' * `select_rfe()` is recursive elimination: a forest ranks the variables by out-of-bag permutation
-#'   importance, the worst share `drop` goes, and the rest are ranked afresh.
-#' * `select_sets()` chooses among named sets, such as an expert's, by the inner score. [rank_sets()]
-#'   gives their rank sums. Fix the sets before looking at this cohort's outcomes: sets that were found
-#'   on the same patients make the estimates too good.
+#'   importance, the worst share `drop` goes, and the rest are ranked afresh. Its trees do not
+#'   split a node with under 4% of the rows.
+#' * `select_sets()` chooses among named sets, such as an expert's, by the inner score.
+#'   [rank_sets()] gives their rank sums. Fix the sets before looking at this cohort's outcomes:
+#'   sets that were found on the same patients make the estimates too good.
 #'
 #' @param size Numeric vector of whole numbers: the most variables to keep, besides those forced in.
 #' @param alpha Numeric vector: the p-value to fall below; 1 passes every variable.
@@ -88,7 +89,8 @@ select_screen <- function(
   least <- if (is_range(alpha)) alpha$lower else min(alpha)
   if (permutations > 0 && least <= 1 / (permutations + 1)) {
     stop_prognos(
-      "With {permutations} {.arg permutations} no p-value can fall below an {.arg alpha} of {least}."
+      "With {permutations} {.arg permutations} no p-value can fall below an {.arg alpha} of \\
+       {least}."
     )
   }
   new_ranked_selector(
@@ -109,6 +111,7 @@ select_rfe <- function(size = c(2, 4, 8, 16, 32), trees = 200, drop = 0.3, force
     learner = "forest",
     relative_mtry = 1,
     min_node = 5,
+    min_share = 0.04,
     until = if (is_range(size)) size$lower else min(size)
   )
   ranking <- new_step(

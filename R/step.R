@@ -74,13 +74,15 @@ check_prep <- function(prep) {
   too_early <- makers[step_flags(prep, "needs_complete") & seq_along(prep) < max(filler, 0)]
   if (length(too_early) > 0) {
     stop_prognos(
-      "{.fn {too_early[1]}} needs complete rows, so it must come after {.fn prep_impute} in {.arg prep}."
+      "{.fn {too_early[1]}} needs complete rows, so it must come after {.fn prep_impute} in \\
+       {.arg prep}."
     )
   }
   filled_by <- which(step_flags(prep, "fills_gaps") | step_flags(prep, "needs_complete"))
   if (match("prep_drop_missing", makers, 0) > min(filled_by, Inf)) {
     stop_prognos(
-      "{.fn prep_drop_missing} must come before {.fn {makers[filled_by[1]]}}, after which nothing is missing."
+      "{.fn prep_drop_missing} must come before {.fn {makers[filled_by[1]]}}, after which \\
+       nothing is missing."
     )
   }
   prep
@@ -140,7 +142,8 @@ variable_ids <- function(wanted, variables, maker) {
   )
   if (length(absent) > 0) {
     stop_prognos(
-      "{.fn {maker}} names {.var {absent}}, which {?is not a predictor/are not predictors} in {.arg formula}."
+      "{.fn {maker}} names {.var {absent}}, which {?is not a predictor/are not predictors} in \\
+       {.arg formula}."
     )
   }
   which(is_own) - 1L

@@ -1,7 +1,7 @@
 #' Times along a surgical pathway, in months
 #'
-#' The six times of the AITIA paper. A month is 30.4375 days, and a negative time is an error. To group
-#' them at tertiles without a leak, use [prep_bin()].
+#' The six times of the AITIA paper. A month is 30.4375 days, and a negative time is an error. To
+#' group them at tertiles without a leak, use [prep_bin()].
 #'
 #' @param onset,presentation,diagnosis,surgery Date vectors of one length.
 #' @param downgrade `NULL`, or a date vector: when the patient was medically downgraded.

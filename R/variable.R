@@ -76,7 +76,8 @@ read_inputs <- function(inputs, data, rows) {
     recoded <- names(labels)[which(labels != spec$labels[names(labels)] %||% NA)]
     if (length(recoded) > 0) {
       stop_prognos(
-        "In {.var {spec$name}}, {.val {recoded[1]}} has another code than in training, and a term uses the codes."
+        "In {.var {spec$name}}, {.val {recoded[1]}} has another code than in training, and a \\
+         term uses the codes."
       )
     }
     values <- read_column(given, spec, rows)

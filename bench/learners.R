@@ -112,7 +112,8 @@ cases <- list(
         shrinkage = 0.5,
         verbose = FALSE
       ),
-      n.trees = 200
+      n.trees = 200,
+      new = "x"
     ),
     scikit = scikit("AdaBoostClassifier(n_estimators=200)")
   ),

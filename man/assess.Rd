@@ -47,7 +47,8 @@ judge against the rest.}
 \item{threshold}{Number: the least risk that counts as the event. Or a rule that chooses one:
 \code{"aitia"}, where sensitivity equals specificity, or \code{"youden"}, where their sum is largest. A
 study chooses on each training part's inner folds, and bare risks on the other nine tenths of
-the patients, so the choice does not flatter the result. An earlier assessment's is kept unless you give one.}
+the patients, so the choice does not flatter the result. An earlier assessment's is kept unless
+you give one.}
 
 \item{by}{\code{NULL}, or subgroups: a vector with one for each row, or in a study a column's name.}
 

@@ -30,8 +30,8 @@ They are then never split between training and held-out parts. It is not a predi
 \link[=audit_cohort]{the audit} refuses them.}
 }
 \value{
-An object with \code{print()} and \code{tidy()} methods. The latter gives a data frame: \code{variable},
-\code{problem}, \code{detail}, and \code{severity}, which is \code{"error"} or \code{"note"}.
+An object with \code{print()} and \code{tidy()} methods. The latter gives a data frame:
+\code{variable}, \code{problem}, \code{detail}, and \code{severity}, which is \code{"error"} or \code{"note"}.
 }
 \description{
 \code{\link[=run_study]{run_study()}} and \code{\link[=fit_model]{fit_model()}} run this audit, stop on its errors and print its notes.
@@ -41,12 +41,12 @@ An object with \code{print()} and \code{tidy()} methods. The latter gives a data
 
 These would make a result wrong. Name a column in \code{keep} to use it on purpose.
 \itemize{
-\item \code{identifier}: a predictor with a value of its own in most rows, such as free text; whole numbers
-that are too regular to be measurements; or one named as a patient's id.
+\item \code{identifier}: a predictor with a value of its own in most rows, such as free text; whole
+numbers that are too regular to be measurements; or one named as a patient's id.
 \item \verb{repeated patients}: with no \code{group}, a column named as a patient's id repeats. If it is not a
 predictor and under a quarter of the rows are repeats, that is only a note.
-\item \code{leak}: a predictor's values or gaps give the outcome exactly, beyond chance. A predictor that is
-merely very good is not refused, as no cut-off tells a leak from a good marker.
+\item \code{leak}: a predictor's values or gaps give the outcome exactly, beyond chance. A predictor that
+is merely very good is not refused, as no cut-off tells a leak from a good marker.
 \item \verb{numbers as text}: because of a decimal comma, or a marker such as "?".
 \item \verb{missing code} in a numeric outcome, such as 9 beside 0 and 1.
 \item \code{unreadable}, such as an infinite value, and \verb{too few patients} for the design. These cannot be
@@ -56,10 +56,11 @@ kept.
 
 \section{Notes}{
 
-\code{constant}; \verb{mostly missing}; \code{collinear} (a correlation over 0.95, or an exact sum of others, on up
-to 400 rows); \verb{rare level} (under 5 rows); \verb{missing code} (such as 999, well beyond the other
-values); \verb{duplicated rows}; \verb{very strong} (it explains over half the variance); \code{follow-up} (its name
-suggests that it is known only afterwards); and \code{spelling} (upper and lower case were merged).
+\code{constant}; \verb{mostly missing}; \code{collinear} (a correlation over 0.95, or an exact sum of others, on
+up to 400 rows); \verb{rare level} (under 5 rows); \verb{missing code} (such as 999, well beyond the other
+values); \verb{duplicated rows}; \verb{very strong} (it explains over half the variance); \code{follow-up} (its
+name suggests that it is known only afterwards); and \code{spelling} (upper and lower case were
+merged).
 }
 
 \examples{

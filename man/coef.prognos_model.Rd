@@ -26,7 +26,8 @@ Poisson model the log of the mean.
 \details{
 \itemize{
 \item A category's term is named as \code{sex = male} or \code{grade >= 3}, and is 1 where that holds and
-otherwise 0. A term that others explain, such as an unpenalised model's first level, has a coefficient of 0.
+otherwise 0. A term that others explain, such as an unpenalised model's first level, has a
+coefficient of 0.
 \item A date is its days since 1970.
 \item A spline adds terms such as \code{pmax(age - 40, 0)^3}.
 \item With several classes there is a column for each; its probability is the exponential of its sum,
@@ -35,7 +36,8 @@ over the total of those.
 those on their own scales, the mean is \code{hurdle + p * r / (1 - exp(-r))}.
 }
 
-A missing value is first filled as in training; the attribute \code{"fill"} has those values, unless they come from matching or follow binning.
+A missing value is first filled as in training; the attribute \code{"fill"} has those values, unless
+they come from matching or follow binning.
 }
 \examples{
 coef(fit_model(type ~ glu + bmi, MASS::Pima.tr, learner_glm()))

@@ -34,7 +34,8 @@ method of \code{\link[=p.adjust]{p.adjust()}}.}
 \item{threshold}{Number: the least risk that counts as the event. Or a rule that chooses one:
 \code{"aitia"}, where sensitivity equals specificity, or \code{"youden"}, where their sum is largest. A
 study chooses on each training part's inner folds, and bare risks on the other nine tenths of
-the patients, so the choice does not flatter the result. An earlier assessment's is kept unless you give one.}
+the patients, so the choice does not flatter the result. An earlier assessment's is kept unless
+you give one.}
 
 \item{level}{Number between 0 and 1: the intervals' confidence.}
 
@@ -50,12 +51,12 @@ Tests the difference in a metric between each pair of learners.
 }
 \details{
 \itemize{
-\item \code{"corrected_t"}, the default for resampling designs, is the corrected resampled t-test of Nadeau
-and Bengio (2003) on the differences in each split. It allows for the overlap of the training
-parts, so more repeats never drive its standard error to 0. For the AUC it is too bold where predictions are
-mostly noise from fitting, so its variance has a floor: that of the paired patients, times 2.5
-times that share of noise. A metric that is not a mean over splits, such as the calibration slope,
-has only the paired patients' variance, widened for refitting.
+\item \code{"corrected_t"}, the default for resampling designs, is the corrected resampled t-test of
+Nadeau and Bengio (2003) on the differences in each split. It allows for the overlap of the
+training parts, so more repeats never drive its standard error to 0. For the AUC it is too bold
+where predictions are mostly noise from fitting, so its variance has a floor: that of the
+paired patients, times 2.25 times that share of noise. A metric that is not a mean over splits,
+such as the calibration slope, has only the paired patients' variance, widened for refitting.
 \item \code{"paired"}, the default for one held-out part, for sites and for bare risks, compares patient
 by patient: DeLong's test for the AUC, the paired differences for a loss, and otherwise a
 paired bootstrap. It compares the fitted models, not the procedures that fitted them.

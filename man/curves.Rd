@@ -84,7 +84,8 @@ judge against the rest.}
 \item{threshold}{Number: the least risk that counts as the event. Or a rule that chooses one:
 \code{"aitia"}, where sensitivity equals specificity, or \code{"youden"}, where their sum is largest. A
 study chooses on each training part's inner folds, and bare risks on the other nine tenths of
-the patients, so the choice does not flatter the result. An earlier assessment's is kept unless you give one.}
+the patients, so the choice does not flatter the result. An earlier assessment's is kept unless
+you give one.}
 }
 \value{
 An object with \code{print()}, \code{autoplot()}, \code{plot()} and \code{tidy()} methods. The last gives a

@@ -28,8 +28,8 @@ outcome_split(x, at = "median")
 
 \item{best}{\code{NULL}, or a number: the scale's best score.}
 
-\item{cuts}{Numeric vector: the least score of each class but the lowest. \code{"barthel"} is the modified
-Barthel index's classes 0-24, 25-49, 50-74, 75-89 and 90-100.}
+\item{cuts}{Numeric vector: the least score of each class but the lowest. \code{"barthel"} is the
+modified Barthel index's classes 0-24, 25-49, 50-74, 75-89 and 90-100.}
 
 \item{at}{A number, or \code{"median"}.}
 }
@@ -39,12 +39,13 @@ attributes \code{mcid} and, with \code{best}, \code{ceiling}; from \code{outcome
 }
 \description{
 \itemize{
-\item \code{outcome_mcid()}: did the score improve by at least the minimal clinically important difference?
-That is half the standard deviation of the changes, unless you give it. Patients who start too
-near the \code{best} score cannot reach it; they are flagged with a warning. The baseline score then
-predicts the outcome for that reason alone, so compare any model with one of the baseline only.
-\item \code{outcome_transition()}: did the patient move to a better class? Those who start in the best class
-cannot, and get \code{NA}, so a study leaves them out and counts them.
+\item \code{outcome_mcid()}: did the score improve by at least the minimal clinically important
+difference? That is half the standard deviation of the changes, unless you give it. Patients
+who start too near the \code{best} score cannot reach it; they are flagged with a warning. The
+baseline score then predicts the outcome for that reason alone, so compare any model with one
+of the baseline only.
+\item \code{outcome_transition()}: did the patient move to a better class? Those who start in the best
+class cannot, and get \code{NA}, so a study leaves them out and counts them.
 \item \code{outcome_split()}: is the value above a cut, as for a long stay? A split loses information, so
 consider modelling the number itself.
 }

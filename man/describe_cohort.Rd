@@ -42,26 +42,26 @@ are always excluded.}
 \item{...}{Must be empty.}
 }
 \value{
-A \code{prognos_description} object, whose \code{autoplot()} and \code{plot()} draw the correlations. For
-\code{"table"} and \code{"excluded"}, \code{tidy()} gives a data frame with a row for each number or level:
-\code{variable}, \code{level}, \code{statistic}, a column of text for \code{all} and for each group, \code{missing},
-\code{normality.p} (the least in any group), \code{test} and \code{p.value}. For the others it gives \code{variable_1},
-\code{variable_2} and \code{rho}.
+A \code{prognos_description} object, whose \code{autoplot()} and \code{plot()} draw the correlations.
+For \code{"table"} and \code{"excluded"}, \code{tidy()} gives a data frame with a row for each number or
+level: \code{variable}, \code{level}, \code{statistic}, a column of text for \code{all} and for each group,
+\code{missing}, \code{normality.p} (the least in any group), \code{test} and \code{p.value}. For the others it
+gives \code{variable_1}, \code{variable_2} and \code{rho}.
 }
 \description{
-Each predictor by outcome, with its missing values and a test; the Spearman correlations among the
-predictors; and the patients who are included beside those who are not.
+Each predictor by outcome, with its missing values and a test; the Spearman correlations among
+the predictors; and the patients who are included beside those who are not.
 }
 \details{
-A number is given as its mean (SD) and tested by Student's t or analysis of variance if Shapiro and
-Wilk's test finds it normal in every group (p over 0.05, with 3 to 5,000 values). Otherwise, and
-for an ordered category, the test is Mann and Whitney's or Kruskal and Wallis's, and a number is
-given as its median (quartiles). Other categories get the chi-square test; a 2 by 2 table gets
+A number is given as its mean (SD) and tested by Student's t or analysis of variance if Shapiro
+and Wilk's test finds it normal in every group (p over 0.05, with 3 to 5,000 values). Otherwise,
+and for an ordered category, the test is Mann and Whitney's or Kruskal and Wallis's, and a number
+is given as its median (quartiles). Other categories get the chi-square test; a 2 by 2 table gets
 Yates's correction if an expected count is under 5, and Fisher's test if one is under 1 or there
 are under 40 rows. Against a numeric outcome the tests are Spearman's and Kruskal and Wallis's.
 
-The tests take rows to be independent and are not adjusted. They describe; to choose variables, use
-a \link[=selectors]{selector} inside the study. Identifiers and free text are left out.
+The tests take rows to be independent and are not adjusted. They describe; to choose variables,
+use a \link[=selectors]{selector} inside the study. Identifiers and free text are left out.
 }
 \examples{
 description <- describe_cohort(type ~ ., MASS::Pima.tr2)

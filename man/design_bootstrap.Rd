@@ -26,9 +26,10 @@ For a regression learner the estimate is the final model's apparent performance 
 optimism: each resample's model on its own rows, less the same model on the original rows. That
 correction fails for a model that can memorise (a forest on noise gets an AUC of 0.93). So other
 learners, regressions with under 5 events for each column, and a \code{"selected"} that can choose
-any of those are scored out of bag, which errs towards pessimism. Even for a regression the correction leaves an AUC on noise a few hundredths above 0.5, which
-\code{\link[=design_nested]{design_nested()}} does not. \code{print()} says which is which.
-\link[=augment.prognos_study]{augment()}, the curves and comparisons always use out-of-bag rows.
+any of those are scored out of bag, which errs towards pessimism. Even for a regression the
+correction leaves an AUC on noise a few hundredths above 0.5, which \code{\link[=design_nested]{design_nested()}} does not.
+\code{print()} says which is which. \link[=augment.prognos_study]{augment()}, the curves and comparisons
+always use out-of-bag rows.
 }
 \examples{
 run_study(type ~ ., MASS::Pima.tr, learner_glm(), design = design_bootstrap(50), seed = 1)

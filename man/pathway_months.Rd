@@ -17,8 +17,8 @@ A data frame: \code{chronicity} (onset to surgery), \code{to_presentation} (from
 \code{downgraded} (downgrade to surgery).
 }
 \description{
-The six times of the AITIA paper. A month is 30.4375 days, and a negative time is an error. To group
-them at tertiles without a leak, use \code{\link[=prep_bin]{prep_bin()}}.
+The six times of the AITIA paper. A month is 30.4375 days, and a negative time is an error. To
+group them at tertiles without a leak, use \code{\link[=prep_bin]{prep_bin()}}.
 }
 \examples{
 day <- as.Date("2020-01-01")

@@ -15,10 +15,11 @@ prep_impute(
 \arguments{
 \item{method}{Character vector: see above.}
 
-\item{copies}{Whole number. With \code{"pmm"}, more than 1 is multiple imputation: the learner is fitted
-to each completed table, and its predictions are averaged.}
+\item{copies}{Whole number. With \code{"pmm"}, more than 1 is multiple imputation: the learner is
+fitted to each completed table, and its predictions are averaged.}
 
-\item{indicators}{Logical flag: add a predictor that marks the gaps of each variable that has any?}
+\item{indicators}{Logical flag: add a predictor that marks the gaps of each variable that has
+any?}
 
 \item{donors, sweeps}{Whole numbers, for \code{"pmm"}: the nearest donors to draw from, and the passes
 over the variables.}
@@ -31,12 +32,12 @@ A \code{prognos_step} object, for the \code{prep} list of a study or a learner.
 \item \code{"median"} and \code{"mean"} fill a number with that statistic of the training part, an ordered
 category with its median level, and any other with its commonest level.
 \item \code{"class_median"}, as in the AITIA paper, gives a training row the median of its own class. A
-held-out or new patient, whose class must not be known, gets the overall median. This writes the
-outcome into the training rows, so it usually predicts worse.
-\item \code{"pmm"} is chained predictive mean matching, as in mice: a gap takes the observed value of one of
-the \code{donors} whose predicted value is nearest. The outcome is not used, so a new patient is
-completed in the same way, and gets the same answer alone as in a batch. Each regression reads up
-to 40 of the most correlated columns. The model holds the donors' values.
+held-out or new patient, whose class must not be known, gets the overall median. This writes
+the outcome into the training rows, so it usually predicts worse.
+\item \code{"pmm"} is chained predictive mean matching, as in mice: a gap takes the observed value of one
+of the \code{donors} whose predicted value is nearest. The outcome is not used, so a new patient is
+completed in the same way, and gets the same answer alone as in a batch. Each regression reads
+up to 40 of the most correlated columns. The model holds the donors' values.
 }
 }
 \examples{

@@ -50,18 +50,18 @@ from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
 \item{selector}{A \link[=selectors]{selector}. Each of several values of \code{size} gives a set.}
 }
 \value{
-From \code{prepare_cohort()}, a data frame of the prepared predictors and the outcome, with the
-column \code{.copy} if a step makes several. A binned number is its bin, from 0.
+From \code{prepare_cohort()}, a data frame of the prepared predictors and the outcome, with
+the column \code{.copy} if a step makes several. A binned number is its bin, from 0.
 
-From \code{select_variables()}, an object with \code{print()} and \code{tidy()} methods. The latter gives a data
-frame: each \code{variable}, whether it is \code{selected} at the largest size, and what the selector found
-(\code{p}, \code{adjusted_p}, \code{importance}, \code{rank}, \code{fisher}, \code{relevance} or \code{votes}). Its \code{sets} are a named
-list of candidates. For \code{\link[=select_screen]{select_screen()}} those are the AITIA paper's: at each \code{alpha}, every
-largest set of passing variables that has no collinear pair.
+From \code{select_variables()}, an object with \code{print()} and \code{tidy()} methods. The latter gives a
+data frame: each \code{variable}, whether it is \code{selected} at the largest size, and what the
+selector found (\code{p}, \code{adjusted_p}, \code{importance}, \code{rank}, \code{fisher}, \code{relevance} or \code{votes}). Its
+\code{sets} are a named list of candidates. For \code{\link[=select_screen]{select_screen()}} those are the AITIA paper's: at
+each \code{alpha}, every largest set of passing variables that has no collinear pair.
 }
 \description{
-These are for looking: at a completed table, or at a selector's candidates with clinicians. Do not
-validate a model on what they give, as every patient has shaped it; put the steps in
+These are for looking: at a completed table, or at a selector's candidates with clinicians. Do
+not validate a model on what they give, as every patient has shaped it; put the steps in
 \code{\link[=run_study]{run_study()}} for that.
 }
 \examples{

@@ -45,16 +45,18 @@ is refused. The left side of the formula may compute the outcome, as in \code{I(
 
 \code{.}, \code{-}, \code{:}, \code{*} and \code{^} work as in \code{\link[=lm]{lm()}}. Interactions are formed after imputation. A term
 may use arithmetic, comparisons, \code{\%in\%}, \code{ifelse()}, \code{is.na()}, \code{pmin()}, \code{pmax()}, base R's
-mathematical and rounding functions, \code{as.numeric()} and its kin, \code{factor()}, \code{ordered()}, \code{cut()} with fixed breaks, the
-\link[=cut_bmi]{clinical groupings}, and for date-times \code{difftime()} with its \code{units}. Its constants are stored in the model. Any other function could learn
-from held-out rows, as \code{scale()}, \code{poly()} and \code{ns()} do, and is refused. The terms may come to
-at most 10,000 columns.
+mathematical and rounding functions, \code{as.numeric()} and its kin, \code{factor()}, \code{ordered()}, \code{cut()}
+with fixed breaks, the \link[=cut_bmi]{clinical groupings}, and for date-times \code{difftime()} with its
+\code{units}. Its constants are stored in the model. Any other function could learn from held-out
+rows, as \code{scale()}, \code{poly()} and \code{ns()} do, and is refused. The terms may come to at most 10,000
+columns.
 }
 
 \section{New patients}{
 
-Columns are matched by name, and others are ignored, as are those that a selector dropped. A level may be typed in another case if only
-one fits; one that training never saw is an error. A missing value is imputed as in training. A
-number outside the training range gets a prediction and a warning.
+Columns are matched by name, and others are ignored, as are those that a selector dropped. A
+level may be typed in another case if only one fits; one that training never saw is an error. A
+missing value is imputed as in training. A number outside the training range gets a prediction
+and a warning.
 }
 

@@ -14,8 +14,9 @@ rank_sets(study)
 }
 \value{
 An object with \code{print()} and \code{tidy()} methods, and for the frequencies \code{autoplot()} and
-\code{plot()}. \code{tidy()} gives a data frame: \code{learner}, \code{variable}, \code{frequency} and whether it is in the
-\code{final} model; or \code{set}, \code{size}, a column of ranks for each learner, and \code{rank_sum}, best first.
+\code{plot()}. \code{tidy()} gives a data frame: \code{learner}, \code{variable}, \code{frequency} and whether it is in
+the \code{final} model; or \code{set}, \code{size}, a column of ranks for each learner, and \code{rank_sum}, best
+first.
 }
 \description{
 \itemize{
@@ -23,8 +24,8 @@ An object with \code{print()} and \code{tidy()} methods, and for the frequencies
 kept, for each learner with a \link[=selectors]{selector}. A variable that comes and goes is not
 established by this cohort.
 \item \code{rank_sets()} ranks the sets of \code{\link[=select_sets]{select_sets()}} within each learner, by their best inner score
-averaged over the training parts, and adds the ranks over learners, as the AITIA paper did. Ties
-go to the smaller set.
+averaged over the training parts, and adds the ranks over learners, as the AITIA paper did.
+Ties go to the smaller set.
 }
 }
 \examples{

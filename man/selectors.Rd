@@ -66,22 +66,23 @@ variable was chosen, and \code{\link[=select_variables]{select_variables()}} run
 }
 \details{
 \itemize{
-\item \code{select_screen()} tests each variable against the outcome on its observed values: by ranks (Mann
-and Whitney, Kruskal and Wallis, or Spearman) or by means, and a category by chi-square. These
-are large-sample tests without continuity correction. P-values
-are adjusted by Westfall and Young's step-down permutation method. With no permutations they are
-not adjusted, and a sparse 2 by 2 table gets Fisher's exact test. Those that pass are taken in
-order, skipping any that is correlated with one already taken. If none passes, the model
-predicts the same for everyone.
+\item \code{select_screen()} tests each variable against the outcome on its observed values: by ranks
+(Mann and Whitney, Kruskal and Wallis, or Spearman) or by means, and a category by chi-square.
+These are large-sample tests without continuity correction. P-values are adjusted by Westfall
+and Young's step-down permutation method. With no permutations they are not adjusted, and a
+sparse 2 by 2 table gets Fisher's exact test. Those that pass are taken in order, skipping any
+that is correlated with one already taken. If none passes, the model predicts the same for
+everyone.
 \item \code{select_taga()} takes the \code{pool} variables with the best Fisher scores, and of those the subset
-with the most information about the outcome and the least about each other (mRMR). It tries every
-subset if there are at most 100,000; otherwise, or if \code{runs} is given, it takes the vote of runs
-of the tabu asexual genetic search (Salesi et al., 2021).
+with the most information about the outcome and the least about each other (mRMR). It tries
+every subset if there are at most 100,000; otherwise, or if \code{runs} is given, it takes the vote
+of runs of the tabu asexual genetic search (Salesi et al., 2021).
 \item \code{select_rfe()} is recursive elimination: a forest ranks the variables by out-of-bag permutation
-importance, the worst share \code{drop} goes, and the rest are ranked afresh.
-\item \code{select_sets()} chooses among named sets, such as an expert's, by the inner score. \code{\link[=rank_sets]{rank_sets()}}
-gives their rank sums. Fix the sets before looking at this cohort's outcomes: sets that were found
-on the same patients make the estimates too good.
+importance, the worst share \code{drop} goes, and the rest are ranked afresh. Its trees do not
+split a node with under 4\% of the rows.
+\item \code{select_sets()} chooses among named sets, such as an expert's, by the inner score.
+\code{\link[=rank_sets]{rank_sets()}} gives their rank sums. Fix the sets before looking at this cohort's outcomes:
+sets that were found on the same patients make the estimates too good.
 }
 }
 \examples{

@@ -27,7 +27,8 @@ splits?}
 \item{threshold}{Number: the least risk that counts as the event. Or a rule that chooses one:
 \code{"aitia"}, where sensitivity equals specificity, or \code{"youden"}, where their sum is largest. A
 study chooses on each training part's inner folds, and bare risks on the other nine tenths of
-the patients, so the choice does not flatter the result. An earlier assessment's is kept unless you give one.}
+the patients, so the choice does not flatter the result. An earlier assessment's is kept unless
+you give one.}
 }
 \value{
 A data frame in which \code{.repeat} and \code{.fold} name the outer split. Its other columns are

@@ -73,7 +73,8 @@ static pg_status ask(pg_control *control, const pg_record *question, pg_record *
 
 static SEXP run(void *data) {
   frame *f = data;
-  pg_control control = {.report = report, .ask = ask, .find_learner = pg_find_learner, .host = f};
+  pg_control control = {
+      .report = report, .ask = ask, .find_learner = pg_find_learner, .host = f};
   pg_record arguments = {.arena = &f->arena}, result = {.arena = &f->arena};
   pg_status status = pg_r_to_record(f->arguments, &arguments);
   if (status == PG_OK) {

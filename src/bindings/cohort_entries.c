@@ -6,12 +6,14 @@
 #include "pipeline/fitting.h"
 
 /* -> `profiles`, column after column; `duplicates`; and the fields of pg_collinearity. */
-pg_status pg_entry_profile(const pg_context *context, const pg_record *arguments, pg_record *result) {
+pg_status pg_entry_profile(const pg_context *context, const pg_record *arguments,
+                           pg_record *result) {
   pg_data data;
   PG_TRY(pg_unpack_data(context->arena, arguments, &data));
   const size_t p = data.x.n_columns;
   pg_profile *profiles = PG_NEW(context->arena, pg_profile, p);
-  pg_put(result, (pg_field){"profiles", PG_DOUBLES, p * sizeof *profiles / sizeof(double), profiles});
+  pg_put(result, (pg_field){"profiles", PG_DOUBLES, p * sizeof *profiles / sizeof(double),
+                            profiles});
   int *duplicates = pg_put_ints(result, "duplicates", 1);
   pg_collinearity found;
   found.twin = pg_put_ints(result, "twin", p);
@@ -32,7 +34,8 @@ typedef struct {
   pg_record *copies;
 } preparation;
 
-static pg_status prepare_copy(const pg_context *context, void *shared, int copy, int worker) {
+static pg_status prepare_copy(const pg_context *context, void *shared, int copy,
+                              int worker) {
   (void)worker;
   const preparation *job = shared;
   pg_record *out = &job->copies[copy];
@@ -40,7 +43,8 @@ static pg_status prepare_copy(const pg_context *context, void *shared, int copy,
   own.arena = out->arena;
   own.seed = pg_seed_for(context->seed, copy);
   pg_part part = {.train = job->data};
-  pg_record *steps = pg_put_record(out, "steps"), *columns = pg_put_record(out, "columns");
+  pg_record *steps = pg_put_record(out, "steps"),
+            *columns = pg_put_record(out, "columns");
   if (out->arena->exhausted) return PG_NO_MEMORY;
   PG_TRY(pg_table_slice(own.arena, &job->data.x, 0, 0, &part.test));
   PG_TRY(pg_prepare(&own, &job->recipe, &part, steps));
@@ -56,7 +60,8 @@ static pg_status prepare_copy(const pg_context *context, void *shared, int copy,
 
 /* `recipe` and `copies` -> for each copy, the `steps`' states, and the prepared `columns`
  * with their `variable`s and `y`. */
-pg_status pg_entry_prepare(const pg_context *context, const pg_record *arguments, pg_record *result) {
+pg_status pg_entry_prepare(const pg_context *context, const pg_record *arguments,
+                           pg_record *result) {
   preparation job;
   const int n = pg_count(arguments, "copies");
   PG_TRY(pg_unpack_data(context->arena, arguments, &job.data));

@@ -10,9 +10,9 @@
   ENTRY(predict)             \
   ENTRY(assign_folds)        \
   ENTRY(draw_patients)       \
-  ENTRY(profile) \
- ENTRY(prepare) \
- ENTRY(evaluate)            \
+  ENTRY(profile)             \
+  ENTRY(prepare)             \
+  ENTRY(evaluate)            \
   ENTRY(bootstrap)           \
   ENTRY(roc)                 \
   ENTRY(network_gradient)    \

@@ -37,7 +37,8 @@ pg_status pg_unpack_table(pg_arena *arena, const pg_record *from, pg_table *out)
     if ((kind[j] == PG_NUMBER) != (n_levels[j] == 0)) return PG_MALFORMED;
     if (kind[j] != PG_NUMBER && !all_below(field->data, n, n_levels[j]))
       return PG_MALFORMED;
-    out->columns[j] = (pg_column){field->data, kind[j], n_levels[j], variable[j], false, 0};
+    out->columns[j] =
+        (pg_column){field->data, kind[j], n_levels[j], variable[j], false, 0};
   }
   return PG_OK;
 }
@@ -178,9 +179,9 @@ pg_status pg_unpack_plan(pg_arena *arena, const pg_record *from, pg_plan *out) {
   pg_data *data = &out->data;
   PG_TRY(pg_find_metric(pg_text(from, "metric"), &out->metric));
   PG_TRY(pg_unpack_data(arena, from, data));
- if (out->n_pipelines == 0) return PG_MALFORMED;
+  if (out->n_pipelines == 0) return PG_MALFORMED;
 
-for (int i = 0; i < out->n_pipelines; i++) {
+  for (int i = 0; i < out->n_pipelines; i++) {
     PG_TRY(unpack_pipeline(arena, pg_item(pipeline_list, i), i, data->y.kind,
                            &pipelines[i]));
   }

@@ -30,7 +30,7 @@ pg_status pg_cholesky(const pg_context *context, double *matrix, int n, int *ran
 
 void pg_cholesky_solve(const double *factor, int n, double *b) {
   solve_lower(factor, n, n, b);
- pg_cholesky_solve_upper(factor, n, b);
+  pg_cholesky_solve_upper(factor, n, b);
 }
 
 void pg_cholesky_solve_upper(const double *factor, int n, double *b) {

@@ -16,8 +16,8 @@ struct pg_control {
   /* Has R answer a question. The answer's vectors last until the next question. */
   pg_status (*ask)(pg_control *control, const pg_record *question, pg_record *answer);
   void *host;
- /* For a step that needs a learner, as it cannot see their folder; for any thread. */
- const struct pg_learner *(*find_learner)(const char *name);
+  /* For a step that needs a learner, as it cannot see their folder; for any thread. */
+  const struct pg_learner *(*find_learner)(const char *name);
   double next_poll; /* seconds on a monotonic clock */
   atomic_bool cancelled;
   atomic_int work_done;

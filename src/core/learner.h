@@ -25,7 +25,7 @@ typedef enum {
 } pg_score_kind;
 
 typedef struct pg_learner {
- const char *name;
+  const char *name;
   bool predicts[PG_N_OUTCOME_KINDS];
   pg_score_kind gives;
   bool asks_host; /* so it must run on the main thread */
@@ -40,8 +40,9 @@ typedef struct pg_learner {
   pg_status (*predict)(const pg_context *context, const pg_record *model,
                        const pg_table *x, int width, double *scores);
 
- /* Adds to importance[variable] how much it matters to a fit; NULL in most learners. */
- pg_status (*weigh)(const pg_context *context, pg_part *part, const pg_record *settings, double *importance);
+  /* Adds to importance[variable] how much it matters to a fit; NULL in most learners. */
+  pg_status (*weigh)(const pg_context *context, pg_part *part, const pg_record *settings,
+                     double *importance);
 } pg_learner;
 
 #endif

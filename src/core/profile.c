@@ -14,8 +14,10 @@ typedef struct {
 } class_summary;
 
 /* Returns the sum of squares about `origin`. A numeric outcome is one class. */
-static double summarise(const double *values, const pg_outcome *y, double origin, class_summary *classes) {
-  for (int k = 0; k < pg_max(y->n_classes, 1); k++) classes[k] = (class_summary){0, 0, INFINITY, -INFINITY, 0};
+static double summarise(const double *values, const pg_outcome *y, double origin,
+                        class_summary *classes) {
+  for (int k = 0; k < pg_max(y->n_classes, 1); k++)
+    classes[k] = (class_summary){0, 0, INFINITY, -INFINITY, 0};
   double squares = 0;
   for (int i = 0; i < y->n_rows; i++) {
     class_summary *own = &classes[y->n_classes > 0 ? (int)y->values[i] : 0];
@@ -33,7 +35,8 @@ static double summarise(const double *values, const pg_outcome *y, double origin
   return squares;
 }
 
-static double squared_correlation(const double *values, const pg_outcome *y, double mean, double squares) {
+static double squared_correlation(const double *values, const pg_outcome *y, double mean,
+                                  double squares) {
   double n = 0, sum = 0, y_squares = 0, products = 0;
   for (int i = 0; i < y->n_rows; i++) {
     if (isnan(values[i])) continue;
@@ -46,7 +49,8 @@ static double squared_correlation(const double *values, const pg_outcome *y, dou
   return products / squares * products / (y_squares - sum * sum / n);
 }
 
-static void compare_classes(const class_summary *classes, int n_classes, pg_profile *out) {
+static void compare_classes(const class_summary *classes, int n_classes,
+                            pg_profile *out) {
   int n_seen = 0, n_with_gaps = 0;
   out->separates = 1;
   for (const class_summary *a = classes; a < classes + n_classes; a++) {
@@ -57,13 +61,16 @@ static void compare_classes(const class_summary *classes, int n_classes, pg_prof
     }
   }
   out->gaps_are_pure = n_with_gaps == 1 && n_seen == n_classes - 1;
-  if (n_classes == 0 || (n_seen < n_classes && out->gaps_are_pure == 0)) out->separates = 0;
+  if (n_classes == 0 || (n_seen < n_classes && out->gaps_are_pure == 0))
+    out->separates = 0;
 }
 
-/* Each loop here ends at its first counter-example, so an ordinary column costs little. */
+/* Each loop here ends at its first counter-example, so an ordinary column costs little.
+ */
 static void look_for_counting(const double *values, int n, pg_profile *out) {
   int whole = 0, rising = 1, falling = 1;
-  while (whole < n && !(values[whole] != floor(values[whole]) && !isnan(values[whole]))) whole++;
+  while (whole < n && !(values[whole] != floor(values[whole]) && !isnan(values[whole])))
+    whole++;
   while (rising < n && values[rising] > values[rising - 1]) rising++;
   while (falling < n && values[falling] < values[falling - 1]) falling++;
   out->is_whole = whole == n;
@@ -79,8 +86,10 @@ static void look_at_extremes(const double *values, int n, pg_profile *out) {
   for (int i = 0; i < n; i++) {
     out->n_highest += values[i] == out->highest;
     out->n_lowest += values[i] == out->lowest;
-    if (values[i] < out->highest && values[i] > out->below_highest) out->below_highest = values[i];
-    if (values[i] > out->lowest && values[i] < out->above_lowest) out->above_lowest = values[i];
+    if (values[i] < out->highest && values[i] > out->below_highest)
+      out->below_highest = values[i];
+    if (values[i] > out->lowest && values[i] < out->above_lowest)
+      out->above_lowest = values[i];
   }
 }
 
@@ -91,7 +100,8 @@ pg_profile pg_profile_of(const pg_column *column, const pg_outcome *y) {
   class_summary classes[PG_MAX_CLASSES];
   double squares = summarise(values, y, values[first], classes), sum = 0, between = 0;
   pg_profile out = {.lowest = INFINITY, .highest = -INFINITY};
-  for (const class_summary *own = classes; own < classes + pg_max(y->n_classes, 1); own++) {
+  for (const class_summary *own = classes; own < classes + pg_max(y->n_classes, 1);
+       own++) {
     out.n_missing += own->gaps;
     out.lowest = fmin(out.lowest, own->lowest);
     out.highest = fmax(out.highest, own->highest);
@@ -100,8 +110,9 @@ pg_profile pg_profile_of(const pg_column *column, const pg_outcome *y) {
   }
   const double shift = sum / (y->n_rows - out.n_missing);
   squares -= sum * shift;
-  out.strength = y->n_classes > 0 ? (between - sum * shift) / squares
-                                  : squared_correlation(values, y, values[first] + shift, squares);
+  out.strength = y->n_classes > 0
+                     ? (between - sum * shift) / squares
+                     : squared_correlation(values, y, values[first] + shift, squares);
   compare_classes(classes, y->n_classes, &out);
   look_for_counting(values, y->n_rows, &out);
   look_at_extremes(values, y->n_rows, &out);
@@ -120,7 +131,8 @@ pg_status pg_count_duplicates(pg_arena *arena, const pg_data *data, int *count) 
     for (int i = 0; i < n; i++) {
       uint64_t bits;
       memcpy(&bits, &values[i], sizeof bits);
-      hash[i] = (hash[i] ^ (hash[i] >> 29) ^ bits ^ (bits >> 32)) * 0x9E3779B97F4A7C15U + 1;
+      hash[i] =
+          (hash[i] ^ (hash[i] >> 29) ^ bits ^ (bits >> 32)) * 0x9E3779B97F4A7C15U + 1;
     }
   }
   *count = 0;
@@ -138,13 +150,16 @@ static bool sample_column(const double *values, int n_rows, int n, double *out) 
   for (int i = 0; i < n; i++) out[i] = values[(size_t)i * n_rows / n];
   const pg_moments moments = pg_moments_of(out, n);
   const double factor = 1 / sqrt(moments.squares);
-  for (int i = 0; i < n; i++) out[i] = isnan(out[i]) ? 0 : (out[i] - moments.mean) * factor;
+  for (int i = 0; i < n; i++)
+    out[i] = isnan(out[i]) ? 0 : (out[i] - moments.mean) * factor;
   return moments.squares > 0 && moments.n >= 10;
 }
 
-pg_status pg_find_collinearity(const pg_context *context, const pg_table *x, pg_collinearity out) {
+pg_status pg_find_collinearity(const pg_context *context, const pg_table *x,
+                               pg_collinearity out) {
   pg_arena *arena = context->arena;
-  const int n = pg_min(x->n_rows, SAMPLED_ROWS), most = pg_min(x->n_columns, MOST_COMPARED);
+  const int n = pg_min(x->n_rows, SAMPLED_ROWS),
+            most = pg_min(x->n_columns, MOST_COMPARED);
   const double **columns = PG_NEW(arena, const double *, most);
   double *values = PG_NEW(arena, double, ((size_t)n * (most + 1)));
   int *source = PG_NEW(arena, int, most), p = 0;
@@ -152,7 +167,8 @@ pg_status pg_find_collinearity(const pg_context *context, const pg_table *x, pg_
   for (int i = 0; i < n; i++) values[i] = 1;
   for (int j = 0; j < x->n_columns; j++) {
     out.twin[j] = -1;
-    if (p == most || (x->columns[j].kind == PG_NOMINAL && x->columns[j].n_levels > 2)) continue;
+    if (p == most || (x->columns[j].kind == PG_NOMINAL && x->columns[j].n_levels > 2))
+      continue;
     double *own = values + (size_t)n * (p + 1);
     if (!sample_column(x->columns[j].values, x->n_rows, n, own)) continue;
     columns[p] = own;
@@ -160,7 +176,9 @@ pg_status pg_find_collinearity(const pg_context *context, const pg_table *x, pg_
   }
   double *gram = PG_NEW(arena, double, ((size_t)p * p));
   if (gram == NULL) return PG_NO_MEMORY;
-  PG_TRY(pg_weighted_gram(context, &(pg_regression){PG_GAUSSIAN, columns, n, p, NULL, NULL}, values, gram, p));
+  PG_TRY(pg_weighted_gram(context,
+                          &(pg_regression){PG_GAUSSIAN, columns, n, p, NULL, NULL},
+                          values, gram, p));
   for (size_t a = 0; a < (size_t)p; a++) {
     for (size_t b = 0; b < a; b++) {
       if (!(fabs(gram[a * p + b]) > fabs(out.correlation[source[a]]))) continue;
@@ -171,6 +189,7 @@ pg_status pg_find_collinearity(const pg_context *context, const pg_table *x, pg_
   if (2 * p > n) return PG_OK; /* with so few rows, anything is explained */
   int rank;
   PG_TRY(pg_cholesky(context, gram, p, &rank));
-  for (size_t a = 0; a < (size_t)p; a++) out.is_redundant[source[a]] = gram[a * p + a] == 0;
+  for (size_t a = 0; a < (size_t)p; a++)
+    out.is_redundant[source[a]] = gram[a * p + a] == 0;
   return PG_OK;
 }

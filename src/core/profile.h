@@ -8,12 +8,14 @@
 typedef struct {
   double n_missing, lowest, highest;
   double is_whole;
-  double is_monotone;  /* strictly, down the table */
-  double has_few;      /* at most 20 distinct values */
-  double separates;    /* no two classes' ranges meet */
+  double is_monotone;   /* strictly, down the table */
+  double has_few;       /* at most 20 distinct values */
+  double separates;     /* no two classes' ranges meet */
   double gaps_are_pure; /* the rows with gaps are one class, and all of that class */
-  double strength;     /* the share of its variance between classes, or its squared correlation */
-  double n_highest, n_lowest, below_highest, above_lowest; /* the extremes' rows and neighbours */
+  double strength;      /* the share of its variance between classes, or its squared
+                           correlation */
+  double n_highest, n_lowest, below_highest,
+      above_lowest; /* the extremes' rows and neighbours */
 } pg_profile;
 
 pg_profile pg_profile_of(const pg_column *column, const pg_outcome *y);
@@ -21,13 +23,15 @@ pg_profile pg_profile_of(const pg_column *column, const pg_outcome *y);
 /* The rows that repeat an earlier one in every column and the outcome. */
 pg_status pg_count_duplicates(pg_arena *arena, const pg_data *data, int *count);
 
-/* Among the numbers, on up to 400 evenly spaced rows: for each, the earlier one that it is
- * most correlated with (or -1) and how much, and whether earlier ones explain it exactly. */
+/* Among the numbers, on up to 400 evenly spaced rows: for each, the earlier one that it
+ * is most correlated with (or -1) and how much, and whether earlier ones explain it
+ * exactly. */
 typedef struct {
   int *twin, *is_redundant;
   double *correlation;
 } pg_collinearity;
 
-pg_status pg_find_collinearity(const pg_context *context, const pg_table *x, pg_collinearity out);
+pg_status pg_find_collinearity(const pg_context *context, const pg_table *x,
+                               pg_collinearity out);
 
 #endif

@@ -54,7 +54,9 @@ static inline double pg_random_chi_square(pg_random *random, int freedom) {
     const double z = pg_random_normal(random);
     if (freedom == 1) return z * z + 1e-300;
     const double root = 1 + z / sqrt(9 * d), cube = root * root * root;
-    if (cube > 0 && log(1 - pg_random_unit(random)) < z * z / 2 + d * (1 - cube + log(cube))) return 2 * d * cube;
+    if (cube > 0 &&
+        log(1 - pg_random_unit(random)) < z * z / 2 + d * (1 - cube + log(cube)))
+      return 2 * d * cube;
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "core/numeric.h"
 
-enum { SHORT_RUN = 8 };
+enum { SHORT_RUN = 8, ROWS_A_BUCKET = 2, MOST_BUCKETS = 1 << 17 };
 
 /* Places each item by counting those before it: quadratic, but without a branch. */
 static void sort_short_run(const pg_keyed *items, int n, pg_keyed *out) {
@@ -56,15 +56,46 @@ void pg_sort_keyed(pg_keyed *items, int n, pg_keyed *scratch) {
   sort_into(scratch, n, items);
 }
 
+static int bucket_of(double value, double lowest, double scale, int n_buckets) {
+  const double place = (value - lowest) * scale;
+  return place > 0 && place < n_buckets ? (int)place : (place > 0) * (n_buckets - 1);
+}
+
+/* Deals the values into buckets of equal width, so that most of the merging is spared.
+ * Values that crowd into one bucket are merged as they would have been. */
 pg_keyed *pg_sorted(pg_arena *arena, const double *values, int n) {
   pg_keyed *items = PG_NEW(arena, pg_keyed, n);
   if (items == NULL) return NULL;
-  for (int i = 0; i < n; i++) items[i] = (pg_keyed){values[i], i};
-  if (is_sorted(items, n)) return items;
+  int n_sorted = 0;
+  for (; n_sorted < n && (n_sorted == 0 || values[n_sorted - 1] <= values[n_sorted]);
+       n_sorted++) {
+    items[n_sorted] = (pg_keyed){values[n_sorted], n_sorted};
+  }
+  if (n_sorted == n) return items;
   const pg_arena mark = *arena;
-  pg_keyed *scratch = PG_NEW(arena, pg_keyed, n);
+  const int n_buckets = 1 + pg_min(n / ROWS_A_BUCKET, MOST_BUCKETS);
+  int *next = PG_NEW(arena, int, n_buckets + 1), largest = 0;
+  if (arena->exhausted) return NULL;
+  double lowest = INFINITY, highest = -INFINITY;
+  for (int i = 0; i < n; i++) {
+    lowest = values[i] < lowest ? values[i] : lowest;
+    highest = values[i] > highest ? values[i] : highest;
+  }
+  const double scale = n_buckets / (highest - lowest);
+  for (int i = 0; i < n; i++) next[bucket_of(values[i], lowest, scale, n_buckets) + 1]++;
+  for (int b = 0; b < n_buckets; b++) {
+    largest = pg_max(largest, next[b + 1]);
+    next[b + 1] += next[b];
+  }
+  for (int i = 0; i < n; i++) {
+    items[next[bucket_of(values[i], lowest, scale, n_buckets)]++] =
+        (pg_keyed){values[i], i};
+  }
+  pg_keyed *scratch = PG_NEW(arena, pg_keyed, largest);
   if (scratch == NULL) return NULL;
-  pg_sort_keyed(items, n, scratch);
+  for (int b = 0, start = 0; b < n_buckets; start = next[b++]) {
+    pg_sort_keyed(items + start, next[b] - start, scratch);
+  }
   pg_arena_rewind(arena, mark);
   return items;
 }

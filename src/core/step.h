@@ -10,8 +10,8 @@
 typedef struct {
   const char *name;
 
-  /* All three are NULL in a step that leaves the columns alone. apply() treats each row by
-   * itself, and checks `state` as it may come from a saved model. */
+  /* All three are NULL in a step that leaves the columns alone. apply() treats each row
+   * by itself, and checks `state` as it may come from a saved model. */
   pg_status (*learn)(const pg_context *context, const pg_data *train,
                      const pg_record *settings, pg_record *state);
   pg_status (*apply)(const pg_context *context, const pg_record *state, const pg_table *x,
@@ -19,13 +19,13 @@ typedef struct {
 
   /* In place of learn() and then apply() on the training rows, for a step that does not
    * treat those as it treats others; NULL in most. */
-  pg_status (*train)(const pg_context *context, const pg_data *train, const pg_record *settings,
-                     pg_record *state, pg_table *out);
+  pg_status (*train)(const pg_context *context, const pg_data *train,
+                     const pg_record *settings, pg_record *state, pg_table *out);
 
   /* Adds or removes training rows before learn(); NULL in most steps. */
   pg_status (*resample)(const pg_context *context, const pg_data *train,
                         const pg_record *settings, pg_record *state, pg_data *out);
- bool selects; /* it may drop variables */
+  bool selects;           /* it may drop variables */
   bool shifts_prevalence; /* so risks must be recalibrated on real rows */
 } pg_step;
 

@@ -19,7 +19,9 @@ typedef struct {
 /* Added to a variable's number, it makes that of the indicator of its gaps. */
 enum { PG_GAP_FLAG = 1000000 };
 
-static inline bool pg_is_gap_flag(const pg_column *column) { return column->variable >= PG_GAP_FLAG; }
+static inline bool pg_is_gap_flag(const pg_column *column) {
+  return column->variable >= PG_GAP_FLAG;
+}
 
 typedef struct {
   pg_column *columns;

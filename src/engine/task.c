@@ -169,8 +169,11 @@ pg_status pg_refit(const pg_context *context, const pg_task_run *run, bool on_ho
     if (!pg_is_in_pass(tuning->pipeline, on_host) || tuning->chosen < 0) continue;
     requests[n] = request_for(tuning, tuning->chosen, 1, entrant->predictions);
     bool selects = false;
-    for (int s = 0; s < requests[n].recipe->n_stages; s++) selects |= requests[n].recipe->stages[s].step->selects;
-    if (selects) requests[n].selected = pg_put_doubles(entrant->result, "selected", run->plan->data.x.n_columns);
+    for (int s = 0; s < requests[n].recipe->n_stages; s++)
+      selects |= requests[n].recipe->stages[s].step->selects;
+    if (selects)
+      requests[n].selected =
+          pg_put_doubles(entrant->result, "selected", run->plan->data.x.n_columns);
     if (entrant->model != NULL) {
       PG_TRY(pg_model_begin(requests[n].learner, &tuning->calibrator, entrant->model,
                             &requests[n].members));

@@ -179,8 +179,8 @@ static void count_selected(const chain *c, const visit *v) {
 }
 
 static pg_status pay_visit(const pg_context *context, chain *c, const visit *v) {
- while (c->n_prepared < n_stages(v)) PG_TRY(extend(context, c, v));
- if (v->request->selected != NULL) count_selected(c, v);
+  while (c->n_prepared < n_stages(v)) PG_TRY(extend(context, c, v));
+  if (v->request->selected != NULL) count_selected(c, v);
   pg_arena scratch = {0};
   pg_context own = *context;
   own.arena = &scratch;

@@ -13,7 +13,7 @@ typedef struct {
   double *scores;           /* zeroed: [candidate][test row]; NaN if the fit fails */
   pg_record *members;       /* see model.h */
   double *selected; /* NULL, or zeroed: [column], the share of copies that keep it */
- bool failed;              /* out */
+  bool failed;      /* out */
 } pg_request;
 
 /* A fit that fails is recorded in its request, and is no failure of this call. What a fit

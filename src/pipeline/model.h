@@ -2,9 +2,9 @@
  *
  *   learner     its name
  *   members     a list, with one for each copy of the training part:
- *     steps     a list of the steps' states, each with its `step` and the `inputs`' variables
- *     fit       the learner's model
- *   calibrator  absent if the learner's scores are the predictions
+ *     steps     a list of the steps' states, each with its `step` and the `inputs`'
+ * variables fit       the learner's model calibrator  absent if the learner's scores are
+ * the predictions
  *
  * and that of a combination has the `combiner`'s name, its `state`, its `steps`, and as
  * `members` a list of fitted pipelines. */

@@ -16,7 +16,7 @@ static void draw_class(const pg_outcome *y, int label, int first, int end,
 
 static pg_status resample(const pg_context *context, const pg_data *train,
                           const pg_record *settings, pg_record *state, pg_data *out) {
- (void)state;
+  (void)state;
   (void)settings;
   const int n = train->y.n_rows;
   int *rows = PG_NEW(context->arena, int, n), *times = PG_NEW(context->arena, int, n);

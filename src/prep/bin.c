@@ -8,8 +8,8 @@
 
 enum { MAX_BINS = 100 };
 
-static pg_status learn(const pg_context *context, const pg_data *train, const pg_record *settings,
-                       pg_record *state) {
+static pg_status learn(const pg_context *context, const pg_data *train,
+                       const pg_record *settings, pg_record *state) {
   const int bins = pg_count(settings, "bins");
   if (bins < 2 || bins > MAX_BINS) return PG_MALFORMED;
   int *n_cuts = pg_put_ints(state, "n_cuts", train->x.n_columns);
@@ -19,15 +19,18 @@ static pg_status learn(const pg_context *context, const pg_data *train, const pg
   for (int j = 0; j < train->x.n_columns; total += n_cuts[j++]) {
     PG_TRY(pg_check_in(context));
     const pg_column *column = &train->x.columns[j];
-    if (column->kind != PG_NUMBER || !pg_has_more_values(column->values, train->n_real, bins)) continue;
-    PG_TRY(pg_quantile_cuts(context->arena, column->values, train->n_real, bins, cuts + total, &n_cuts[j]));
+    if (column->kind != PG_NUMBER ||
+        !pg_has_more_values(column->values, train->n_real, bins))
+      continue;
+    PG_TRY(pg_quantile_cuts(context->arena, column->values, train->n_real, bins,
+                            cuts + total, &n_cuts[j]));
   }
   pg_put(state, (pg_field){"cuts", PG_DOUBLES, total, cuts});
   return PG_OK;
 }
 
-static pg_status apply(const pg_context *context, const pg_record *state, const pg_table *x,
-                       pg_table *out) {
+static pg_status apply(const pg_context *context, const pg_record *state,
+                       const pg_table *x, pg_table *out) {
   const int *n_cuts = pg_ints(state, "n_cuts", x->n_columns);
   size_t left = pg_length(state, "cuts");
   const double *cuts = pg_doubles(state, "cuts", left);
@@ -40,7 +43,8 @@ static pg_status apply(const pg_context *context, const pg_record *state, const 
     if (bin == NULL) return PG_NO_MEMORY;
     const double *values = x->columns[j].values;
     for (int i = 0; i < x->n_rows; i++) {
-      bin[i] = isnan(values[i]) ? NAN : (double)pg_count_below(cuts, n_cuts[j], values[i]);
+      bin[i] =
+          isnan(values[i]) ? NAN : (double)pg_count_below(cuts, n_cuts[j], values[i]);
     }
     out->columns[j].kind = PG_ORDINAL;
     out->columns[j].n_levels = n_cuts[j] + 1;

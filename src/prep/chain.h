@@ -25,7 +25,8 @@ typedef struct {
 } pg_donor_pool;
 
 /* Gives `out` the values that the chain will fill. The caller sets centre and spread. */
-pg_status pg_chain_new(pg_arena *arena, const pg_table *x, pg_table *out, pg_chain *chain);
+pg_status pg_chain_new(pg_arena *arena, const pg_table *x, pg_table *out,
+                       pg_chain *chain);
 
 static inline int pg_chain_width(const pg_chain *chain, int variable) {
   return chain->first[variable + 1] - chain->first[variable];
@@ -34,6 +35,7 @@ static inline int pg_chain_width(const pg_chain *chain, int variable) {
 void pg_chain_set(const pg_chain *chain, int variable, int row, double value);
 
 /* The value of the row's nearest donor of that rank, from 0. `scratch` has n_scores. */
-double pg_match(const pg_chain *chain, const pg_donor_pool *pool, int row, int rank, double *scratch);
+double pg_match(const pg_chain *chain, const pg_donor_pool *pool, int row, int rank,
+                double *scratch);
 
 #endif

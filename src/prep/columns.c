@@ -41,25 +41,28 @@ pg_status pg_quantile_cuts(pg_arena *arena, const double *values, int n, int n_b
   const double largest = n > 0 ? pg_select(observed, n, n - 1) : 0;
   for (int k = 1; n > 0 && k < n_bins; k++) {
     const double cut = pg_select_quantile(observed, n, (double)k / n_bins);
-    if (cut < largest && (*n_cuts == 0 || cut > cuts[*n_cuts - 1])) cuts[(*n_cuts)++] = cut;
+    if (cut < largest && (*n_cuts == 0 || cut > cuts[*n_cuts - 1]))
+      cuts[(*n_cuts)++] = cut;
   }
   pg_arena_rewind(arena, mark);
   return PG_OK;
 }
 
 static pg_status learn_and_apply(const pg_context *context, const pg_step *step,
-                                 const pg_record *settings, const pg_data *data, pg_table *out) {
+                                 const pg_record *settings, const pg_data *data,
+                                 pg_table *out) {
   pg_record state = {.arena = context->arena};
   PG_TRY(step->learn(context, data, settings, &state));
   return step->apply(context, &state, &data->x, out);
 }
 
-pg_status pg_encode_columns(const pg_context *context, const pg_data *data, pg_table *out) {
+pg_status pg_encode_columns(const pg_context *context, const pg_data *data,
+                            pg_table *out) {
   return learn_and_apply(context, &pg_step_encode, NULL, data, out);
 }
 
-pg_status pg_place_rows(const pg_context *context, const pg_data *data, const char *method,
-                        pg_points *out) {
+pg_status pg_place_rows(const pg_context *context, const pg_data *data,
+                        const char *method, pg_points *out) {
   pg_data encoded = *data;
   pg_table scaled;
   pg_record settings = {.arena = context->arena};

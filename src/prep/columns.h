@@ -16,11 +16,12 @@ pg_status pg_quantile_cuts(pg_arena *arena, const double *values, int n, int n_b
                            double *cuts, int *n_cuts);
 
 /* Complete data with each column encoded as a term of its own. */
-pg_status pg_encode_columns(const pg_context *context, const pg_data *data, pg_table *out);
+pg_status pg_encode_columns(const pg_context *context, const pg_data *data,
+                            pg_table *out);
 
 /* Complete rows as points: encoded, and scaled by the scale step's `method`. */
-pg_status pg_place_rows(const pg_context *context, const pg_data *data, const char *method,
-                        pg_points *out);
+pg_status pg_place_rows(const pg_context *context, const pg_data *data,
+                        const char *method, pg_points *out);
 
 /* Starts a selection: the state's `kept`, by column, with those set that the settings'
  * `force` names. NULL on failure. */

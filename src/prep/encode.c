@@ -65,12 +65,13 @@ static pg_status add_member(pg_arena *arena, const pg_table *x, int index,
     }
     if (!every_level && n > 0 && (n <= 2 || test == AT_LEAST)) {
       choices++;
- n--;
- } else if (n > 0 && test == EQUALS) {
- /* A regression drops the last of redundant columns, and that should be the first level. */
- choices[n] = *choices;
- choices++;
- }
+      n--;
+    } else if (n > 0 && test == EQUALS) {
+      /* A regression drops the last of redundant columns, and that should be the first
+       * level. */
+      choices[n] = *choices;
+      choices++;
+    }
   }
   t->choices[t->size] = choices;
   t->n_choices[t->size++] = n;

@@ -1,8 +1,8 @@
-/* Fills gaps, by the `method`. "pmm" is predictive mean matching: see matching.h. The others
- * take one value for each column, the state's `fill`: the training "median" or "mean" of a
- * number, the median level of an ordered category and the commonest level of any other.
- * "class_median" gives training rows the median of their own class, and all other rows,
- * whose class must not be known, the overall one. */
+/* Fills gaps, by the `method`. "pmm" is predictive mean matching: see matching.h. The
+ * others take one value for each column, the state's `fill`: the training "median" or
+ * "mean" of a number, the median level of an ordered category and the commonest level of
+ * any other. "class_median" gives training rows the median of their own class, and all
+ * other rows, whose class must not be known, the overall one. */
 #include <math.h>
 #include <string.h>
 
@@ -38,8 +38,8 @@ static pg_status find_fill(pg_arena *arena, const pg_column *column, int n_rows,
   int *counts = PG_NEW(arena, int, column->n_levels);
   if (arena->exhausted) return PG_NO_MEMORY;
   const int n = pg_observed(column->values, n_rows, observed);
- if (n == 0 && !isnan(*fill)) return PG_OK;
-if (n == 0) {
+  if (n == 0 && !isnan(*fill)) return PG_OK;
+  if (n == 0) {
     *fill = 0; /* the column becomes constant, and encoding drops it */
   } else if (column->kind == PG_NOMINAL) {
     *fill = mode(observed, n, column->n_levels, counts);
@@ -52,15 +52,15 @@ if (n == 0) {
 }
 
 static pg_status learn_fills(const pg_context *context, const pg_data *train,
-                       const pg_record *settings, pg_record *state) {
+                             const pg_record *settings, pg_record *state) {
   const bool by_mean = strcmp(pg_text(settings, "method"), "mean") == 0;
   double *fill = pg_put_doubles(state, "fill", train->x.n_columns);
   if (fill == NULL) return PG_NO_MEMORY;
   for (int j = 0; j < train->x.n_columns; j++) {
     PG_TRY(pg_check_in(context));
     const pg_arena mark = *context->arena;
- fill[j] = NAN;
- PG_TRY(find_fill(context->arena, &train->x.columns[j], train->n_real, by_mean,
+    fill[j] = NAN;
+    PG_TRY(find_fill(context->arena, &train->x.columns[j], train->n_real, by_mean,
                      fill + j));
     pg_arena_rewind(context->arena, mark);
   }
@@ -69,8 +69,9 @@ static pg_status learn_fills(const pg_context *context, const pg_data *train,
 
 static pg_status apply(const pg_context *context, const pg_record *state,
                        const pg_table *x, pg_table *out) {
-  if (pg_child(state, "donor_pools") != NULL) return pg_matching_apply(context, state, x, out);
- const double *fill = pg_doubles(state, "fill", x->n_columns);
+  if (pg_child(state, "donor_pools") != NULL)
+    return pg_matching_apply(context, state, x, out);
+  const double *fill = pg_doubles(state, "fill", x->n_columns);
   if (fill == NULL) return PG_MALFORMED;
   PG_TRY(pg_table_share(context->arena, x, out));
   for (int j = 0; j < x->n_columns; j++) {
@@ -90,15 +91,16 @@ static pg_status apply(const pg_context *context, const pg_record *state,
   return PG_OK;
 }
 
-static pg_status fill_by_class(pg_arena *arena, const pg_column *column, const pg_outcome *y,
-                               double overall, double *filled) {
+static pg_status fill_by_class(pg_arena *arena, const pg_column *column,
+                               const pg_outcome *y, double overall, double *filled) {
   double *of_class = PG_NEW(arena, double, y->n_rows);
   if (of_class == NULL) return PG_NO_MEMORY;
   pg_column own = *column;
   own.values = of_class;
   for (int label = 0; label < y->n_classes; label++) {
     double fill = overall;
-    for (int i = 0; i < y->n_rows; i++) of_class[i] = y->values[i] == label ? column->values[i] : NAN;
+    for (int i = 0; i < y->n_rows; i++)
+      of_class[i] = y->values[i] == label ? column->values[i] : NAN;
     PG_TRY(find_fill(arena, &own, y->n_rows, false, &fill));
     for (int i = 0; i < y->n_rows; i++) {
       if (y->values[i] == label) filled[i] = isnan(of_class[i]) ? fill : of_class[i];
@@ -107,10 +109,11 @@ static pg_status fill_by_class(pg_arena *arena, const pg_column *column, const p
   return PG_OK;
 }
 
-static pg_status train(const pg_context *context, const pg_data *data, const pg_record *settings,
-                       pg_record *state, pg_table *out) {
+static pg_status train(const pg_context *context, const pg_data *data,
+                       const pg_record *settings, pg_record *state, pg_table *out) {
   const char *method = pg_text(settings, "method");
-  if (strcmp(method, "pmm") == 0) return pg_matching_learn(context, &data->x, settings, state, out);
+  if (strcmp(method, "pmm") == 0)
+    return pg_matching_learn(context, &data->x, settings, state, out);
   PG_TRY(learn_fills(context, data, settings, state));
   PG_TRY(apply(context, state, &data->x, out));
   const double *overall = pg_doubles(state, "fill", data->x.n_columns);
@@ -118,7 +121,8 @@ static pg_status train(const pg_context *context, const pg_data *data, const pg_
     if (out->columns[j].values == data->x.columns[j].values) continue;
     const pg_arena mark = *context->arena;
     /* apply() has just made these values, so nothing shares them yet. */
-    PG_TRY(fill_by_class(context->arena, &data->x.columns[j], &data->y, overall[j], (double *)out->columns[j].values));
+    PG_TRY(fill_by_class(context->arena, &data->x.columns[j], &data->y, overall[j],
+                         (double *)out->columns[j].values));
     pg_arena_rewind(context->arena, mark);
   }
   return PG_OK;

@@ -12,7 +12,8 @@
 #include "prep/columns.h"
 
 /* A regression reads the columns that are most correlated with its variable: up to this
- * many, and one for every three donors. A category's search is slow, so it has few donors. */
+ * many, and one for every three donors. A category's search is slow, so it has few
+ * donors. */
 enum { MAX_INPUTS = 40, MAX_CATEGORY_DONORS = 500 };
 static const double RIDGE = 1e-5;
 
@@ -27,7 +28,8 @@ typedef struct {
 static pg_status start_chain(pg_arena *arena, learning *l, pg_record *state) {
   pg_chain *chain = &l->chain;
   const int n = chain->x->n_rows, p = chain->x->n_columns, n_design = chain->first[p];
-  double *centre = pg_put_doubles(state, "centre", n_design), *spread = pg_put_doubles(state, "spread", n_design);
+  double *centre = pg_put_doubles(state, "centre", n_design),
+         *spread = pg_put_doubles(state, "spread", n_design);
   double *start = pg_put_doubles(state, "start", p), *observed = PG_NEW(arena, double, n);
   if (arena->exhausted || state->arena->exhausted) return PG_NO_MEMORY;
   chain->centre = centre;
@@ -38,7 +40,8 @@ static pg_status start_chain(pg_arena *arena, learning *l, pg_record *state) {
     const int n_observed = pg_observed(given, n, observed);
     for (int i = -1; i < n; i++) {
       double value = i < 0 ? NAN : given[i];
-      if (isnan(value)) value = n_observed == 0 ? 0 : observed[pg_random_below(&l->random, n_observed)];
+      if (isnan(value))
+        value = n_observed == 0 ? 0 : observed[pg_random_below(&l->random, n_observed)];
       if (i < 0) start[j] = value;
       if (i >= 0) pg_chain_set(chain, j, i, value);
     }
@@ -53,8 +56,8 @@ static pg_status start_chain(pg_arena *arena, learning *l, pg_record *state) {
   return PG_OK;
 }
 
-static pg_status choose_inputs(pg_arena *arena, const learning *l, int variable, int n_observed,
-                               int *inputs, int *n_inputs) {
+static pg_status choose_inputs(pg_arena *arena, const learning *l, int variable,
+                               int n_observed, int *inputs, int *n_inputs) {
   const pg_chain *chain = &l->chain;
   const size_t n_design = chain->first[chain->x->n_columns];
   pg_keyed *ranked = PG_NEW(arena, pg_keyed, 2 * n_design);
@@ -78,8 +81,9 @@ static pg_status choose_inputs(pg_arena *arena, const learning *l, int variable,
 }
 
 /* Writes each row's fitted[score][row], and the drawn coefficients. */
-static pg_status regress(const pg_context *context, learning *l, int variable, const int *inputs,
-                         int q, const double *is_observed, double *fitted, double *drawn) {
+static pg_status regress(const pg_context *context, learning *l, int variable,
+                         const int *inputs, int q, const double *is_observed,
+                         double *fitted, double *drawn) {
   const int n = l->chain.x->n_rows;
   const double *columns[MAX_INPUTS + 1];
   double factor[(MAX_INPUTS + 1) * (MAX_INPUTS + 1)], beta[MAX_INPUTS + 1];
@@ -93,7 +97,8 @@ static pg_status regress(const pg_context *context, learning *l, int variable, c
   int rank;
   PG_TRY(pg_cholesky(context, factor, q, &rank));
 
-  for (int c = l->chain.first[variable]; c < l->chain.first[variable + 1]; c++, fitted += n, drawn += q) {
+  for (int c = l->chain.first[variable]; c < l->chain.first[variable + 1];
+       c++, fitted += n, drawn += q) {
     pg_multiply(l->chain.design[c], is_observed, n, target);
     memset(beta, 0, sizeof beta);
     pg_add_dots(target, columns, q, 0, n, beta);
@@ -108,20 +113,24 @@ static pg_status regress(const pg_context *context, learning *l, int variable, c
   return PG_OK;
 }
 
-/* Donors are shuffled before they are sorted, or tied ones would always be the same few. */
+/* Donors are shuffled before they are sorted, or tied ones would always be the same few.
+ */
 static pg_status gather_donors(pg_arena *arena, learning *l, int variable, int *rows,
                                const double *fitted, pg_donor_pool *pool) {
   const size_t n = l->chain.x->n_rows, width = pool->n_scores;
   pg_shuffle(&l->random, rows, pool->n_donors);
   if (width > 1) pool->n_donors = pg_min(pool->n_donors, MAX_CATEGORY_DONORS);
   pg_keyed *order = PG_NEW(arena, pg_keyed, 2 * (size_t)pool->n_donors);
-  double *scores = PG_NEW(arena, double, (width * pool->n_donors)), *values = PG_NEW(arena, double, pool->n_donors);
+  double *scores = PG_NEW(arena, double, (width * pool->n_donors)),
+         *values = PG_NEW(arena, double, pool->n_donors);
   if (arena->exhausted) return PG_NO_MEMORY;
-  for (int d = 0; d < pool->n_donors; d++) order[d] = (pg_keyed){fitted[rows[d]], rows[d]};
+  for (int d = 0; d < pool->n_donors; d++)
+    order[d] = (pg_keyed){fitted[rows[d]], rows[d]};
   if (width == 1) pg_sort_keyed(order, pool->n_donors, order + pool->n_donors);
   for (int d = 0; d < pool->n_donors; d++) {
     values[d] = l->chain.filled[variable][order[d].index];
-    for (size_t k = 0; k < width; k++) scores[d * width + k] = fitted[k * n + order[d].index];
+    for (size_t k = 0; k < width; k++)
+      scores[d * width + k] = fitted[k * n + order[d].index];
   }
   pool->scores = scores;
   pool->values = values;
@@ -131,15 +140,18 @@ static pg_status gather_donors(pg_arena *arena, learning *l, int variable, int *
 static pg_status save_pool(const pg_donor_pool *pool, pg_record *saved) {
   int *inputs = pg_put_ints(saved, "inputs", pool->n_inputs);
   if (inputs != NULL) memcpy(inputs, pool->inputs, pool->n_inputs * sizeof *inputs);
-  pg_put_copy(saved, "coefficients", pool->coefficients, (size_t)pool->n_scores * pool->n_inputs);
+  pg_put_copy(saved, "coefficients", pool->coefficients,
+              (size_t)pool->n_scores * pool->n_inputs);
   pg_put_copy(saved, "scores", pool->scores, (size_t)pool->n_scores * pool->n_donors);
   pg_put_copy(saved, "values", pool->values, pool->n_donors);
   return saved->arena->exhausted ? PG_NO_MEMORY : PG_OK;
 }
 
-/* Refits one variable's regression and refills its gaps. One with none is fitted only when
- * it is to be saved, for new rows' sake. One with no values has its zeros as donors. */
-static pg_status visit(const pg_context *context, learning *l, int variable, pg_record *saved) {
+/* Refits one variable's regression and refills its gaps. One with none is fitted only
+ * when it is to be saved, for new rows' sake. One with no values has its zeros as donors.
+ */
+static pg_status visit(const pg_context *context, learning *l, int variable,
+                       pg_record *saved) {
   pg_arena *arena = context->arena;
   const pg_chain *chain = &l->chain;
   const int n = chain->x->n_rows, width = pg_chain_width(chain, variable);
@@ -147,8 +159,10 @@ static pg_status visit(const pg_context *context, learning *l, int variable, pg_
   const int n_observed = pg_moments_of(given, n).n;
   if (n_observed == n && saved == NULL) return PG_OK;
   int inputs[MAX_INPUTS + 1], *rows = PG_NEW(arena, int, n);
-  double *is_observed = PG_NEW(arena, double, n), *fitted = PG_NEW(arena, double, ((size_t)n * width));
-  double *drawn = PG_NEW(arena, double, ((size_t)width * (MAX_INPUTS + 1))), *scratch = PG_NEW(arena, double, width);
+  double *is_observed = PG_NEW(arena, double, n),
+         *fitted = PG_NEW(arena, double, ((size_t)n * width));
+  double *drawn = PG_NEW(arena, double, ((size_t)width * (MAX_INPUTS + 1))),
+         *scratch = PG_NEW(arena, double, width);
   if (arena->exhausted) return PG_NO_MEMORY;
   pg_donor_pool pool = {.inputs = inputs, .coefficients = drawn, .n_scores = width};
   for (int i = 0; i < n; i++) {
@@ -156,7 +170,8 @@ static pg_status visit(const pg_context *context, learning *l, int variable, pg_
     if (is_observed[i] == 1) rows[pool.n_donors++] = i;
   }
   PG_TRY(choose_inputs(arena, l, variable, n_observed, inputs, &pool.n_inputs));
-  PG_TRY(regress(context, l, variable, inputs, pool.n_inputs, is_observed, fitted, drawn));
+  PG_TRY(
+      regress(context, l, variable, inputs, pool.n_inputs, is_observed, fitted, drawn));
   PG_TRY(gather_donors(arena, l, variable, rows, fitted, &pool));
   for (int i = 0; i < n; i++) {
     if (i % 4096 == 0) PG_TRY(pg_check_in(context));
@@ -186,13 +201,18 @@ pg_status pg_matching_learn(const pg_context *context, const pg_table *x,
   pg_context own = *context;
   own.arena = &scratch;
   l.affinity = PG_NEW(&scratch, double, (n_design * n_design));
-  const pg_regression all = {PG_GAUSSIAN, (const double *const *)l.chain.design, x->n_rows, (int)n_design, NULL, NULL};
-  pg_status status = l.affinity == NULL ? PG_NO_MEMORY : pg_weighted_gram(context, &all, all.columns[0], l.affinity, n_design);
+  const pg_regression all = {PG_GAUSSIAN, (const double *const *)l.chain.design,
+                             x->n_rows,   (int)n_design,
+                             NULL,        NULL};
+  pg_status status = l.affinity == NULL ? PG_NO_MEMORY
+                                        : pg_weighted_gram(context, &all, all.columns[0],
+                                                           l.affinity, n_design);
   const pg_arena mark = scratch;
   for (size_t turn = 0; turn < (size_t)sweeps * p && status == PG_OK; turn++) {
     luck[turn] = pg_random_below(&l.random, l.donors);
     pg_record *saved = turn / p == (size_t)sweeps - 1 ? pg_put_record(pools, "") : NULL;
-    status = state->arena->exhausted ? PG_NO_MEMORY : visit(&own, &l, (int)(turn % p), saved);
+    status =
+        state->arena->exhausted ? PG_NO_MEMORY : visit(&own, &l, (int)(turn % p), saved);
     pg_arena_rewind(&scratch, mark);
   }
   pg_arena_free(&scratch);

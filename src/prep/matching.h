@@ -1,10 +1,10 @@
-/* Chained predictive mean matching (van Buuren and Groothuis-Oudshoorn, 2011), without the
- * outcome, so that a new patient can be completed in the same way.
+/* Chained predictive mean matching (van Buuren and Groothuis-Oudshoorn, 2011), without
+ * the outcome, so that a new patient can be completed in the same way.
  *
  * Each variable is regressed on the others, in the rows where it is observed. Those rows
- * are donors, scored by the fitted coefficients. A row with a gap is scored by coefficients
- * drawn from their posterior, and takes the value of one of the nearest donors. An
- * unordered category is scored by a regression for each level.
+ * are donors, scored by the fitted coefficients. A row with a gap is scored by
+ * coefficients drawn from their posterior, and takes the value of one of the nearest
+ * donors. An unordered category is scored by a regression for each level.
  *
  * Settings: `donors` and `sweeps`. State: those; the design's `centre` and `spread`; by
  * variable a `start` and the `luck` of each sweep, which every new row shares so that its

@@ -41,14 +41,15 @@ static pg_status apply_flags(const pg_context *context, const pg_record *state,
                              const pg_table *x, pg_table *out) {
   const int *flagged = pg_ints(state, "flagged", x->n_columns);
   if (flagged == NULL) return PG_MALFORMED;
-  *out = (pg_table){PG_NEW(context->arena, pg_column, 2 * (size_t)x->n_columns), x->n_rows, x->n_columns};
+  *out = (pg_table){PG_NEW(context->arena, pg_column, 2 * (size_t)x->n_columns),
+                    x->n_rows, x->n_columns};
   if (out->columns == NULL) return PG_NO_MEMORY;
   for (int j = 0; j < x->n_columns; j++) {
     const pg_column *column = &x->columns[j];
     out->columns[j] = *column;
     if (!flagged[j] || pg_is_gap_flag(column)) continue;
-    out->columns[out->n_columns] =
-        (pg_column){.kind = PG_NOMINAL, .n_levels = 2, .variable = column->variable + PG_GAP_FLAG};
+    out->columns[out->n_columns] = (pg_column){
+        .kind = PG_NOMINAL, .n_levels = 2, .variable = column->variable + PG_GAP_FLAG};
     double *is_gap = pg_table_renew(context->arena, out, out->n_columns++);
     if (is_gap == NULL) return PG_NO_MEMORY;
     for (int i = 0; i < x->n_rows; i++) is_gap[i] = isnan(column->values[i]) != 0;
@@ -56,7 +57,10 @@ static pg_status apply_flags(const pg_context *context, const pg_record *state,
   return PG_OK;
 }
 
-const pg_step pg_step_drop_missing = {
-    .name = "drop_missing", .learn = learn_drop, .apply = pg_apply_selection, .selects = true};
+const pg_step pg_step_drop_missing = {.name = "drop_missing",
+                                      .learn = learn_drop,
+                                      .apply = pg_apply_selection,
+                                      .selects = true};
 
-const pg_step pg_step_flag_missing = {.name = "flag_missing", .learn = learn_flags, .apply = apply_flags};
+const pg_step pg_step_flag_missing = {
+    .name = "flag_missing", .learn = learn_flags, .apply = apply_flags};

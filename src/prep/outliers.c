@@ -2,10 +2,10 @@
  * score above the upper quartile by more than 1.5 interquartile ranges. Distances are on
  * columns scaled to [0, 1]. The `method` is
  *
- *   density   relative density (Tang and He, 2017) among a row's k nearest, those that have
- *             it among theirs and those that share one, with the kernel exp(-d / 2)
- *   gaussian  the same with exp(-d^2 / 2), and the row itself counted
- *   lof       the local outlier factor (Breunig et al., 2000)
+ *   density   relative density (Tang and He, 2017) among a row's k nearest, those that
+ * have it among theirs and those that share one, with the kernel exp(-d / 2) gaussian the
+ * same with exp(-d^2 / 2), and the row itself counted lof       the local outlier factor
+ * (Breunig et al., 2000)
  *
  * Settings: `method` and `k`. With `report`, the state has each row's `score`. */
 #include <string.h>
@@ -31,7 +31,8 @@ static void keep_nearest(void *shared, int row, const pg_keyed *nearest, int n) 
   const graph *g = shared;
   for (int i = 0; i < n && (size_t)g->n_nearest[row] < g->room; i++) {
     if (nearest[i].index == row) continue;
-    g->nearest[row * g->room + g->n_nearest[row]++] = (pg_keyed){sqrt(nearest[i].key), nearest[i].index};
+    g->nearest[row * g->room + g->n_nearest[row]++] =
+        (pg_keyed){sqrt(nearest[i].key), nearest[i].index};
   }
 }
 
@@ -49,11 +50,13 @@ static pg_status link_rows(const pg_context *context, int k, graph *g) {
   PG_TRY(pg_visit_neighbours(context, &g->points, &g->points, k + 1, keep_nearest, g));
   int *next = g->first_follower + 1;
   for (int row = 0; row < n; row++) {
-    for (int i = 0; i < g->n_nearest[row]; i++) next[g->nearest[row * g->room + i].index + 1]++;
+    for (int i = 0; i < g->n_nearest[row]; i++)
+      next[g->nearest[row * g->room + i].index + 1]++;
   }
   for (int row = 0; row < n; row++) next[row + 1] += next[row];
   for (int row = 0; row < n; row++) {
-    for (int i = 0; i < g->n_nearest[row]; i++) g->followers[next[g->nearest[row * g->room + i].index]++] = row;
+    for (int i = 0; i < g->n_nearest[row]; i++)
+      g->followers[next[g->nearest[row * g->room + i].index]++] = row;
   }
   return PG_OK;
 }
@@ -72,7 +75,8 @@ static int surround(const graph *g, int row, int visit) {
   for (int i = -1; i < g->n_nearest[row]; i++) {
     const int hub = i < 0 ? row : g->nearest[row * g->room + i].index;
     n = meet(g, visit, hub, n);
-    for (int f = g->first_follower[hub]; f < g->first_follower[hub + 1]; f++) n = meet(g, visit, g->followers[f], n);
+    for (int f = g->first_follower[hub]; f < g->first_follower[hub + 1]; f++)
+      n = meet(g, visit, g->followers[f], n);
   }
   return n;
 }
@@ -80,12 +84,13 @@ static int surround(const graph *g, int row, int visit) {
 static double squared_distance(const pg_points *points, int a, int b) {
   const float *x = pg_coordinate(points, a, 0), *y = pg_coordinate(points, b, 0);
   double sum = 0;
-  for (size_t at = 0; at < (size_t)points->dimensions * PG_PANEL; at += PG_PANEL) sum += (x[at] - y[at]) * (x[at] - y[at]);
+  for (size_t at = 0; at < (size_t)points->dimensions * PG_PANEL; at += PG_PANEL)
+    sum += (x[at] - y[at]) * (x[at] - y[at]);
   return sum;
 }
 
-static pg_status score_by_density(const pg_context *context, const graph *g, bool is_gaussian,
-                                  double *density, double *score) {
+static pg_status score_by_density(const pg_context *context, const graph *g,
+                                  bool is_gaussian, double *density, double *score) {
   const int n_rows = g->points.n;
   for (int visit = 1; visit <= 2 * n_rows; visit++) {
     PG_TRY(pg_check_in(context));
@@ -111,35 +116,44 @@ static pg_status score_by_density(const pg_context *context, const graph *g, boo
 static void score_by_reach(const graph *g, double *density, double *score) {
   for (int row = 0; row < g->points.n; row++) {
     double reach = 1e-10; /* copies of one row would otherwise be infinitely dense */
-    for (const pg_keyed *near = g->nearest + row * g->room; near < g->nearest + row * g->room + g->n_nearest[row]; near++) {
-      reach += fmax(near->key, g->nearest[near->index * g->room + g->n_nearest[near->index] - 1].key);
+    for (const pg_keyed *near = g->nearest + row * g->room;
+         near < g->nearest + row * g->room + g->n_nearest[row]; near++) {
+      reach +=
+          fmax(near->key,
+               g->nearest[near->index * g->room + g->n_nearest[near->index] - 1].key);
     }
     density[row] = g->n_nearest[row] / reach;
   }
   for (int row = 0; row < g->points.n; row++) {
-    for (int i = 0; i < g->n_nearest[row]; i++) score[row] += density[g->nearest[row * g->room + i].index];
+    for (int i = 0; i < g->n_nearest[row]; i++)
+      score[row] += density[g->nearest[row * g->room + i].index];
     score[row] /= g->n_nearest[row] * density[row];
   }
 }
 
-/* A rare class can look like outliers as a whole, so one that would lose half is spared. */
-static int list_survivors(const pg_outcome *y, const double *score, double fence, int *rows) {
+/* A rare class can look like outliers as a whole, so one that would lose half is spared.
+ */
+static int list_survivors(const pg_outcome *y, const double *score, double fence,
+                          int *rows) {
   int balance[PG_MAX_CLASSES] = {0}, n = 0;
   const double is_class = y->kind != PG_NUMERIC;
-  for (int i = 0; i < y->n_rows; i++) balance[(int)(is_class * y->values[i])] += score[i] > fence ? -1 : 1;
+  for (int i = 0; i < y->n_rows; i++)
+    balance[(int)(is_class * y->values[i])] += score[i] > fence ? -1 : 1;
   for (int i = 0; i < y->n_rows; i++) {
-    if (!(score[i] > fence) || balance[(int)(is_class * y->values[i])] <= 0) rows[n++] = i;
+    if (!(score[i] > fence) || balance[(int)(is_class * y->values[i])] <= 0)
+      rows[n++] = i;
   }
   return n;
 }
 
-static pg_status resample(const pg_context *context, const pg_data *train, const pg_record *settings,
-                          pg_record *state, pg_data *out) {
+static pg_status resample(const pg_context *context, const pg_data *train,
+                          const pg_record *settings, pg_record *state, pg_data *out) {
   const int n = train->y.n_rows, k = pg_min(pg_count(settings, "k"), n - 1);
   const char *method = pg_text(settings, "method");
   *out = *train;
   if (k < 1) return PG_OK;
-  double *score = PG_NEW(context->arena, double, n), *scratch = PG_NEW(context->arena, double, n);
+  double *score = PG_NEW(context->arena, double, n),
+         *scratch = PG_NEW(context->arena, double, n);
   int *rows = PG_NEW(context->arena, int, n);
   const pg_arena mark = *context->arena;
   graph g;
@@ -148,7 +162,8 @@ static pg_status resample(const pg_context *context, const pg_data *train, const
   if (strcmp(method, "lof") == 0) {
     score_by_reach(&g, scratch, score);
   } else {
-    PG_TRY(score_by_density(context, &g, strcmp(method, "gaussian") == 0, scratch, score));
+    PG_TRY(
+        score_by_density(context, &g, strcmp(method, "gaussian") == 0, scratch, score));
   }
   pg_arena_rewind(context->arena, mark);
   if (!pg_all_finite(score, n)) return PG_FIT_FAILED;
@@ -156,7 +171,8 @@ static pg_status resample(const pg_context *context, const pg_data *train, const
 
   memcpy(scratch, score, n * sizeof *score);
   const double upper = pg_select_quantile(scratch, n, 0.75);
-  const double fence = upper + 1.5 * (upper - pg_select_quantile(scratch, n, 0.25)) + 1e-6;
+  const double fence =
+      upper + 1.5 * (upper - pg_select_quantile(scratch, n, 0.25)) + 1e-6;
   const int n_kept = list_survivors(&train->y, score, fence, rows);
   PG_TRY(pg_data_take(context->arena, train, (pg_rows){rows, n_kept}, out));
   while (out->n_real > 0 && rows[out->n_real - 1] >= train->n_real) out->n_real--;

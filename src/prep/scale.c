@@ -1,6 +1,6 @@
-/* Scales each number by its real training rows: to a mean of 0 and a standard deviation of
- * 1, or with the `method` "range" to run from 0 to 1. A column that an earlier step scaled
- * is left alone. */
+/* Scales each number by its real training rows: to a mean of 0 and a standard deviation
+ * of 1, or with the `method` "range" to run from 0 to 1. A column that an earlier step
+ * scaled is left alone. */
 #include <math.h>
 #include <string.h>
 
@@ -33,7 +33,8 @@ static pg_status learn(const pg_context *context, const pg_data *train,
     if (!isfinite(moments.squares)) return PG_FIT_FAILED;
     centre[j] = moments.mean;
     spread[j] = moments.squares > 0 ? sqrt(moments.squares / (moments.n - 1)) : 1;
- if (by_range && moments.squares > 0) find_range(train->x.columns[j].values, train->n_real, &centre[j], &spread[j]);
+    if (by_range && moments.squares > 0)
+      find_range(train->x.columns[j].values, train->n_real, &centre[j], &spread[j]);
   }
   return PG_OK;
 }

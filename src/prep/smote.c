@@ -123,7 +123,7 @@ static int list_class(const pg_outcome *y, int label, int *members) {
 
 static pg_status resample(const pg_context *context, const pg_data *train,
                           const pg_record *settings, pg_record *state, pg_data *out) {
- (void)state;
+  (void)state;
   const pg_outcome *y = &train->y;
   const int k = pg_count(settings, "k");
   if (k < 1 || y->n_classes < 2) return PG_MALFORMED;

@@ -4,20 +4,20 @@
 #include "core/step.h"
 
 #define PG_EACH_STEP(STEP) \
-  STEP(intake) \
-  STEP(drop_missing) \
-  STEP(flag_missing) \
-  STEP(impute) \
-  STEP(outliers) \
-  STEP(bin) \
-  STEP(smote) \
-  STEP(encode) \
-  STEP(scale) \
-  STEP(bag) \
-  STEP(screen) \
-  STEP(eliminate) \
-  STEP(top) \
-  STEP(taga) \
+  STEP(intake)             \
+  STEP(drop_missing)       \
+  STEP(flag_missing)       \
+  STEP(impute)             \
+  STEP(outliers)           \
+  STEP(bin)                \
+  STEP(smote)              \
+  STEP(encode)             \
+  STEP(scale)              \
+  STEP(bag)                \
+  STEP(screen)             \
+  STEP(eliminate)          \
+  STEP(top)                \
+  STEP(taga)               \
   STEP(sets)
 
 #define PG_DECLARE_STEP(name) extern const pg_step pg_step_##name;

@@ -8,8 +8,8 @@
 enum { MIN_KNOTS = 3, MAX_KNOTS = 7, MIN_VALUES = 10 };
 
 static int knots_for(double *values, int n, int wanted, double *knots) {
- if (!pg_has_more_values(values, n, MIN_VALUES - 1)) return 0;
-static const double OUTER_QUANTILE[] = {[3] = 0.1, 0.05, 0.05, 0.05, 0.025};
+  if (!pg_has_more_values(values, n, MIN_VALUES - 1)) return 0;
+  static const double OUTER_QUANTILE[] = {[3] = 0.1, 0.05, 0.05, 0.05, 0.025};
   const double outer = OUTER_QUANTILE[wanted];
   int n_knots = 0;
   for (int k = 0; k < wanted; k++) {

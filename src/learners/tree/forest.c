@@ -9,6 +9,7 @@
 
 #include "core/numeric.h"
 #include "core/random.h"
+#include "core/vector.h"
 #include "learners/learners.h"
 #include "learners/paths.h"
 #include "learners/tree/ensemble.h"
@@ -98,6 +99,20 @@ typedef struct {
   pg_valued_tree *trees;
 } planting;
 
+static pg_status start_planting(const pg_context *context, pg_part *part,
+                                const pg_record *settings, int workers, planting *out) {
+  pg_cuts *cuts = PG_NEW(context->arena, pg_cuts, 1);
+  out->mtry = read_mtry(settings, part->train.x.n_columns);
+  out->min_node = pg_count(settings, "min_node");
+  out->planters = PG_NEW(context->arena, pg_planter, workers);
+  if (out->mtry < 1 || out->min_node < 1) return PG_MALFORMED;
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  PG_TRY(pg_lay_out_cuts(context, part, cuts));
+  for (int w = 0; w < workers; w++)
+    PG_TRY(pg_planter_new(context->arena, cuts, &part->train.y, &out->planters[w]));
+  return PG_OK;
+}
+
 static pg_status plant(const pg_context *context, void *shared, int tree, int worker) {
   const planting *job = shared;
   pg_planter *p = &job->planters[worker];
@@ -113,17 +128,9 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
   const int n_trees = pg_count(settings, "trees");
   if (n_trees < 1) return PG_MALFORMED;
   const int workers = pg_n_workers(context, n_trees);
-  planting job = {read_mtry(settings, part->train.x.n_columns),
-                  pg_count(settings, "min_node"), PG_NEW(arena, pg_planter, workers),
-                  PG_NEW(arena, pg_arena, workers),
-                  PG_NEW(arena, pg_valued_tree, n_trees)};
-  if (job.mtry < 1 || job.min_node < 1) return PG_MALFORMED;
-  if (arena->exhausted) return PG_NO_MEMORY;
-  pg_cuts cuts;
-  PG_TRY(pg_lay_out_cuts(context, part, &cuts));
-  for (int w = 0; w < workers; w++)
-    PG_TRY(pg_planter_new(arena, &cuts, &part->train.y, &job.planters[w]));
-
+  planting job = {.kept = PG_NEW(arena, pg_arena, workers),
+                  .trees = PG_NEW(arena, pg_valued_tree, n_trees)};
+  PG_TRY(start_planting(context, part, settings, workers, &job));
   const pg_status status = pg_parallel_for(context, n_trees, plant, &job);
   for (int w = 0; w < workers; w++) pg_arena_absorb(arena, &job.kept[w]);
   PG_TRY(status);
@@ -142,22 +149,54 @@ static pg_status predict(const pg_context *context, const pg_record *model,
   return PG_OK;
 }
 
-static pg_status weigh(const pg_context *context, pg_part *part, const pg_record *settings, double *importance) {
-  const int n_trees = pg_count(settings, "trees"), min_node = pg_count(settings, "min_node");
-  const int mtry = read_mtry(settings, part->train.x.n_columns);
-  if (n_trees < 1 || mtry < 1 || min_node < 1) return PG_MALFORMED;
-  pg_cuts cuts;
-  pg_planter planter;
-  PG_TRY(pg_lay_out_cuts(context, part, &cuts));
-  PG_TRY(pg_planter_new(context->arena, &cuts, &part->train.y, &planter));
+/* Trees are summed in a fixed number of lots, so that the threads do not matter. */
+enum { LOTS = 16 };
+
+typedef struct {
+  planting forest;
+  const pg_table *x;
+  int n_trees, n_variables;
+  double *importance; /* [lot][variable] */
+} weighing;
+
+static pg_status weigh_lot(const pg_context *context, void *shared, int lot, int worker) {
+  const weighing *job = shared;
+  pg_planter *planter = &job->forest.planters[worker];
   pg_context own = *context;
-  for (int t = 0; t < n_trees; t++) {
+  for (int t = lot; t < job->n_trees; t += LOTS) {
     PG_TRY(pg_check_in(context));
     own.seed = pg_seed_for(context->seed, t);
-    pg_plant_tree(&planter, mtry, min_node, pg_seed_for(own.seed, 0));
-    PG_TRY(pg_add_importance(&own, &planter, &part->train.x, 1.0 / n_trees, importance));
+    pg_plant_tree(planter, job->forest.mtry, job->forest.min_node,
+                  pg_seed_for(own.seed, 0));
+    PG_TRY(pg_add_importance(&own, planter, job->x, 1.0 / job->n_trees,
+                             job->importance + (size_t)lot * job->n_variables));
   }
   return PG_OK;
 }
 
-const pg_learner pg_learner_forest = {.name = "forest", .predicts = PG_ANY_OUTCOME, .score = score, .fit = fit, .predict = predict, .weigh = weigh};
+/* Nodes with under the share `min_share` of the rows are not split either. */
+static pg_status weigh(const pg_context *context, pg_part *part,
+                       const pg_record *settings, double *importance) {
+  const pg_table *x = &part->train.x;
+  weighing job = {.x = x, .n_trees = pg_count(settings, "trees")};
+  if (job.n_trees < 1) return PG_MALFORMED;
+  for (int j = 0; j < x->n_columns; j++)
+    job.n_variables = pg_max(job.n_variables, x->columns[j].variable + 1);
+  job.importance = PG_NEW(context->arena, double, ((size_t)LOTS * job.n_variables));
+  PG_TRY(
+      start_planting(context, part, settings, pg_n_workers(context, LOTS), &job.forest));
+  job.forest.min_node =
+      (int)fmax(job.forest.min_node, pg_number(settings, "min_share") * x->n_rows);
+  PG_TRY(pg_parallel_for(context, LOTS, weigh_lot, &job));
+  for (size_t lot = 0; lot < LOTS; lot++) {
+    pg_add_scaled(1, job.importance + lot * job.n_variables, job.n_variables, importance);
+  }
+  return PG_OK;
+}
+
+const pg_learner pg_learner_forest = {.name = "forest",
+                                      .predicts = PG_ANY_OUTCOME,
+                                      .score = score,
+                                      .fit = fit,
+                                      .predict = predict,
+                                      .weigh = weigh};

@@ -27,7 +27,8 @@ static double squared_error(const trial *t) {
   double total = 0;
   for (int k = 0; k < p->width; k++) {
     for (int i = 0; i < t->codes.n_rows; i++) {
-      const double miss = pg_target(p->y, t->rows[i], k) - p->baseline - p->value[(size_t)t->leaf[i] * p->width + k];
+      const double miss = pg_target(p->y, t->rows[i], k) - p->baseline -
+                          p->value[(size_t)t->leaf[i] * p->width + k];
       total += miss * miss;
     }
   }
@@ -41,9 +42,12 @@ pg_status pg_add_importance(const pg_context *context, const pg_planter *planter
   const int n_out = x->n_rows - planter->grower.n_rows, p = x->n_columns;
   if (n_out < 2) return PG_OK;
   const size_t stride = pg_round_up(n_out, PG_CODE_PADDING);
-  const trial t = {planter, PG_NEW(arena, int, n_out), PG_NEW(arena, int, n_out),
+  const trial t = {planter,
+                   PG_NEW(arena, int, n_out),
+                   PG_NEW(arena, int, n_out),
                    {PG_NEW(arena, uint8_t, (stride * p)), stride, n_out, p},
-                   PG_NEW(arena, bool, p), PG_NEW(arena, int32_t, n_out)};
+                   PG_NEW(arena, bool, p),
+                   PG_NEW(arena, int32_t, n_out)};
   if (arena->exhausted) return PG_NO_MEMORY;
   for (int i = 0, n = 0; i < x->n_rows; i++) {
     if (planter->draws[i] > 0) continue;
@@ -51,7 +55,8 @@ pg_status pg_add_importance(const pg_context *context, const pg_planter *planter
     n++;
   }
   const pg_tree tree = pg_grown_tree(&planter->grower);
-  for (int node = 0; node < tree.n_nodes; node++) t.is_used[pg_rule_column(tree.rule[node])] |= tree.left[node] != 0;
+  for (int node = 0; node < tree.n_nodes; node++)
+    t.is_used[pg_rule_column(tree.rule[node])] |= tree.left[node] != 0;
   pg_shuffle(&(pg_random){context->seed}, t.shuffled, n_out);
   copy_codes(&t, 0, p, t.rows);
   const double before = squared_error(&t);
@@ -59,7 +64,8 @@ pg_status pg_add_importance(const pg_context *context, const pg_planter *planter
   for (int first = 0, end = 0; first < p; first = end) {
     const int variable = x->columns[first].variable;
     bool is_used = false;
-    for (; end < p && x->columns[end].variable == variable; end++) is_used |= t.is_used[end];
+    for (; end < p && x->columns[end].variable == variable; end++)
+      is_used |= t.is_used[end];
     if (!is_used || variable < 0) continue;
     if (n_out > 1000) PG_TRY(pg_check_in(context));
     copy_codes(&t, first, end, t.shuffled);

@@ -11,17 +11,22 @@
 static bool normalise(double *values, int n, double squares) {
   const pg_moments moments = pg_moments_of(values, n);
   const double factor = 1 / sqrt(squares > 0 ? squares : moments.squares);
-  for (int i = 0; i < n; i++) values[i] = isnan(values[i]) ? 0 : (values[i] - moments.mean) * factor;
+  for (int i = 0; i < n; i++)
+    values[i] = isnan(values[i]) ? 0 : (values[i] - moments.mean) * factor;
   return moments.squares > 0 && isfinite(moments.squares);
 }
 
-pg_status pg_tested_new(pg_arena *arena, const pg_column *column, int n, bool by_rank, pg_tested *out) {
-  const bool is_counted = column->kind == PG_NOMINAL || !pg_has_more_values(column->values, n, 2);
+pg_status pg_tested_new(pg_arena *arena, const pg_column *column, int n, bool by_rank,
+                        pg_tested *out) {
+  const bool is_counted =
+      column->kind == PG_NOMINAL || !pg_has_more_values(column->values, n, 2);
   const int width = column->kind == PG_NOMINAL ? column->n_levels : 1;
   double *values = PG_NEW(arena, double, ((size_t)n * (width + 1)));
-  *out = (pg_tested){.columns = PG_NEW(arena, const double *, width), .is_counted = is_counted};
+  *out = (pg_tested){.columns = PG_NEW(arena, const double *, width),
+                     .is_counted = is_counted};
   if (arena->exhausted) return PG_NO_MEMORY;
-  for (int i = 0; i < n; i++) out->n_observed += (int)(values[i] = !isnan(column->values[i]));
+  for (int i = 0; i < n; i++)
+    out->n_observed += (int)(values[i] = !isnan(column->values[i]));
   if (out->n_observed < n) out->is_observed = values;
 
   for (int level = 0; level < width; level++) {
@@ -43,9 +48,10 @@ pg_status pg_tested_new(pg_arena *arena, const pg_column *column, int n, bool by
 }
 
 pg_status pg_response_new(pg_arena *arena, const pg_outcome *y, pg_response *out) {
-  *out = (pg_response){.columns = PG_NEW(arena, double, ((size_t)y->n_rows * pg_max(y->n_classes, 2))),
-                       .n_rows = y->n_rows,
-                       .n_classes = y->n_classes};
+  *out = (pg_response){
+      .columns = PG_NEW(arena, double, ((size_t)y->n_rows * pg_max(y->n_classes, 2))),
+      .n_rows = y->n_rows,
+      .n_classes = y->n_classes};
   return out->columns == NULL ? PG_NO_MEMORY : PG_OK;
 }
 
@@ -54,7 +60,8 @@ void pg_response_set(pg_response *response, const double *values) {
   for (int k = 0; k < pg_max(response->n_classes, 2); k++) {
     double *own = response->columns + k * n, total = 0;
     for (size_t i = 0; i < n; i++) {
-      own[i] = response->n_classes > 0 ? values[i] == k : values[i] * (k == 0 ? 1 : values[i]);
+      own[i] =
+          response->n_classes > 0 ? values[i] == k : values[i] * (k == 0 ? 1 : values[i]);
       total += own[i];
     }
     response->totals[k] = total;
@@ -80,7 +87,8 @@ static double chi_square_tail(double statistic, int freedom) {
   return fmin(tail, 1);
 }
 
-static double squared_dots(const pg_tested *variable, const double *y, int n, double *scratch) {
+static double squared_dots(const pg_tested *variable, const double *y, int n,
+                           double *scratch) {
   memset(scratch, 0, variable->n_columns * sizeof *scratch);
   pg_add_dots(y, variable->columns, variable->n_columns, 0, n, scratch);
   double sum = 0;
@@ -88,14 +96,16 @@ static double squared_dots(const pg_tested *variable, const double *y, int n, do
   return sum;
 }
 
-double pg_association_p(const pg_tested *variable, const pg_response *response, double *scratch) {
+double pg_association_p(const pg_tested *variable, const pg_response *response,
+                        double *scratch) {
   const int n = response->n_rows, n_observed = variable->n_observed;
   if (variable->freedom == 0) return 1;
   double totals[PG_MAX_CLASSES] = {0}, explained = 0;
   int n_present = 0;
   for (size_t k = 0; k < (size_t)pg_max(response->n_classes, 2); k++) {
-    totals[k] = variable->is_observed == NULL ? response->totals[k]
-                                              : pg_dot(variable->is_observed, response->columns + k * n, n);
+    totals[k] = variable->is_observed == NULL
+                    ? response->totals[k]
+                    : pg_dot(variable->is_observed, response->columns + k * n, n);
     n_present += totals[k] > 0;
   }
   if (response->n_classes == 0) {
@@ -108,23 +118,27 @@ double pg_association_p(const pg_tested *variable, const pg_response *response, 
   /* The columns are centred, so of two classes one's sums are minus the other's. */
   for (size_t k = response->n_classes == 2; k < (size_t)response->n_classes; k++) {
     const double weight = 1 / totals[k] + (response->n_classes == 2 ? 1 / totals[0] : 0);
-    if (totals[k] > 0) explained += weight * squared_dots(variable, response->columns + k * n, n, scratch);
+    if (totals[k] > 0)
+      explained += weight * squared_dots(variable, response->columns + k * n, n, scratch);
   }
-  return chi_square_tail((n_observed - !variable->is_counted) * explained, variable->freedom * (n_present - 1));
+  return chi_square_tail((n_observed - !variable->is_counted) * explained,
+                         variable->freedom * (n_present - 1));
 }
 
 double pg_resemblance(const pg_tested *a, const pg_tested *b, int n) {
   double largest = 0;
   for (const double **x = a->columns; x < a->columns + a->n_columns; x++) {
     for (const double **y = b->columns; y < b->columns + b->n_columns; y++) {
-      largest = fmax(largest, fabs(pg_dot(*x, *y, n)) / sqrt(pg_dot(*x, *x, n) * pg_dot(*y, *y, n)));
+      largest = fmax(
+          largest, fabs(pg_dot(*x, *y, n)) / sqrt(pg_dot(*x, *x, n) * pg_dot(*y, *y, n)));
     }
   }
   return largest;
 }
 
 double pg_sparse_table_p(const pg_column *column, const pg_outcome *y) {
-  if (y->kind != PG_BINARY || pg_has_more_values(column->values, y->n_rows, 2)) return NAN;
+  if (y->kind != PG_BINARY || pg_has_more_values(column->values, y->n_rows, 2))
+    return NAN;
   double first = NAN, n = 0, marked = 0, events = 0, both = 0;
   for (int i = 0; i < y->n_rows; i++) {
     if (isnan(column->values[i])) continue;
@@ -135,7 +149,8 @@ double pg_sparse_table_p(const pg_column *column, const pg_outcome *y) {
   }
   if (!(fmin(marked, n - marked) * fmin(events, n - events) < 5 * n)) return NAN;
   /* The hypergeometric probabilities, in logs, by the ratio of each to the one before. */
-  const int lowest = (int)fmax(0, marked + events - n), highest = (int)fmin(marked, events);
+  const int lowest = (int)fmax(0, marked + events - n),
+            highest = (int)fmin(marked, events);
   double observed = 0, peak = 0, total = 0, tail = 0;
   for (int pass = 0; pass < 2; pass++) {
     double log_chance = 0;
@@ -144,7 +159,8 @@ double pg_sparse_table_p(const pg_column *column, const pg_outcome *y) {
       if (pass == 0) peak = fmax(peak, log_chance);
       total += pass == 1 ? exp(log_chance - peak) : 0;
       tail += pass == 1 && log_chance <= observed + 1e-7 ? exp(log_chance - peak) : 0;
-      log_chance += log((marked - k) * (events - k) / ((k + 1) * (n - marked - events + k + 1)));
+      log_chance +=
+          log((marked - k) * (events - k) / ((k + 1) * (n - marked - events + k + 1)));
     }
   }
   return tail / total;

@@ -1,9 +1,9 @@
 /* Tests of one variable against the outcome, on the rows where it is observed.
  *
- * The variable is its mid-ranks (or, for a test of means, its values), or an indicator for
- * each unordered level. Against classes the statistic is then Kruskal and Wallis's, which
- * for two is Mann and Whitney's with ties allowed for, or Pearson's chi-square. Against a
- * number's ranks it is Spearman's. All are chi-square in large samples. */
+ * The variable is its mid-ranks (or, for a test of means, its values), or an indicator
+ * for each unordered level. Against classes the statistic is then Kruskal and Wallis's,
+ * which for two is Mann and Whitney's with ties allowed for, or Pearson's chi-square.
+ * Against a number's ranks it is Spearman's. All are chi-square in large samples. */
 #ifndef PG_PREP_SELECT_ASSOCIATION_H
 #define PG_PREP_SELECT_ASSOCIATION_H
 #include "core/table.h"
@@ -24,14 +24,16 @@ typedef struct {
 } pg_response;
 
 /* Of the first n rows. */
-pg_status pg_tested_new(pg_arena *arena, const pg_column *column, int n, bool by_rank, pg_tested *out);
+pg_status pg_tested_new(pg_arena *arena, const pg_column *column, int n, bool by_rank,
+                        pg_tested *out);
 pg_status pg_response_new(pg_arena *arena, const pg_outcome *y, pg_response *out);
 
 /* values[n_rows] are classes, or the scores of a numeric outcome. */
 void pg_response_set(pg_response *response, const double *values);
 
 /* `scratch` has room for the variable's columns. */
-double pg_association_p(const pg_tested *variable, const pg_response *response, double *scratch);
+double pg_association_p(const pg_tested *variable, const pg_response *response,
+                        double *scratch);
 
 /* The largest absolute correlation between a column of each. */
 double pg_resemblance(const pg_tested *a, const pg_tested *b, int n);

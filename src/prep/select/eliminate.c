@@ -1,7 +1,8 @@
 /* Recursive elimination: a learner weighs the variables, the least important share `drop`
  * of them goes, and the rest are weighed afresh. The order of going is the ranking.
  * Settings: `learner`, its own settings, `drop`, `force`, and `until`: the number of
- * variables at which the ranking is good enough. State: also each one's last `importance`. */
+ * variables at which the ranking is good enough. State: also each one's last
+ * `importance`. */
 #include "core/learner.h"
 #include "core/numeric.h"
 #include "core/random.h"
@@ -10,8 +11,9 @@
 #include "prep/steps.h"
 
 /* Writes importance[column of train] for the columns that are still `in`. */
-static pg_status weigh(const pg_context *context, const pg_learner *learner, const pg_data *train,
-                       const pg_record *settings, const int *in, double *importance) {
+static pg_status weigh(const pg_context *context, const pg_learner *learner,
+                       const pg_data *train, const pg_record *settings, const int *in,
+                       double *importance) {
   pg_data own = *train;
   PG_TRY(pg_table_share(context->arena, &train->x, &own.x));
   own.x.n_columns = 0;
@@ -28,12 +30,14 @@ static pg_status weigh(const pg_context *context, const pg_learner *learner, con
   return status;
 }
 
-static pg_status learn(const pg_context *context, const pg_data *train, const pg_record *settings,
-                       pg_record *state) {
-  const pg_learner *learner = context->control->find_learner(pg_text(settings, "learner"));
+static pg_status learn(const pg_context *context, const pg_data *train,
+                       const pg_record *settings, pg_record *state) {
+  const pg_learner *learner =
+      context->control->find_learner(pg_text(settings, "learner"));
   const int p = train->x.n_columns, until = pg_max(pg_count(settings, "until"), 1);
   const double drop = pg_number(settings, "drop");
-  if (learner == NULL || learner->weigh == NULL || !(drop > 0 && drop < 1)) return PG_MALFORMED;
+  if (learner == NULL || learner->weigh == NULL || !(drop > 0 && drop < 1))
+    return PG_MALFORMED;
   const int *forced = pg_begin_selection(&train->x, settings, state);
   int *rank = pg_put_ints(state, "rank", p), *in = PG_NEW(context->arena, int, p);
   double *importance = pg_put_doubles(state, "importance", p);
@@ -63,4 +67,5 @@ static pg_status learn(const pg_context *context, const pg_data *train, const pg
   return PG_OK;
 }
 
-const pg_step pg_step_eliminate = {.name = "eliminate", .learn = learn, .apply = pg_apply_ranking};
+const pg_step pg_step_eliminate = {
+    .name = "eliminate", .learn = learn, .apply = pg_apply_ranking};

@@ -28,7 +28,8 @@ pg_status pg_categorise(pg_arena *arena, const pg_column *column, int n, pg_colu
   return PG_OK;
 }
 
-static pg_status from_table(pg_arena *arena, const pg_column *a, const pg_column *b, int n, double *out) {
+static pg_status from_table(pg_arena *arena, const pg_column *a, const pg_column *b,
+                            int n, double *out) {
   const pg_arena mark = *arena;
   const size_t width = b->n_levels;
   double *cells = PG_NEW(arena, double, (a->n_levels * width));
@@ -41,7 +42,9 @@ static pg_status from_table(pg_arena *arena, const pg_column *a, const pg_column
   }
   *out = 0;
   for (size_t cell = 0; cell < a->n_levels * width; cell++) {
-    if (cells[cell] > 0) *out += cells[cell] / n * log(cells[cell] * n / (of_a[cell / width] * of_b[cell % width]));
+    if (cells[cell] > 0)
+      *out += cells[cell] / n *
+              log(cells[cell] * n / (of_a[cell / width] * of_b[cell % width]));
   }
   pg_arena_rewind(arena, mark);
   return PG_OK;
@@ -55,7 +58,8 @@ static pg_status from_tables(const pg_context *context, const pg_table *x, doubl
     PG_TRY(pg_check_in(context));
     PG_TRY(pg_categorise(context->arena, &x->columns[a], x->n_rows, &levels[a]));
     for (size_t b = 0; b <= a; b++) {
-      PG_TRY(from_table(context->arena, &levels[a], &levels[b], x->n_rows, &out[a * p + b]));
+      PG_TRY(
+          from_table(context->arena, &levels[a], &levels[b], x->n_rows, &out[a * p + b]));
       out[b * p + a] = out[a * p + b];
     }
   }
@@ -65,13 +69,15 @@ static pg_status from_tables(const pg_context *context, const pg_table *x, doubl
 /* out[i] is the kernel between rows `row` and i of ranks[n]. */
 static void kernel_row(const double *ranks, int n, int row, double *out) {
   const double width = (n - 1) * (n + 1) / (2 * pow(n, 1.1));
-  for (int i = 0; i < n; i++) out[i] = -(ranks[i] - ranks[row]) * (ranks[i] - ranks[row]) / (width * width);
+  for (int i = 0; i < n; i++)
+    out[i] = -(ranks[i] - ranks[row]) * (ranks[i] - ranks[row]) / (width * width);
   pg_exponentiate(out, n, out);
 }
 
 static pg_status from_kernels(const pg_context *context, const pg_table *x, double *out) {
   const size_t p = x->n_columns, n = x->n_rows;
-  double *ranks = PG_NEW(context->arena, double, (p * n)), *mass = PG_NEW(context->arena, double, (p * n));
+  double *ranks = PG_NEW(context->arena, double, (p * n)),
+         *mass = PG_NEW(context->arena, double, (p * n));
   double *kernel = PG_NEW(context->arena, double, (p * n));
   if (context->arena->exhausted) return PG_NO_MEMORY;
   for (size_t a = 0; a < p; a++) {
@@ -88,8 +94,10 @@ static pg_status from_kernels(const pg_context *context, const pg_table *x, doub
       const double *own = kernel + a * n, *own_mass = mass + a * n;
       kernel_row(ranks + a * n, x->n_rows, row, kernel + a * n);
       for (size_t b = 0; b <= a; b++) {
-        const double together = pg_dot(own_mass, mass + b * n, x->n_rows) * pg_dot(own, kernel + b * n, x->n_rows);
-        const double apart = pg_dot(own_mass, kernel + b * n, x->n_rows) * pg_dot(mass + b * n, own, x->n_rows);
+        const double together = pg_dot(own_mass, mass + b * n, x->n_rows) *
+                                pg_dot(own, kernel + b * n, x->n_rows);
+        const double apart = pg_dot(own_mass, kernel + b * n, x->n_rows) *
+                             pg_dot(mass + b * n, own, x->n_rows);
         out[b * p + a] = out[a * p + b] += log(together / apart) / x->n_rows;
       }
     }
@@ -97,8 +105,8 @@ static pg_status from_kernels(const pg_context *context, const pg_table *x, doub
   return PG_OK;
 }
 
-pg_status pg_mutual_information(const pg_context *context, const pg_table *x, bool by_kernel,
-                                double *out) {
+pg_status pg_mutual_information(const pg_context *context, const pg_table *x,
+                                bool by_kernel, double *out) {
   const pg_arena mark = *context->arena;
   PG_TRY((by_kernel && x->n_rows > 1 ? from_kernels : from_tables)(context, x, out));
   pg_arena_rewind(context->arena, mark);

@@ -9,7 +9,7 @@ pg_status pg_categorise(pg_arena *arena, const pg_column *column, int n, pg_colu
 
 /* Writes out[a][b] for the table's columns: from their cross-tables, or `by_kernel`, the
  * estimate on ranks that TAGA's authors used, whose time grows with the rows squared. */
-pg_status pg_mutual_information(const pg_context *context, const pg_table *x, bool by_kernel,
-                                double *out);
+pg_status pg_mutual_information(const pg_context *context, const pg_table *x,
+                                bool by_kernel, double *out);
 
 #endif

@@ -5,8 +5,9 @@
 
 /* Their apply(). The state's `rank` is by column: from 1, or 0 for one that is forced in
  * or ruled out. */
-static inline pg_status pg_apply_ranking(const pg_context *context, const pg_record *state,
-                                         const pg_table *x, pg_table *out) {
+static inline pg_status pg_apply_ranking(const pg_context *context,
+                                         const pg_record *state, const pg_table *x,
+                                         pg_table *out) {
   const int *rank = pg_ints(state, "rank", x->n_columns);
   if (rank == NULL) return PG_MALFORMED;
   PG_TRY(pg_table_share(context->arena, x, out));

@@ -21,10 +21,12 @@ typedef struct {
   double *scratch;
 } screening;
 
-static pg_status begin(const pg_context *context, const pg_data *train, bool by_rank, screening *s) {
+static pg_status begin(const pg_context *context, const pg_data *train, bool by_rank,
+                       screening *s) {
   const pg_outcome y = pg_outcome_slice(&train->y, 0, train->n_real);
   int widest = 1;
-  for (int j = 0; j < train->x.n_columns; j++) widest = pg_max(widest, train->x.columns[j].n_levels);
+  for (int j = 0; j < train->x.n_columns; j++)
+    widest = pg_max(widest, train->x.columns[j].n_levels);
   *s = (screening){.variables = PG_NEW(context->arena, pg_tested, train->x.n_columns),
                    .n_variables = train->x.n_columns,
                    .scores = PG_NEW(context->arena, double, y.n_rows),
@@ -40,7 +42,8 @@ static pg_status begin(const pg_context *context, const pg_data *train, bool by_
   pg_response_set(&s->response, s->scores);
   for (int j = 0; j < s->n_variables; j++) {
     PG_TRY(pg_check_in(context));
-    PG_TRY(pg_tested_new(context->arena, &train->x.columns[j], y.n_rows, by_rank, &s->variables[j]));
+    PG_TRY(pg_tested_new(context->arena, &train->x.columns[j], y.n_rows, by_rank,
+                         &s->variables[j]));
   }
   return PG_OK;
 }
@@ -61,7 +64,8 @@ static pg_status adjust(const pg_context *context, screening *s, const pg_keyed 
     pg_response_set(&s->response, s->scores);
     double least = 1;
     for (int k = s->n_variables - 1; k >= 0; k--) {
-      least = fmin(least, pg_association_p(&s->variables[order[k].index], &s->response, s->scratch));
+      least = fmin(least, pg_association_p(&s->variables[order[k].index], &s->response,
+                                           s->scratch));
       adjusted[order[k].index] += least <= order[k].key * (1 + 1e-9);
     }
   }
@@ -73,12 +77,14 @@ static pg_status adjust(const pg_context *context, screening *s, const pg_keyed 
   return PG_OK;
 }
 
-static pg_status rank_passers(const pg_context *context, const screening *s, const pg_keyed *order,
-                              const pg_record *settings, const double *adjusted, pg_record *state) {
+static pg_status rank_passers(const pg_context *context, const screening *s,
+                              const pg_keyed *order, const pg_record *settings,
+                              const double *adjusted, pg_record *state) {
   const int *forced = pg_ints(state, "kept", s->n_variables);
   int *rank = pg_put_ints(state, "rank", s->n_variables);
   if (rank == NULL) return PG_NO_MEMORY;
-  const double alpha = pg_number(settings, "alpha"), collinear = pg_number(settings, "collinear");
+  const double alpha = pg_number(settings, "alpha"),
+               collinear = pg_number(settings, "collinear");
   for (int k = 0, n_ranked = 0; k < s->n_variables; k++) {
     const int j = order[k].index;
     if (forced[j] || !(adjusted[j] < alpha || alpha >= 1)) continue;
@@ -86,24 +92,28 @@ static pg_status rank_passers(const pg_context *context, const screening *s, con
     bool is_new = true;
     for (int other = 0; collinear < 1 && is_new && other < s->n_variables; other++) {
       if (!forced[other] && rank[other] == 0) continue;
-      is_new = pg_resemblance(&s->variables[j], &s->variables[other], s->response.n_rows) <= collinear;
+      is_new = pg_resemblance(&s->variables[j], &s->variables[other],
+                              s->response.n_rows) <= collinear;
     }
     if (is_new) rank[j] = ++n_ranked;
   }
   return PG_OK;
 }
 
-static pg_status learn(const pg_context *context, const pg_data *train, const pg_record *settings,
-                       pg_record *state) {
+static pg_status learn(const pg_context *context, const pg_data *train,
+                       const pg_record *settings, pg_record *state) {
   const int p = train->x.n_columns, permutations = pg_count(settings, "permutations");
   pg_begin_selection(&train->x, settings, state);
-  double *raw = pg_put_doubles(state, "p", p), *adjusted = pg_put_doubles(state, "adjusted_p", p);
+  double *raw = pg_put_doubles(state, "p", p),
+         *adjusted = pg_put_doubles(state, "adjusted_p", p);
   if (state->arena->exhausted) return PG_NO_MEMORY;
   screening s;
   PG_TRY(begin(context, train, strcmp(pg_text(settings, "test"), "mean") != 0, &s));
-  for (int j = 0; j < p; j++) raw[j] = pg_association_p(&s.variables[j], &s.response, s.scratch);
+  for (int j = 0; j < p; j++)
+    raw[j] = pg_association_p(&s.variables[j], &s.response, s.scratch);
   if (permutations < 1) {
-    /* Permutation makes any statistic valid; without it a sparse table needs the exact test. */
+    /* Permutation makes any statistic valid; without it a sparse table needs the exact
+     * test. */
     const pg_outcome real = pg_outcome_slice(&train->y, 0, train->n_real);
     for (int j = 0; j < p; j++) {
       const double exact = pg_sparse_table_p(&train->x.columns[j], &real);
@@ -117,4 +127,5 @@ static pg_status learn(const pg_context *context, const pg_data *train, const pg
   return rank_passers(context, &s, order, settings, adjusted, state);
 }
 
-const pg_step pg_step_screen = {.name = "screen", .learn = learn, .apply = pg_apply_ranking};
+const pg_step pg_step_screen = {
+    .name = "screen", .learn = learn, .apply = pg_apply_ranking};

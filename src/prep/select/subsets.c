@@ -10,17 +10,19 @@ enum { POPULATION = 100, GENERATIONS = 200 };
 static double fitness(const pg_subset_problem *problem, uint64_t subset) {
   double relevance = 0, redundancy = 0;
   while (subset != 0) {
-    const double *own = problem->information + (size_t)__builtin_ctzll(subset) * (problem->n + 1);
+    const double *own =
+        problem->information + (size_t)__builtin_ctzll(subset) * (problem->n + 1);
     relevance += own[problem->n];
     subset &= subset - 1;
-    for (uint64_t rest = subset; rest != 0; rest &= rest - 1) redundancy += own[__builtin_ctzll(rest)];
+    for (uint64_t rest = subset; rest != 0; rest &= rest - 1)
+      redundancy += own[__builtin_ctzll(rest)];
   }
   const int size = problem->size;
   return relevance / size - (size > 1 ? redundancy / (size * (size - 1) / 2.0) : 0);
 }
 
-pg_status pg_enumerate_subsets(const pg_context *context, const pg_subset_problem *problem,
-                               uint64_t *best) {
+pg_status pg_enumerate_subsets(const pg_context *context,
+                               const pg_subset_problem *problem, uint64_t *best) {
   double fittest = -INFINITY;
   *best = (UINT64_C(1) << problem->size) - 1;
   for (uint64_t subset = *best, count = 0; subset >> problem->n == 0; count++) {
@@ -54,7 +56,8 @@ static int admit(tabu_list *tabu, uint64_t subset) {
 }
 
 static uint64_t any_bit(uint64_t bits, pg_random *random) {
-  for (int skip = pg_random_below(random, __builtin_popcountll(bits)); skip > 0; skip--) bits &= bits - 1;
+  for (int skip = pg_random_below(random, __builtin_popcountll(bits)); skip > 0; skip--)
+    bits &= bits - 1;
   return bits & -bits;
 }
 
@@ -62,12 +65,14 @@ pg_status pg_evolve_subset(const pg_context *context, const pg_subset_problem *p
                            uint64_t *best) {
   const pg_arena mark = *context->arena;
   const int attempts = problem->size == 1 ? POPULATION : 2 * problem->size;
-  const size_t most = POPULATION + (size_t)GENERATIONS * attempts, room = POPULATION + attempts;
+  const size_t most = POPULATION + (size_t)GENERATIONS * attempts,
+               room = POPULATION + attempts;
   tabu_list tabu = {.mask = 1};
   while (tabu.mask < 2 * most) tabu.mask = 2 * tabu.mask + 1;
   tabu.slots = PG_NEW(context->arena, uint64_t, tabu.mask + 1);
   tabu.subsets = PG_NEW(context->arena, uint64_t, most);
-  pg_keyed *living = PG_NEW(context->arena, pg_keyed, 2 * room); /* keyed by minus the fitness */
+  pg_keyed *living =
+      PG_NEW(context->arena, pg_keyed, 2 * room); /* keyed by minus the fitness */
   if (context->arena->exhausted) return PG_NO_MEMORY;
 
   pg_random random = {context->seed};
@@ -76,13 +81,18 @@ pg_status pg_evolve_subset(const pg_context *context, const pg_subset_problem *p
   for (int generation = 0; generation <= GENERATIONS; generation++) {
     PG_TRY(pg_check_in(context));
     const int n_parents = n;
-    for (int attempt = 0; attempt < (generation == 0 ? POPULATION : attempts); attempt++) {
-      uint64_t child = generation == 0 ? 0 : tabu.subsets[living[pg_random_below(&random, n_parents)].index];
+    for (int attempt = 0; attempt < (generation == 0 ? POPULATION : attempts);
+         attempt++) {
+      uint64_t child =
+          generation == 0
+              ? 0
+              : tabu.subsets[living[pg_random_below(&random, n_parents)].index];
       if (generation > 0) {
         const uint64_t leaving = any_bit(child, &random);
         child ^= leaving | any_bit(all & ~child, &random);
       }
-      while (__builtin_popcountll(child) < problem->size) child |= any_bit(all & ~child, &random);
+      while (__builtin_popcountll(child) < problem->size)
+        child |= any_bit(all & ~child, &random);
       const int number = admit(&tabu, child);
       if (number >= 0) living[n++] = (pg_keyed){-fitness(problem, child), number};
     }

@@ -1,5 +1,6 @@
 /* The subset of a given size with the best mRMR fitness: its members' mean information
- * about the outcome, less the mean information between its pairs. A subset is a bit mask. */
+ * about the outcome, less the mean information between its pairs. A subset is a bit mask.
+ */
 #ifndef PG_PREP_SELECT_SUBSETS_H
 #define PG_PREP_SELECT_SUBSETS_H
 #include "core/context.h"
@@ -12,8 +13,8 @@ typedef struct {
 } pg_subset_problem;
 
 /* Of equally fit subsets, the first in the order of their masks. */
-pg_status pg_enumerate_subsets(const pg_context *context, const pg_subset_problem *problem,
-                               uint64_t *best);
+pg_status pg_enumerate_subsets(const pg_context *context,
+                               const pg_subset_problem *problem, uint64_t *best);
 
 /* One run of the tabu asexual genetic algorithm (Salesi, Cosma and Mavrovouniotis, 2021),
  * from the context's seed. Leaves the arena as it found it. */

@@ -1,9 +1,11 @@
-/* TAGA: of the `pool` variables with the best Fisher scores, the subset of `size` with the
- * best mRMR fitness. It is found by enumeration if there are at most 100,000 and `runs` is
- * 0; otherwise by a vote among runs of the genetic search, a tie going to the better score.
+/* TAGA: of the `pool` variables with the best Fisher scores, the subset of `size` with
+ * the best mRMR fitness. It is found by enumeration if there are at most 100,000 and
+ * `runs` is 0; otherwise by a vote among runs of the genetic search, a tie going to the
+ * better score.
  *
  * Settings: also `information` ("table" or "kernel") and `force`.
- * State: also each variable's `fisher` score, and its `relevance` and `votes` if in the pool. */
+ * State: also each variable's `fisher` score, and its `relevance` and `votes` if in the
+ * pool. */
 #include <string.h>
 
 #include "core/numeric.h"
@@ -16,27 +18,33 @@
 
 enum { MOST_ENUMERATED = 100000, DEFAULT_RUNS = 30 };
 
-/* Squares between the classes over squares within them; for an unordered category, that of
- * its best level. */
-static double fisher_score(const pg_column *column, const pg_column *classes, int n, double *scratch) {
+/* Squares between the classes over squares within them; for an unordered category, that
+ * of its best level. */
+static double fisher_score(const pg_column *column, const pg_column *classes, int n,
+                           double *scratch) {
   double best = 0;
-  for (int level = 0; level < (column->kind == PG_NOMINAL ? column->n_levels : 1); level++) {
-    for (int i = 0; i < n; i++) scratch[i] = column->kind == PG_NOMINAL ? column->values[i] == level : column->values[i];
+  for (int level = 0; level < (column->kind == PG_NOMINAL ? column->n_levels : 1);
+       level++) {
+    for (int i = 0; i < n; i++)
+      scratch[i] =
+          column->kind == PG_NOMINAL ? column->values[i] == level : column->values[i];
     const pg_moments whole = pg_moments_of(scratch, n);
     double sums[PG_MAX_CLASSES] = {0}, sizes[PG_MAX_CLASSES] = {0}, between = 0;
     for (int i = 0; i < n; i++) {
       sums[(int)classes->values[i]] += scratch[i] - whole.mean;
       sizes[(int)classes->values[i]]++;
     }
-    for (int k = 0; k < classes->n_levels; k++) between += sizes[k] > 0 ? sums[k] * sums[k] / sizes[k] : 0;
+    for (int k = 0; k < classes->n_levels; k++)
+      between += sizes[k] > 0 ? sums[k] * sums[k] / sizes[k] : 0;
     const double within = whole.squares - between;
-    if (between > 0) best = fmax(best, within > 1e-12 * between ? between / within : INFINITY);
+    if (between > 0)
+      best = fmax(best, within > 1e-12 * between ? between / within : INFINITY);
   }
   return best;
 }
 
-static pg_status count_votes(const pg_context *context, const pg_subset_problem *problem, int runs,
-                             double *votes) {
+static pg_status count_votes(const pg_context *context, const pg_subset_problem *problem,
+                             int runs, double *votes) {
   double n_subsets = 1;
   for (int k = 0; k < problem->size; k++) n_subsets *= (double)(problem->n - k) / (k + 1);
   if (runs < 1 && n_subsets > MOST_ENUMERATED) runs = DEFAULT_RUNS;
@@ -45,23 +53,29 @@ static pg_status count_votes(const pg_context *context, const pg_subset_problem 
     uint64_t subset;
     own.seed = pg_seed_for(context->seed, run);
     PG_TRY((runs < 1 ? pg_enumerate_subsets : pg_evolve_subset)(&own, problem, &subset));
-    for (int k = 0; k < problem->n; k++) votes[k] += (double)(subset >> k & 1) / pg_max(runs, 1);
+    for (int k = 0; k < problem->n; k++)
+      votes[k] += (double)(subset >> k & 1) / pg_max(runs, 1);
   }
   return PG_OK;
 }
 
 /* `members` has the pool's columns, best first, and then the outcome. */
-static pg_status choose(const pg_context *context, const pg_table *members, const pg_keyed *order,
-                        const pg_record *settings, int *kept, pg_record *state) {
+static pg_status choose(const pg_context *context, const pg_table *members,
+                        const pg_keyed *order, const pg_record *settings, int *kept,
+                        pg_record *state) {
   const int n = members->n_columns - 1, size = pg_min(pg_count(settings, "size"), n);
   const size_t p = pg_length(state, "kept");
-  double *relevance = pg_put_doubles(state, "relevance", p), *shares = pg_put_doubles(state, "votes", p);
+  double *relevance = pg_put_doubles(state, "relevance", p),
+         *shares = pg_put_doubles(state, "votes", p);
   double *information = PG_NEW(context->arena, double, ((size_t)(n + 1) * (n + 1)));
   if (context->arena->exhausted || state->arena->exhausted) return PG_NO_MEMORY;
-  PG_TRY(pg_mutual_information(context, members, strcmp(pg_text(settings, "information"), "kernel") == 0, information));
+  PG_TRY(pg_mutual_information(context, members,
+                               strcmp(pg_text(settings, "information"), "kernel") == 0,
+                               information));
   double votes[PG_MAX_POOL] = {0};
   if (size > 0 && size < n) {
-    PG_TRY(count_votes(context, &(pg_subset_problem){information, n, size}, pg_count(settings, "runs"), votes));
+    PG_TRY(count_votes(context, &(pg_subset_problem){information, n, size},
+                       pg_count(settings, "runs"), votes));
   }
   pg_keyed by_votes[2 * PG_MAX_POOL];
   pg_fill_missing(relevance, p);
@@ -76,12 +90,13 @@ static pg_status choose(const pg_context *context, const pg_table *members, cons
   return PG_OK;
 }
 
-static pg_status learn(const pg_context *context, const pg_data *train, const pg_record *settings,
-                       pg_record *state) {
+static pg_status learn(const pg_context *context, const pg_data *train,
+                       const pg_record *settings, pg_record *state) {
   const int n = train->n_real, p = train->x.n_columns, pool = pg_count(settings, "pool");
   if (pool < 1 || pool > PG_MAX_POOL) return PG_MALFORMED;
   int *kept = pg_begin_selection(&train->x, settings, state);
-  double *fisher = pg_put_doubles(state, "fisher", p), *scratch = PG_NEW(context->arena, double, n);
+  double *fisher = pg_put_doubles(state, "fisher", p),
+         *scratch = PG_NEW(context->arena, double, n);
   pg_keyed *order = PG_NEW(context->arena, pg_keyed, 2 * (size_t)p);
   if (context->arena->exhausted || state->arena->exhausted) return PG_NO_MEMORY;
   const pg_column outcome = {.values = train->y.values,
@@ -100,7 +115,9 @@ static pg_status learn(const pg_context *context, const pg_data *train, const pg
   n_open = pg_min(n_open, pool);
   for (int k = 0; k < n_open; k++) members[k] = train->x.columns[order[k].index];
   members[n_open] = outcome;
-  return choose(context, &(pg_table){members, n, n_open + 1}, order, settings, kept, state);
+  return choose(context, &(pg_table){members, n, n_open + 1}, order, settings, kept,
+                state);
 }
 
-const pg_step pg_step_taga = {.name = "taga", .learn = learn, .apply = pg_apply_selection, .selects = true};
+const pg_step pg_step_taga = {
+    .name = "taga", .learn = learn, .apply = pg_apply_selection, .selects = true};

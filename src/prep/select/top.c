@@ -26,10 +26,13 @@ static pg_status learn_set(const pg_context *context, const pg_data *train,
   int *kept = pg_begin_selection(&train->x, settings, state);
   if (kept == NULL) return PG_NO_MEMORY;
   for (int j = 0; j < train->x.n_columns; j++) {
-    for (size_t k = 0; k < n; k++) kept[j] |= train->x.columns[j].variable % PG_GAP_FLAG == members[k];
+    for (size_t k = 0; k < n; k++)
+      kept[j] |= train->x.columns[j].variable % PG_GAP_FLAG == members[k];
   }
   return PG_OK;
 }
 
-const pg_step pg_step_top = {.name = "top", .learn = learn_top, .apply = pg_apply_selection, .selects = true};
-const pg_step pg_step_sets = {.name = "sets", .learn = learn_set, .apply = pg_apply_selection, .selects = true};
+const pg_step pg_step_top = {
+    .name = "top", .learn = learn_top, .apply = pg_apply_selection, .selects = true};
+const pg_step pg_step_sets = {
+    .name = "sets", .learn = learn_set, .apply = pg_apply_selection, .selects = true};
