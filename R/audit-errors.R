@@ -101,8 +101,8 @@ audit_numbers_as_text <- function(spec, counts, is_factor) {
       paste0(
         sprintf("Column `%s` holds numbers, but was read as text", spec$name),
         if (length(unreadable) > 0) paste(": R cannot read", examples),
-        ". Read the file again with the right `na.strings` and decimal mark, or convert the column. ",
-        "If it is an identifier, drop it or give it as `group`."
+        ". Read the file again with the right `na.strings` and decimal mark, or convert the ",
+        "column. If it is an identifier, drop it or give it as `group`."
       )
     )
   }
@@ -141,9 +141,10 @@ audit_identifiers <- function(cohort, profiles) {
     severity = "error",
     paste(
       sprintf(
-        "Column `%s` looks like an identifier or a row number, from which a model could learn the order of the table.",
+        "Column `%s` looks like an identifier or a row number,",
         names
       ),
+      "from which a model could learn the order of the table.",
       how_to_drop(names)
     )
   )
@@ -173,7 +174,10 @@ audit_repeats <- function(cohort, design_column) {
         "repeated patients",
         severity = if (is_serious) "error" else "note",
         sprintf(
-          "Column `%s` has %d patients in %d rows, so one patient could be both trained on and tested. Give `group = %s`.",
+          paste(
+            "Column `%s` has %d patients in %d rows,",
+            "so one patient could be both trained on and tested. Give `group = %s`."
+          ),
           name,
           patients,
           length(ids),
@@ -206,11 +210,12 @@ audit_leaks <- function(cohort, profiles) {
     severity = "error",
     paste(
       sprintf(
-        "Column `%s` gives `%s` exactly, by %s. It was probably recorded after the outcome, or defines it.",
+        "Column `%s` gives `%s` exactly, by %s.",
         names,
         cohort$outcome$name,
         ifelse(profiles$gaps_are_pure[leaks] == 1, "where it is missing", "its values")
       ),
+      "It was probably recorded after the outcome, or defines it.",
       how_to_drop(names)
     )
   )

@@ -95,7 +95,7 @@ audit_outcome <- function(cohort) {
 #' @noRd
 describe_merged <- function(spec) {
   sprintf(
-    "%s taken as the same word in another case",
+    "%s taken as another spelling of a commoner value",
     toString(encodeString(as.character(spec$merged), quote = "\""))
   )
 }
@@ -116,7 +116,10 @@ note_columns <- function(cohort, profiles) {
   }
   missing <- profiles$n_missing / cohort$flow$rows
   code <- ifelse(is_number, find_missing_codes(profiles), NA)
-  later <- "(^| )(time|futime|fu|follow ?up|surv|survival|los|slos|stay|duration|discharged?|death|died|days|rfstime)( |$)"
+  later <- paste0(
+    "(^| )(time|futime|fu|follow ?up|surv|survival|los|slos|stay|duration|",
+    "discharged?|death|died|days|rfstime)( |$)"
+  )
   list(
     note(!(profiles$highest > profiles$lowest), "constant", "it never varies, so it is not used"),
     note(

@@ -16,7 +16,9 @@
 #' other row is ever dropped.
 #'
 #' @section Text:
-#' Outer spaces are trimmed, blank text is missing and unused levels are dropped. Case is merged
+#' Outer spaces are trimmed, blank text is missing and unused levels are dropped. Spellings are
+#' merged if they differ only in the Unicode form of their letters, in invisible characters or
+#' repeated spaces, or by a closing stop or comma. Case is merged
 #' for yes and no, and for the lower, UPPER and Title forms of a word of three letters or more.
 #' Other values that differ only in case, such as the genotypes "AA" and "Aa", stay apart in a
 #' factor and are an error in text. A level that a training part lacks is missing in that part.

@@ -53,16 +53,26 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
     }
     arguments[[i]] <- value
   }
-  if (fun == "cut" && length(arguments$breaks) < 2) {
-    stop_learning_term(term, fun)
-  }
-  if (fun == "difftime" && !isTRUE(arguments$units != "auto")) {
+  if (leaves_choice_to_data(fun, arguments)) {
     stop_learning_term(term, fun)
   }
   as.call(c(
     if (is_grouping(fun)) call("::", quote(prognos), as.symbol(fun)) else as.symbol(fun),
     arguments
   ))
+}
+
+#' @param fun String: a row-wise function.
+#' @param arguments List of its frozen arguments.
+#' @returns A flag: would it choose its breaks or its units from the rows at hand?
+#' @noRd
+leaves_choice_to_data <- function(fun, arguments) {
+  switch(
+    fun,
+    cut = length(arguments$breaks) < 2,
+    difftime = !isTRUE(arguments$units != "auto"),
+    FALSE
+  )
 }
 
 #' @inheritParams freeze_term

@@ -78,7 +78,10 @@ check_columns_exist <- function(wanted, data, arg) {
   similar <- setdiff(names(data)[which(distance <= min(2, nchar(absent[[1]]) / 2))], wanted)
   stop_prognos(c(
     "{.arg {arg}} has no {cli::qty(absent)}column{?s} called {.var {absent}}.",
-    i = if (length(similar) > 0) "It does have {.var {similar}}."
+    i = if (length(similar) > 0) "It does have {.var {similar}}.",
+    i = if (ncol(data) == 1 || any(grepl("^(X|V|\\.\\.)[.]?[0-9]+$", names(data)))) {
+      "Was the file read with the right separator, and from its header row?"
+    }
   ))
 }
 

@@ -17,6 +17,15 @@ tidy_text <- function(text, name) {
   text
 }
 
+#' @param text Character vector of tidy values.
+#' @returns `text` without what cannot change its meaning: the form of accents and of wide letters,
+#'   invisible characters, repeated spaces and a closing stop or comma.
+#' @noRd
+plain_spelling <- function(text) {
+  text <- utf8::utf8_normalize(text, map_compat = TRUE, map_quote = TRUE, remove_ignorable = TRUE)
+  gsub("(?<=[\\p{L}\\p{N}])[.,;]$", "", gsub("[\\h\\v]+", " ", text, perl = TRUE), perl = TRUE)
+}
+
 #' @param spellings Character vector of values that differ only in case.
 #' @returns A flag: are they one word in lower, UPPER or Title case, or yes or no?
 #' @noRd
@@ -37,14 +46,14 @@ is_one_word <- function(spellings) {
 #' @returns A list: `levels`, a character vector, and `merged`, the spellings given up.
 #' @noRd
 merge_spellings <- function(values, counts, name, is_factor) {
-  folded <- tolower(values)
+  plain <- plain_spelling(values)
+  folded <- tolower(plain)
   is_flag <- any(vapply(flag_words, setequal, NA, folded))
-  levels <- values
   for (word in unique(folded[duplicated(folded)])) {
     same <- which(folded == word)
-    if (is_flag || is_one_word(values[same])) {
-      levels[same] <- values[same][[which.max(counts[same])]]
-    } else if (!is_factor) {
+    if (is_flag || is_one_word(plain[same])) {
+      plain[same] <- word
+    } else if (!is_factor && length(unique(plain[same])) > 1) {
       stop_prognos(c(
         "Column {.var {name}} has values that differ only in case: {.val {values[same]}}.",
         i = "If they mean the same, spell them one way, as with {.fn tolower}.",
@@ -52,6 +61,8 @@ merge_spellings <- function(values, counts, name, is_factor) {
       ))
     }
   }
+  commonest_first <- order(-counts)
+  levels <- values[commonest_first][match(plain, plain[commonest_first])]
   list(levels = unique(levels), merged = setdiff(values, levels))
 }
 
@@ -63,9 +74,12 @@ match_levels <- function(text, levels) {
   position <- match(text, levels)
   unmatched <- which(is.na(position) & !is.na(text))
   if (length(unmatched) > 0) {
-    folded <- tolower(levels)
+    plain <- plain_spelling(levels)
+    typed <- plain_spelling(text[unmatched])
+    folded <- tolower(plain)
     folded[folded %in% folded[duplicated(folded)]] <- NA
-    position[unmatched] <- match(tolower(text[unmatched]), folded)
+    found <- match(typed, plain)
+    position[unmatched] <- ifelse(is.na(found), match(tolower(typed), folded), found)
   }
   position
 }

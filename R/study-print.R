@@ -85,7 +85,7 @@ describe_cohort_fields <- function(outcome, variables, flow, group) {
     ),
     Spelling = if (length(merged) > 0) {
       paste(
-        "upper and lower case merged in",
+        "spellings of one value merged in",
         toString(as_plain_text(variable_names(merged)))
       )
     }

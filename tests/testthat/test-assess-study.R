@@ -130,3 +130,20 @@ test_that("each metric that can be tuned on is, and the others are refused", {
   expect_refused(quick_study(data, metric = "sensitivity"), "useless model")
   expect_refused(quick_study(data, metric = "rmse"), "`metric`")
 })
+
+test_that("an assessment keeps its threshold, and an apparent one cannot be compared", {
+  study <- quick_study(simulated(150), list(learner_glm(), learner_knn(9)))
+  first <- assess(study, threshold = 0.2)
+  expect_equal(tidy(assess(first)), tidy(first))
+  expect_refused(compare_learners(assess(study, summary = "apparent")), "pparent")
+})
+
+test_that("adjusted R-squared counts each learner's own parameters", {
+  learners <- list(one = learner_glm(variables = "x1"), all = learner_glm())
+  table <- tidy(assess(
+    quick_study(simulated_numbers(60), learners),
+    metrics = c("r2", "r2_adjusted")
+  ))
+  of <- function(metric) table$estimate[table$metric == metric][1:2]
+  expect_equal(of("r2_adjusted"), 1 - (1 - of("r2")) * 59 / (59 - c(1, 4)))
+})

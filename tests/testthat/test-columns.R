@@ -55,7 +55,7 @@ test_that("spaces, blanks and the case of words give the clean table's result", 
   typed$site[is.na(data$site)] <- NA
   study <- quick_study(typed, learner_glm())
   expect_equal(augment(study), augment(quick_study(data, learner_glm())))
-  expect_match(printed(study), "case merged in sex, site")
+  expect_match(printed(study), "value merged in sex, site")
 })
 
 test_that("genotypes stay apart in a factor, and are an error in text", {
@@ -150,4 +150,29 @@ test_that("columns that would be misread are refused by name", {
   invalid <- "caf\xe9"
   Encoding(invalid) <- "UTF-8"
   refused(rep(c("tea", invalid), 30), "encoding")
+})
+
+test_that("a level typed with a stop, wide letters or a loose accent is that level", {
+  clean <- transform(simulated(100), ward = rep(c("h\u00f4pital", "day case", "AA", "Aa"), 25))
+  typed <- clean
+  typed$ward[1:6] <- c(
+    "ho\u0302pital",
+    "day  case",
+    "\uff21A",
+    "Aa.",
+    "H\u00f4pital.",
+    "day case\u200b"
+  )
+  expected <- fitted_risks(y ~ ., transform(clean, ward = factor(ward)))
+  expect_equal(fitted_risks(y ~ ., transform(typed, ward = factor(ward))), expected)
+  expect_equal(
+    fitted_risks(y ~ ., transform(clean, ward = factor(ward)), new_data = typed),
+    expected
+  )
+})
+
+test_that("a missing column's error shows what the table has instead", {
+  data <- simulated(50, 3)
+  expect_refused(fit_model(Y ~ ., data, learner_glm()), "It does have `y`")
+  expect_refused(fit_model(y ~ ., data.frame(x1.x2.y = "1;2;0"), learner_glm()), "separator")
 })

@@ -1,14 +1,15 @@
 data <- simulated_mixed(200)
 data$skewed <- exp(2 * data$x3)
+data$normal <- ave(data$x3, data$y, FUN = function(x) qnorm(ppoints(length(x)))) + data$y / 3
 description <- describe_cohort(y ~ ., data)
 first_row <- function(name, table = tidy(description)) table[match(name, table$variable), ]
 
 test_that("each variable gets the test that suits it, with R's p-value", {
   expect_equal(first_row("skewed")$p.value, wilcox.test(skewed ~ y, data, exact = FALSE)$p.value)
-  expect_equal(first_row("x3")$p.value, t.test(x3 ~ y, data, var.equal = TRUE)$p.value)
+  expect_equal(first_row("normal")$p.value, t.test(normal ~ y, data, var.equal = TRUE)$p.value)
   expect_equal(first_row("site")$p.value, chisq.test(data$site, data$y)$p.value)
-  normality <- tapply(data$x3, data$y, function(x) shapiro.test(x)$p.value)
-  expect_equal(first_row("x3")$normality.p, min(normality))
+  normality <- tapply(data$normal, data$y, function(x) shapiro.test(x)$p.value)
+  expect_equal(first_row("normal")$normality.p, min(normality))
   expect_equal(first_row("x2")$missing, 20)
   expect_match(first_row("skewed")$all, format(median(data$skewed), digits = 2))
 })

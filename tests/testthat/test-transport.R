@@ -92,3 +92,23 @@ test_that("recalibration is the logistic regression on the old log odds", {
   expect_match(printed(shifted), "recalibrated on 200 rows")
   expect_refused(recalibrate(new$y, plogis(-old), "slope"), "higher risk does not mean")
 })
+
+test_that("external validation counts the patients whose values were imputed", {
+  model <- fit_model(y ~ x1 + x2, simulated(100), learner_glm())
+  new <- transform(simulated(80, seed = 2), x1 = replace(x1, 1:7, NA), x5 = NA)
+  expect_match(
+    printed(suppressWarnings(validate_external(model, new))),
+    "\\b7 .*imputed|mputed.* 7\\b"
+  )
+})
+
+test_that("by site, the AUC's interval ignores differences between the sites' levels of risk", {
+  data <- transform(simulated(600, signal = 0), site = rep(1:3, 200))
+  data$y <- withr::with_seed(1, rbinom(600, 1, c(0.1, 0.5, 0.9)[data$site]))
+  study <- quick_study(data, learner_glm(), design = design_by_site("site"))
+  events <- tapply(data$y, data$site, sum)
+  weights <- prop.table(events * (200 - events))
+  least <- 2 * 1.96 * sqrt(sum(weights^2 * 201 / (12 * events * (200 - events))))
+  width <- value_of(study, "auc", "conf.high") - value_of(study, "auc", "conf.low")
+  expect_true(width > 0.9 * least && width < 1.6 * least)
+})
