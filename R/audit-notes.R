@@ -131,7 +131,7 @@ note_columns <- function(cohort, profiles) {
       !is.na(code),
       "missing code",
       sprintf(
-        "%s in %s rows, far from its other values; if that means unknown, make it NA",
+        "%s (n = %s) is far from its other values; if it means unknown, make it NA",
         code,
         ifelse(code > 0, profiles$n_highest, profiles$n_lowest)
       )

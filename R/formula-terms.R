@@ -38,7 +38,7 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
   }
   fun <- sub("^(base|prognos)::", "", deparse1(expr[[1]], backtick = FALSE))
   makes_category <- fun %in% category_functions
-  if (!fun %in% rowwise_functions && !is_grouping(fun) && !(makes_category && is_outermost)) {
+  if (!fun %in% c(rowwise_functions, category_functions[is_outermost]) && !is_grouping(fun)) {
     stop_learning_term(term, fun)
   }
   if (fun == "cut") {

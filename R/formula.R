@@ -75,7 +75,8 @@ check_columns_exist <- function(wanted, data, arg) {
     return(invisible())
   }
   distance <- utils::adist(absent[[1]], names(data), ignore.case = TRUE)
-  similar <- setdiff(names(data)[which(distance <= min(2, nchar(absent[[1]]) / 2))], wanted)
+  reach <- ifelse(names(data) %in% wanted, 0, min(2, nchar(absent[[1]]) / 2))
+  similar <- names(data)[which(distance <= reach)]
   stop_prognos(c(
     "{.arg {arg}} has no {cli::qty(absent)}column{?s} called {.var {absent}}.",
     i = if (length(similar) > 0) "It does have {.var {similar}}.",
