@@ -113,7 +113,7 @@ static int move_below(double *values, int n, double limit) {
 }
 
 double pg_select(double *values, int n, int k) {
-  for (unsigned spin = 1;; spin = spin * 1664525U + 1013904223U) {
+  for (unsigned spin = 1; n > 1; spin = spin * 1664525U + 1013904223U) {
     const double pivot = values[(spin >> 8) % (unsigned)n];
     const int below = move_below(values, n, pivot);
     if (k < below) {
@@ -128,6 +128,7 @@ double pg_select(double *values, int n, int k) {
     n -= done;
     k -= done;
   }
+  return values[0];
 }
 
 double pg_select_quantile(double *values, int n, double probability) {

@@ -120,7 +120,7 @@ void pg_network_predict(pg_network *network, const float *inputs, pg_rows rows,
 
 void pg_network_differentiate(pg_network *network, const float *inputs,
                               const pg_outcome *y, pg_rows rows) {
-  double predictions[PG_MAX_BATCH * PG_MAX_CLASSES];
+  double predictions[PG_MAX_BATCH * PG_MAX_CLASSES] = {0};
   pg_network_predict(network, inputs, rows, y->kind, predictions);
   const int width = pg_prediction_width(y), n_rows = pg_round_up(rows.n, PG_ROW_BLOCK);
   const double each = 1.0 / rows.n;

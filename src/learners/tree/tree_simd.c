@@ -11,13 +11,12 @@ enum { MAX_SWEPT_SPLITS = 4 * PG_BYTE_LANES - 1, WALKERS = 256 };
 PG_INLINE void sweep(const pg_tree *tree, const pg_codes *codes, int first, int n,
                      int32_t *leaf) {
   int32_t split_node[MAX_SWEPT_SPLITS + 1], group_node[MAX_SWEPT_SPLITS + 1];
-  uint8_t group_of[2 * MAX_SWEPT_SPLITS + 1], split_group[MAX_SWEPT_SPLITS];
+  uint8_t group_of[2 * MAX_SWEPT_SPLITS + 1] = {0}, split_group[MAX_SWEPT_SPLITS];
   int n_splits = 0;
   for (int node = 0; node < tree->n_nodes; node++) {
     split_node[n_splits] = node;
     n_splits += tree->left[node] != 0;
   }
-  group_of[0] = 0;
   group_node[0] = 0;
   for (int s = 0; s < n_splits; s++) {
     const int32_t left = tree->left[split_node[s]];
@@ -60,6 +59,7 @@ PG_INLINE void walk(const pg_tree *tree, const uint8_t *codes, size_t stride, in
   while (n > 0) {
     int still = 0;
     for (int k = 0; k < n; k++) {
+      // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `still` is at most n
       const uint8_t row = walking[k];
       const int32_t rule = rules[at[row]];
       const int32_t next = left[at[row]] + (codes[pg_rule_column(rule) * stride + row] >
