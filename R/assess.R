@@ -16,8 +16,9 @@
 #'
 #' A study's interval is for the performance of its final model in new patients, and allows for
 #' refitting. Its variance is multiplied by up to 2 for one repeat, and by up to 1.5 for many,
-#' according to how much each patient's prediction changes between inner fits. It uses a log scale
-#' for losses. Repeats add no patients, so no number of them narrows it further.
+#' according to how much each patient's prediction changes between inner fits. A loss's is
+#' multiplied by at least 1.25 in cross-validation, and its interval is on a log scale. Repeats add
+#' no patients, so no number of them narrows it further.
 #'
 #' @param truth A `prognos_study` or an earlier assessment. Or a vector of outcomes, read as in
 #'   [prognos-data]; rows without one are left out and counted.

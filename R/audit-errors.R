@@ -15,9 +15,12 @@ name_words <- function(names) {
 #' @returns Logical vector: does each name a patient's id?
 #' @noRd
 names_patient_id <- function(names) {
-  who <- "(patient|pat|pt|subject|subj|participant|person|study|record|case)"
+  who <- "(patient|pat|pt|subject|subj|participant|person|study|record|case|nhs|chart)"
   pattern <- sprintf(
-    "^(id|pid|mrn|usubjid|patient|subject|participant|%s ?(id|no|nr|num|number|code)|id ?%s)$",
+    paste0(
+      "^(id|pid|mrn|usubjid|(patient|subject|participant)( name)?|",
+      "%s ?(id|identifier|no|nr|num|number|code)|id ?%s)$"
+    ),
     who,
     who
   )
@@ -28,9 +31,10 @@ names_patient_id <- function(names) {
 #' @returns A string: how to drop it.
 #' @noRd
 how_to_drop <- function(name) {
+  is_term <- sub("[(].*[)]$", "", name) %in% c(rowwise_functions, category_functions)
   sprintf(
     "Take it out of the formula with `- %s`.",
-    ifelse(make.names(name) == name, name, paste0("`", name, "`"))
+    ifelse(is_term | make.names(name) == name, name, paste0("`", name, "`"))
   )
 }
 
@@ -43,12 +47,11 @@ how_to_drop <- function(name) {
 #' @noRd
 audit_categories <- function(x, spec, values) {
   n_levels <- length(spec$levels)
-  numbers <- if (is.null(spec$codes)) {
-    audit_numbers_as_text(spec, tabulate(values + 1, n_levels), is.factor(x))
-  }
-  if (
-    !is.null(numbers) || (n_levels <= most_levels && n_levels <= max(20, sum(!is.na(values)) / 2))
-  ) {
+  counts <- tabulate(values + 1, n_levels)
+  numbers <- if (is.null(spec$codes)) audit_numbers_as_text(spec, counts, is.factor(x))
+  is_free_text <- n_levels > 50 && mean(counts == 1) > 0.5 && mean(grepl("[ /]", spec$levels)) > 0.5
+  has_too_many <- n_levels > min(most_levels, max(20, sum(counts) / 2))
+  if (!is.null(numbers) || !(is_free_text || has_too_many)) {
     return(numbers)
   }
   finding(
@@ -83,12 +86,15 @@ audit_numbers_as_text <- function(spec, counts, is_factor) {
   if (!any(is_number)) {
     return(NULL)
   }
-  is_marker <- grepl("^([^\\p{L}\\p{N}]+|n[./]?a[.]?|nan|null|#.*)$", tolower(levels), perl = TRUE)
+  is_marker <- grepl("^([^\\p{L}\\p{N}+]+|n[./]?a[.]?|nan|null|#.*)$", tolower(levels), perl = TRUE)
   unreadable <- levels[is.na(suppressWarnings(as.double(levels)))]
   only_markers_spoil_it <- all(is_number | is_marker) && length(unreadable) > 0
   mostly_numbers <- sum(is_number) >= 10 && sum(counts[is_number]) > sum(counts) / 2
   is_misread <- if (is_factor) {
-    mostly_numbers && length(unreadable) > 0
+    # A factor of whole codes or of percentages may well be meant.
+    has_mark <- any(is_marker | grepl(",", levels, fixed = TRUE))
+    has_point <- any(grepl(".", c(levels, spec$merged), fixed = TRUE))
+    (only_markers_spoil_it && has_mark) || (mostly_numbers && (length(unreadable) > 0 || has_point))
   } else {
     only_markers_spoil_it || mostly_numbers
   }
@@ -118,7 +124,7 @@ audit_identifiers <- function(cohort, profiles) {
   is_counting <- vapply(cohort$variables, `[[`, "", "kind") == "number" &
     profiles$is_whole == 1 &
     profiles$has_few == 0
-  is_named <- grepl("(^| )(id|ids|identifier|row|index)( |$)", name_words(names)) |
+  is_named <- grepl("(^| )(id|ids|identifier)( |$)|^(row|index$)( |$)", name_words(names)) |
     names_patient_id(names)
   is_identifier <- vapply(seq_along(names), FUN.VALUE = NA, function(j) {
     if (!is_counting[j]) {
@@ -168,9 +174,10 @@ audit_repeats <- function(cohort, design_column) {
       }
       ids <- ids[!is.na(ids) & !ids %in% ""]
       patients <- length(unique(ids))
-      is_serious <- patients <= 0.75 * length(ids) || name %in% variable_names(cohort$variables)
+      is_serious <- patients <= 0.9 * length(ids) || name %in% variable_names(cohort$variables)
+
       finding(
-        name[patients >= 8 && patients < length(ids)],
+        name[patients > 2 && patients < length(ids)],
         "repeated patients",
         severity = if (is_serious) "error" else "note",
         sprintf(

@@ -6,10 +6,11 @@
 #' @section Errors:
 #' These would make a result wrong. Name a column in `keep` to use it on purpose.
 #'
-#' * `identifier`: a predictor with a value of its own in most rows, such as free text; whole
+#' * `identifier`: a predictor with a value of its own in most rows; free text, which is over 50
+#'   phrases of which most occur once; whole
 #'   numbers that are too regular to be measurements; or one named as a patient's id.
 #' * `repeated patients`: with no `group`, a column named as a patient's id repeats. If it is not a
-#'   predictor and under a quarter of the rows are repeats, that is only a note.
+#'   predictor and under a tenth of the rows are repeats, as in [MASS::biopsy], that is only a note.
 #' * `leak`: a predictor's values or gaps give the outcome exactly, beyond chance. A predictor that
 #'   is merely very good is not refused, as no cut-off tells a leak from a good marker.
 #' * `numbers as text`: because of a decimal comma, or a marker such as "?".
@@ -21,7 +22,7 @@
 #' `constant`; `mostly missing`; `collinear` (a correlation over 0.95, or an exact sum of others, on
 #' up to 400 rows); `rare level` (under 5 rows); `missing code` (such as 999, well beyond the other
 #' values); `duplicated rows`; `very strong` (it explains over half the variance); `follow-up` (its
-#' name suggests that it is known only afterwards); and `spelling` (upper and lower case were
+#' name suggests that it is known only afterwards); and `spelling` (forms of one value were
 #' merged).
 #'
 #' @inheritParams run_study
@@ -95,7 +96,11 @@ finding <- function(variable = character(), problem = "", detail = "", severity 
 #' @returns A string: its message on one line.
 #' @noRd
 message_of <- function(condition) {
-  gsub("\\s+", " ", cli::ansi_strip(paste(c(condition$message, condition$body), collapse = " ")))
+  gsub(
+    "(\\s|\\\\\n)+",
+    " ",
+    cli::ansi_strip(paste(c(condition$message, condition$body), collapse = " "))
+  )
 }
 
 #' Read a cohort, and stop on what its audit finds

@@ -30,7 +30,11 @@ coef.prognos_model <- function(object, ...) {
     stop_prognos(c(
       "This model has no single equation: it is \\
        {if (object$learner$is_regression) 'a mean of several' else 'not a regression'}.",
-      i = "From a study, take one with {.code final_model(study, \"glm\")}."
+      i = if (object$learner$is_regression) {
+        "Fit it with {.code copies = 1} in every step."
+      } else {
+        "From a study, take one with {.code final_model(study, \"glm\")}."
+      }
     ))
   }
   member <- object$fit$members[[1]]

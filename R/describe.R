@@ -94,11 +94,17 @@ spearman_matrix <- function(variables, columns) {
   rho <- matrix(NA_real_, length(names), length(names), dimnames = list(names, names))
   ordered <- which(vapply(variables, function(v) v$kind != "nominal" || length(v$levels) <= 2, NA))
   if (length(ordered) > 0) {
-    values <- do.call(cbind, columns[ordered])
-    use <- if (anyNA(values)) "pairwise.complete.obs" else "everything"
-    rho[ordered, ordered] <- suppressWarnings(stats::cor(values, method = "spearman", use = use))
+    rho[ordered, ordered] <- rank_correlations(do.call(cbind, columns[ordered]))
   }
   rho
+}
+
+#' @param values Numeric matrix, with `NA` where missing.
+#' @returns Numeric matrix: Spearman's correlations, with `NA` for a constant.
+#' @noRd
+rank_correlations <- function(values) {
+  use <- if (anyNA(values)) "pairwise.complete.obs" else "everything"
+  suppressWarnings(stats::cor(values, method = "spearman", use = use))
 }
 
 #' @inheritParams spearman_matrix
@@ -121,7 +127,9 @@ table_by <- function(variables, columns, by) {
     } else {
       "median (quartiles)"
     }
-    cells <- lapply(rows, function(own) summarise_values(variable, values[own], summary))
+    spreads <- c(stats::IQR(values, na.rm = TRUE), stats::sd(values, na.rm = TRUE))
+    decimals <- max(0, 2 - floor(log10(min(spreads[which(spreads > 0)], Inf))))
+    cells <- lapply(rows, function(own) summarise_values(variable, values[own], summary, decimals))
     level <- if (length(variable$levels) > 0) variable$levels else NA_character_
     new_frame(c(
       list(variable = variable$name, level = level, statistic = summary),
@@ -136,15 +144,17 @@ table_by <- function(variables, columns, by) {
 #' @param variable A variable, a list.
 #' @param values Double vector.
 #' @param summary String: the statistic.
+#' @param decimals Whole number: enough to show three figures of the variable's spread.
 #' @returns Character vector: a cell for each level, or one.
 #' @noRd
-summarise_values <- function(variable, values, summary) {
+summarise_values <- function(variable, values, summary, decimals) {
   values <- values[!is.na(values)]
+  as_text <- function(x) formatC(x, digits = decimals, format = "f", drop0trailing = TRUE)
   show <- function(x) {
     if (variable$kind == "date") {
       format(.Date(x))
     } else {
-      trimws(formatC(signif(x, 3), digits = 3, format = "fg", big.mark = ","))
+      as_text(x)
     }
   }
   if (length(values) == 0) {
@@ -156,7 +166,7 @@ summarise_values <- function(variable, values, summary) {
       counts <- tabulate(values + 1, length(variable$levels))
       sprintf("%s (%.0f%%)", format_count(counts), 100 * counts / length(values))
     },
-    "mean (SD)" = sprintf("%s (%s)", show(mean(values)), signif(stats::sd(values), 3)),
+    "mean (SD)" = sprintf("%s (%s)", show(mean(values)), as_text(stats::sd(values))),
     do.call(
       sprintf,
       c("%s (%s, %s)", as.list(show(stats::quantile(values, c(0.5, 0.25, 0.75), names = FALSE))))

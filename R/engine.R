@@ -105,6 +105,7 @@ run_tasks <- function(plan, splits, selects) {
   index <- c(plan$index, if (selects) c(selected = length(cores) + 1L))
   Map(results, splits, f = function(result, split) {
     result <- with_host_results(result, split$key, plan$pipelines, host)
+    result <- with_members_selections(result, plan$pipelines)
     rlang::set_names(result[index], names(index))
   })
 }

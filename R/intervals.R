@@ -17,7 +17,9 @@ refit_factors <- function(scored, label) {
   }
   times_held_out <- tabulate(unlist(held_out_rows(study)), study$cohort$flow$rows)
   repeats <- mean(times_held_out[times_held_out > 0])
-  1 + refit_noise(scored, label) * mean(times_held_out > 0) * (1 + 1 / repeats) / 2
+  # Steady models leave a loss's interval about a tenth too narrow in the simulation, hence a floor.
+  added <- pmax(refit_noise(scored, label) * (1 + 1 / repeats) / 2, c(0, 0.25))
+  1 + added * mean(times_held_out > 0)
 }
 
 #' @inheritParams refit_factors

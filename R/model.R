@@ -112,7 +112,10 @@ new_model <- function(plan, label, design, result) {
       fit = result$model,
       custom_fits = result$fits,
       audit = describe_findings(cohort$findings),
-      selected = result$selected[pipeline$variables]
+      selected = result$selected[c(
+        pipeline$variables,
+        pipeline$variables + length(cohort$variables)
+      )]
     ),
     class = "prognos_model"
   )
@@ -142,7 +145,7 @@ print.prognos_model <- function(x, ...) {
     },
     Kept = if (!is.null(x$selected)) {
       if (any(x$selected > 0)) {
-        toString(as_plain_text(variable_names(x$variables)[x$selected > 0]))
+        toString(as_plain_text(selectable_names(x$variables)[x$selected > 0]))
       } else {
         "no variable"
       }

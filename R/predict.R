@@ -118,10 +118,11 @@ read_new_patients <- function(model, new_data) {
 #' @noRd
 needed_variables <- function(model) {
   reads_all <- function(step) step$kind == "flag_missing" || "pmm" %in% step$settings$method
-  if (is.null(model$selected) || any(vapply(model$steps, reads_all, NA))) {
+  is_combination <- !is.null(model$learner$members)
+  if (is.null(model$selected) || is_combination || any(vapply(model$steps, reads_all, NA))) {
     rep(TRUE, length(model$variables))
   } else {
-    model$selected > 0
+    model$selected[seq_along(model$variables)] > 0
   }
 }
 

@@ -23,7 +23,7 @@
 #'   and is off unless you ask for it.
 #'
 #' @param complete Numeric vector from 0 to 0.99.
-#' @param force `NULL`, or a character vector of variables that are always kept.
+#' @param force `NULL`, or a character vector of variables that every step keeps.
 #' @param method Character vector: see above.
 #' @param bins Numeric vector of whole numbers.
 #' @param k Numeric vector of whole numbers: neighbours. Fewer are used if there are too few rows.

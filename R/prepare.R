@@ -134,7 +134,12 @@ select_variables <- function(
     table$rank[table$rank == 0] <- NA
   }
   if (selector$label == "screen") {
-    sets <- independent_sets(cohort, table$adjusted_p, steps[[1]])
+    sets <- independent_sets(
+      cohort,
+      table$adjusted_p,
+      steps[[1]],
+      max(lengths(sets), if (is.null(selector$settings$size)) Inf)
+    )
   } else {
     names(sets) <- selector$settings$set %||% paste0(selector$label, "_", lengths(sets))
   }
@@ -171,9 +176,10 @@ print.prognos_candidates <- function(x, ...) {
 #' @inheritParams list_recipes
 #' @param p Numeric vector: each variable's p-value.
 #' @param screen The screening step.
+#' @param size Number: the most variables in a set.
 #' @returns Named list of character vectors: every maximal set without a collinear pair, by alpha.
 #' @noRd
-independent_sets <- function(cohort, p, screen) {
+independent_sets <- function(cohort, p, screen, size) {
   most <- 100
   forced <- screen$constants$force + 1L
   alphas <- screen$settings$alpha
@@ -181,8 +187,11 @@ independent_sets <- function(cohort, p, screen) {
     recursive = FALSE,
     lapply(if (is_range(alphas)) range_levels(alphas, 5) else alphas, function(alpha) {
       members <- sort(union(which(p < alpha | alpha == 1), forced))
-      rho <- spearman_matrix(cohort$variables[members], cohort$columns[members])
-      clashes <- !is.na(rho) & abs(rho) > screen$settings$collinear & !diag(length(members))
+      clashes <- find_clashes(
+        cohort$variables[members],
+        cohort$columns[members],
+        screen$settings$collinear
+      )
       is_forced <- members %in% forced
       # Each variable in turn either joins a set or, if it clashes, starts a rival to it.
       sets <- list(is_forced)
@@ -200,9 +209,28 @@ independent_sets <- function(cohort, p, screen) {
         }
       }
       sets <- lapply(Filter(any, sets), function(set) {
-        variable_names(cohort$variables[members[set]])
+        best_first <- members[set][order(!is_forced[set], p[members[set]])]
+        variable_names(cohort$variables[sort(utils::head(best_first, size))])
       })
+      sets <- unique(sets)
       rlang::set_names(sets, sprintf("alpha_%g_%d", alpha, seq_along(sets)))
     })
   )
+}
+
+#' @param variables,columns Lists: variables and their values.
+#' @param limit Number: the largest rank correlation allowed, of a category by any of its levels.
+#' @returns Logical matrix: is that pair collinear?
+#' @noRd
+find_clashes <- function(variables, columns, limit) {
+  if (length(variables) == 0) {
+    return(matrix(FALSE, 0, 0))
+  }
+  parts <- Map(variables, columns, f = function(variable, values) {
+    if (variable$kind == "nominal") outer(values, seq_along(variable$levels) - 1, "==") else values
+  })
+  owner <- rep(seq_along(parts), vapply(parts, NCOL, 0L))
+  rho <- rank_correlations(do.call(cbind, parts))
+  exceeds <- 1 * (!is.na(rho) & abs(rho) > limit)
+  rowsum(t(rowsum(exceeds, owner)), owner) > 0 & !diag(length(parts))
 }

@@ -34,10 +34,13 @@ selection_frequency <- function(study) {
     frequency <- if (is.null(shares)) NA_real_ else rowMeans(shares)
     rows <- new_frame(list(
       learner = label,
-      variable = variable_names(study$cohort$variables),
+      variable = selectable_names(study$cohort$variables),
       frequency = frequency,
       final = (study$final$result[[label]]$selected %||% NA) > 0
-    ))[study$pipelines[[label]]$variables, ]
+    ))
+    own <- study$pipelines[[label]]$variables
+    rows <- rows[union(own, which(rows$frequency > 0 | rows$final)), ]
+
     rows[order(-rows$frequency), ]
   }))
   title <- paste(
@@ -46,6 +49,34 @@ selection_frequency <- function(study) {
     "that kept each variable"
   )
   new_result(table, "selection", title, shown = table[which(table$frequency > 0 | table$final), ])
+}
+
+#' @param variables List of variables, each with its `id`.
+#' @returns Character vector: their names and then their missingness indicators', which is how the
+#'   core counts what was selected.
+#' @noRd
+selectable_names <- function(variables) {
+  ids <- vapply(variables, `[[`, 0L, "id")
+  variable_names(variables_by_id(variables, c(ids, ids + gap_flag)))
+}
+
+#' @param result List: one task's, by pipeline.
+#' @param pipelines List of pipelines, in which members come before their combinations.
+#' @returns `result`, in which a combination has `selected` what any of its members uses.
+#' @noRd
+with_members_selections <- function(result, pipelines) {
+  for (i in seq_along(pipelines)) {
+    members <- pipelines[[i]]$members
+    shares <- lapply(result[members], `[[`, "selected")
+    size <- max(lengths(shares), 0)
+    if (size > 0) {
+      shares <- Map(shares, pipelines[members], f = function(own, member) {
+        own %||% replace(numeric(size), member$variables, 1)
+      })
+      result[[i]]$selected <- Reduce(pmax, shares)
+    }
+  }
+  result
 }
 
 #' @inheritParams selection_frequency

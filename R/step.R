@@ -85,6 +85,14 @@ check_prep <- function(prep) {
        nothing is missing."
     )
   }
+  by_class <- vapply(prep, function(step) "class_median" %in% step$settings$method, NA)
+  misled <- setdiff(makers[cumsum(by_class) > 0 & startsWith(makers, "select_")], "select_sets")
+  if (length(misled) > 0) {
+    warn_prognos(
+      "Class medians write the outcome into the gaps, so {.fn {misled[1]}} will favour variables \\
+       for being missing. Impute in another way."
+    )
+  }
   prep
 }
 
@@ -116,6 +124,9 @@ expand_steps <- function(steps) {
 #' @returns List of steps, one for each stage of the core.
 #' @noRd
 resolve_steps <- function(steps, cohort) {
+  forced <- lapply(steps, function(step) {
+    if (length(step$force) > 0) variable_ids(step$force, cohort$variables, step$maker)
+  })
   lapply(expand_steps(steps), function(step) {
     if (step$needs_classes && cohort$outcome$type == "numeric") {
       stop_prognos(
@@ -123,7 +134,8 @@ resolve_steps <- function(steps, cohort) {
       )
     }
     ids <- function(wanted) variable_ids(wanted, cohort$variables, step$maker)
-    step$constants$force <- if (length(step$force) > 0) ids(step$force)
+    drops <- startsWith(step$maker, "select_") || step$kind == "drop_missing"
+    step$constants$force <- if (drops) unique(unlist(forced))
     step$constants$sets <- if (step$kind == "sets") lapply(step$constants$sets, ids)
     step
   })

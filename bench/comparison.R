@@ -27,9 +27,9 @@ compare_equals <- function(seed, cell) {
   )
 }
 
-runs <- as.numeric(c(commandArgs(trailingOnly = TRUE), 500)[1])
+runs <- as.numeric(c(commandArgs(trailingOnly = TRUE), 300)[1])
 rows <- lapply(split(cells, seq_len(nrow(cells))), function(cell) {
   separated <- repeatedly(runs, cell, compare_equals)
-  data.frame(cell[3:1], run = nrow(separated), as.list(apply(separated, 2, with_error)))
+  data.frame(cell[3:1], run = nrow(separated), false = t(apply(separated, 2, with_error)))
 })
 print(do.call(rbind, rows), row.names = FALSE)

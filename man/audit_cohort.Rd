@@ -41,10 +41,11 @@ An object with \code{print()} and \code{tidy()} methods. The latter gives a data
 
 These would make a result wrong. Name a column in \code{keep} to use it on purpose.
 \itemize{
-\item \code{identifier}: a predictor with a value of its own in most rows, such as free text; whole
+\item \code{identifier}: a predictor with a value of its own in most rows; free text, which is over 50
+phrases of which most occur once; whole
 numbers that are too regular to be measurements; or one named as a patient's id.
 \item \verb{repeated patients}: with no \code{group}, a column named as a patient's id repeats. If it is not a
-predictor and under a quarter of the rows are repeats, that is only a note.
+predictor and under a tenth of the rows are repeats, as in \link[MASS:biopsy]{MASS::biopsy}, that is only a note.
 \item \code{leak}: a predictor's values or gaps give the outcome exactly, beyond chance. A predictor that
 is merely very good is not refused, as no cut-off tells a leak from a good marker.
 \item \verb{numbers as text}: because of a decimal comma, or a marker such as "?".
@@ -59,7 +60,7 @@ kept.
 \code{constant}; \verb{mostly missing}; \code{collinear} (a correlation over 0.95, or an exact sum of others, on
 up to 400 rows); \verb{rare level} (under 5 rows); \verb{missing code} (such as 999, well beyond the other
 values); \verb{duplicated rows}; \verb{very strong} (it explains over half the variance); \code{follow-up} (its
-name suggests that it is known only afterwards); and \code{spelling} (upper and lower case were
+name suggests that it is known only afterwards); and \code{spelling} (forms of one value were
 merged).
 }
 

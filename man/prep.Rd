@@ -22,7 +22,7 @@ prep_smote(k = 5, copies = 1)
 \arguments{
 \item{complete}{Numeric vector from 0 to 0.99.}
 
-\item{force}{\code{NULL}, or a character vector of variables that are always kept.}
+\item{force}{\code{NULL}, or a character vector of variables that every step keeps.}
 
 \item{method}{Character vector: see above.}
 

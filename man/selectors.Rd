@@ -40,7 +40,7 @@ select_sets(sets, force = NULL)
 
 \item{test}{String: \code{"rank"} or \code{"mean"}.}
 
-\item{force}{\code{NULL}, or a character vector of variables that are always kept.}
+\item{force}{\code{NULL}, or a character vector of variables that every step keeps.}
 
 \item{trees}{Whole number.}
 

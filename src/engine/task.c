@@ -172,8 +172,8 @@ pg_status pg_refit(const pg_context *context, const pg_task_run *run, bool on_ho
     for (int s = 0; s < requests[n].recipe->n_stages; s++)
       selects |= requests[n].recipe->stages[s].step->selects;
     if (selects)
-      requests[n].selected =
-          pg_put_doubles(entrant->result, "selected", run->plan->data.x.n_columns);
+      requests[n].selected = pg_put_doubles(entrant->result, "selected",
+                                            2 * (size_t)run->plan->data.x.n_columns);
     if (entrant->model != NULL) {
       PG_TRY(pg_model_begin(requests[n].learner, &tuning->calibrator, entrant->model,
                             &requests[n].members));

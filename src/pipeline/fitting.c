@@ -171,10 +171,10 @@ static void count_selected(const chain *c, const visit *v) {
   int stage = n_stages(v);
   while (stage > 0 && !v->request->recipe->stages[stage - 1].step->selects) stage--;
   const pg_table *all = &c->parts[0].train.x, *left = &c->parts[stage].train.x;
-  for (int j = 0, k = 0; j < all->n_columns && k < left->n_columns; j++) {
-    if (left->columns[k].variable != all->columns[j].variable) continue;
-    v->request->selected[j] += 1.0 / v->n_copies;
-    k++;
+  for (int k = 0; k < left->n_columns; k++) {
+    const int id = left->columns[k].variable;
+    v->request->selected[id % PG_GAP_FLAG + id / PG_GAP_FLAG * all->n_columns] +=
+        1.0 / v->n_copies;
   }
 }
 

@@ -12,8 +12,10 @@ typedef struct {
   pg_candidates candidates; /* only one, for a model */
   double *scores;           /* zeroed: [candidate][test row]; NaN if the fit fails */
   pg_record *members;       /* see model.h */
-  double *selected; /* NULL, or zeroed: [column], the share of copies that keep it */
-  bool failed;      /* out */
+  /* NULL, or zeroed: the share of copies that keep each column, then each one's gap flag
+   */
+  double *selected;
+  bool failed; /* out */
 } pg_request;
 
 /* A fit that fails is recorded in its request, and is no failure of this call. What a fit

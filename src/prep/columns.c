@@ -39,10 +39,14 @@ pg_status pg_quantile_cuts(pg_arena *arena, const double *values, int n, int n_b
   n = pg_observed(values, n, observed);
   *n_cuts = 0;
   const double largest = n > 0 ? pg_select(observed, n, n - 1) : 0;
-  for (int k = 1; n > 0 && k < n_bins; k++) {
-    const double cut = pg_select_quantile(observed, n, (double)k / n_bins);
-    if (cut < largest && (*n_cuts == 0 || cut > cuts[*n_cuts - 1]))
-      cuts[(*n_cuts)++] = cut;
+  double runner_up = -INFINITY; /* the cut, if a quantile is at a ceiling */
+  for (int i = 0; i < n; i++) {
+    if (observed[i] < largest) runner_up = fmax(runner_up, observed[i]);
+  }
+  for (int k = 1; isfinite(runner_up) && k < n_bins; k++) {
+    const double cut =
+        fmin(pg_select_quantile(observed, n, (double)k / n_bins), runner_up);
+    if (*n_cuts == 0 || cut > cuts[*n_cuts - 1]) cuts[(*n_cuts)++] = cut;
   }
   pg_arena_rewind(arena, mark);
   return PG_OK;

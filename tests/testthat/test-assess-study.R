@@ -147,3 +147,10 @@ test_that("adjusted R-squared counts each learner's own parameters", {
   of <- function(metric) table$estimate[table$metric == metric][1:2]
   expect_equal(of("r2_adjusted"), 1 - (1 - of("r2")) * 59 / (59 - c(1, 4)))
 })
+
+test_that("a steady model's loss still gets a quarter more variance", {
+  study <- quick_study(simulated(2000), learner_glm())
+  once <- subset(augment(study), .learner == "glm")
+  plain <- sd((once$.pred_1 - (once$.truth == 1))^2) / sqrt(2000)
+  expect_near(value_of(study, "brier", "std.error") / plain, sqrt(1.25), 0.005)
+})

@@ -21,6 +21,7 @@ test_that("identifiers, free text, numbers read as text and infinities name thei
   }
   refused("`record` looks like an identifier", record = 1000 + seq_len(200))
   refused("`remark`", remark = paste("seen in clinic on visit", sample(1e5, 200)))
+  refused("`complaint`.*free text", complaint = paste("pain at", pmin(sample(200), 70)))
   refused("`x1`.*decimal mark", x1 = sub(".", ",", round(x1, 2), fixed = TRUE))
   refused("`x1`.*\\?", x1 = replace(round(x1, 2), 3, "?"))
   refused("`x3`.*[Ii]nf", x3 = replace(x3, 5, Inf))
@@ -53,4 +54,33 @@ test_that("what is only suspect is noted, and the study runs", {
   }
   expect_length(noted(simulated(200)), 0)
   expect_match(printed(quick_study(messy, learner_glm())), "audit_cohort")
+})
+
+test_that("numbers that were read as factors are refused too, and declared codes are not", {
+  with_factor <- function(values) errors_in(y ~ ., cbind(data, z = factor(rep_len(values, 200))))
+  for (misread in list(c("0.0", "1.0", "?"), c("12,5", "13,1"), 36 + 1:20 / 10)) {
+    expect_equal(with_factor(misread), "z")
+  }
+  for (meant in list(1:25, c("10%", "20%"), c(0.5, 1))) {
+    expect_length(with_factor(meant), 0)
+  }
+})
+
+test_that("a clinical index and a dipstick are sound columns", {
+  sound <- withr::with_seed(1, cbind(data[1:80, ], barthel_index = sample(0:100, 80, TRUE)))
+  expect_length(errors_in(y ~ ., cbind(sound, protein = c("-", "0", "+", "++"))), 0)
+})
+
+test_that("a patient's id is known by its usual names, however few the patients", {
+  for (name in c("id", "nhs_number", "Patient.Name")) {
+    for (ids in list(c(1:175, 1:25), rep_len(1:6, 200))) {
+      expect_equal(errors_in(y ~ x1, replace(data, name, list(ids))), name)
+    }
+  }
+})
+
+test_that("advice can be followed as it is written", {
+  expect_refused(run_study(low ~ age + log(bwt), MASS::birthwt), "with `- log\\(bwt\\)`")
+  rare <- transform(data, y = as.numeric(seq_along(y) < 4))
+  expect_false(any(grepl("\\", tidy(audit_cohort(y ~ x1, rare))$detail, fixed = TRUE)))
 })

@@ -42,3 +42,9 @@ test_that("patients without an outcome are compared with those who have one", {
   expect_equal(row$p.value, wilcox.test(skewed ~ is.na(y), data, exact = FALSE)$p.value)
   expect_match(printed(describe_cohort(y ~ ., data)), sprintf("n = %d", sum(is.na(data$y))))
 })
+
+test_that("figures are as precise as the variable's spread needs", {
+  narrow <- data.frame(year = rep(2011:2015, 20), ph = 7.4 + qnorm(ppoints(100)) / 100, y = 0:1)
+  expect_equal(tidy(describe_cohort(y ~ year, narrow))$all, "2013 (2012, 2014)")
+  expect_match(tidy(describe_cohort(y ~ ph, narrow))$`1`, "^7.400[0-9]")
+})

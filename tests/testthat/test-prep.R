@@ -142,3 +142,9 @@ test_that("outliers leave the training rows, and are still scored when held out"
   study <- quick_study(data, learner_glm(), prep = prep_outliers())
   expect_setequal(augment(study)$.row, 1:100)
 })
+
+test_that("a score with a ceiling is cut below it", {
+  data <- transform(simulated(120), score = c(rep(100, 90), 1:30))
+  binned <- prepare_cohort(y ~ score, data, prep_bin())$score
+  expect_equal(as.numeric(binned), rep(1:0, c(90, 30)))
+})

@@ -107,3 +107,33 @@ test_that("steps and selectors give the same study on one thread and two", {
   }
   expect_identical(held_out(1), held_out(2))
 })
+
+test_that("a variable that one step forces in survives the others", {
+  data <- transform(planted(200, 5), x5 = replace(x5, 1:120, NA))
+  prep <- list(prep_drop_missing(), select_screen(force = "x5"), select_taga(1))
+  expect_true("x5" %in% names(coef(fit_model(y ~ ., data, learner_glm(), prep, seed = 1))))
+})
+
+test_that("a chosen missingness indicator is reported, in a combination too", {
+  data <- planted(200, 5)
+  data$x5[data$y == 1 & data$x4 > -0.5 | data$x4 > 1.5] <- NA
+  prep <- list(prep_impute(indicators = TRUE), select_screen())
+  study <- quick_study(data, learner_vote(list(learner_glm(), learner_lda())), prep = prep)
+  table <- tidy(selection_frequency(study))
+  expect_equal(table$frequency[match(c("is.na(x5)", "x5"), table$variable)], c(1, 0))
+  expect_match(printed(final_model(study)), "Kept.*is.na\\(x5\\)")
+})
+
+test_that("candidates hold no constant, no twin category and no more than `size`", {
+  data <- transform(planted(300, 4), flat = 1, twin = x1)
+  expect_false("flat" %in% chosen(data[c("x1", "twin", "flat", "y")], select_taga(2)))
+  sets <- function(data, ...) select_variables(y ~ ., data, select_screen(...), seed = 1)$sets
+  expect_equal(max(lengths(sets(data, size = 2))), 2)
+  ward <- letters[cut(data$x1, c(-Inf, -0.5, 0.5, Inf), FALSE)]
+  expect_setequal(sets(data.frame(a = ward, b = ward, y = data$y)), list("a", "b"))
+})
+
+test_that("selecting after class medians is warned against", {
+  prep <- list(prep_impute("class_median"), select_taga(1))
+  expect_warning(prepare_cohort(y ~ ., simulated_mixed(100), prep), "favour")
+})

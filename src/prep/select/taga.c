@@ -109,7 +109,8 @@ static pg_status learn(const pg_context *context, const pg_data *train,
     PG_TRY(pg_check_in(context));
     if (!pg_all_finite(train->x.columns[j].values, n)) return PG_MALFORMED;
     fisher[j] = fisher_score(&train->x.columns[j], &classes, n, scratch);
-    if (!kept[j]) order[n_open++] = (pg_keyed){-fisher[j], j};
+    if (!kept[j] && pg_has_more_values(train->x.columns[j].values, n, 1))
+      order[n_open++] = (pg_keyed){-fisher[j], j};
   }
   pg_sort_keyed(order, n_open, order + p);
   n_open = pg_min(n_open, pool);
