@@ -328,7 +328,14 @@ autoplot.prognos_description <- function(object, ...) {
   names <- intersect(object$table$variable, c(table$variable_1, table$variable_2))
   ggplot2::ggplot(table, ggplot2::aes(.data$variable_1, .data$variable_2)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$rho), colour = "white") +
-    ggplot2::geom_tile(data = object$collinear, fill = NA, colour = "black", linewidth = 0.6) +
+    ggplot2::geom_tile(
+      width = 1,
+      height = 1,
+      data = object$collinear,
+      fill = NA,
+      colour = "black",
+      linewidth = 0.6
+    ) +
     (if (length(names) <= 15) {
       ggplot2::geom_text(ggplot2::aes(label = sprintf("%.2f", round(.data$rho, 2) + 0)), size = 3)
     }) +

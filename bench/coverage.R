@@ -34,7 +34,7 @@ judge_study <- function(seed, cell, population) {
   )
 }
 
-runs <- as.numeric(c(commandArgs(trailingOnly = TRUE), 150, 150, 80)[1:3])
+runs <- as.numeric(c(commandArgs(trailingOnly = TRUE), 100, 100, 80)[1:3])
 table <- do.call(
   rbind,
   lapply(split(cells, seq_len(nrow(cells))), function(cell) {

@@ -33,7 +33,8 @@ test_that("correlations are Spearman's on the rows that a pair has", {
   )
   collinear <- tidy(description, "collinear")
   expect_setequal(paste(collinear$variable_1, collinear$variable_2), c("x3 skewed", "x1 grade"))
-  expect_s3_class(ggplot2::ggplot_build(autoplot(description)), "ggplot_built")
+  outlines <- ggplot2::layer_data(autoplot(description), 2)
+  expect_equal(as.numeric(outlines$xmax - outlines$xmin), c(1, 1))
 })
 
 test_that("patients without an outcome are compared with those who have one", {
