@@ -1,8 +1,5 @@
 most_levels <- 1000
 
-# A pattern that is likelier than this to turn up by chance in some predictor is no evidence.
-chance_level <- 1e-3
-
 #' @param names Character vector.
 #' @returns Character vector: their words in lower case, one space apart.
 #' @noRd
@@ -156,116 +153,55 @@ audit_identifiers <- function(cohort, profiles) {
   )
 }
 
+#' @param data A data frame.
+#' @param rows Integer vector: the rows that have an outcome.
+#' @param others Character vector: columns that have another role.
+#' @returns A data frame with a row for each column that is named as a patient's id and repeats: its
+#'   `name`, and how many `patients` it has in how many `rows`.
+#' @noRd
+repeating_ids <- function(data, rows, others) {
+  names <- setdiff(names(data)[names_patient_id(names(data))], others)
+  counts <- vapply(names, FUN.VALUE = integer(2), USE.NAMES = FALSE, function(name) {
+    ids <- take_rows(data[[name]], rows, nrow(data))
+    ids <- if (is.atomic(ids) && NCOL(ids) == 1) {
+      as.vector(unclass(without_labels(ids, declared_missing(ids))))
+    }
+    ids <- ids[!is.na(ids) & !ids %in% ""]
+    c(length(unique(ids)), length(ids))
+  })
+  repeats <- counts[1, ] > 2 & counts[1, ] < counts[2, ]
+  new_frame(list(name = names[repeats], patients = counts[1, repeats], rows = counts[2, repeats]))
+}
+
+#' A few second visits under an id that the formula takes out need no question: they are grouped
+#'
+#' @inheritParams repeating_ids
+#' @param removed Character vector: the columns that the formula subtracts.
+#' @returns `NULL`, or a string: the column to use as `group`.
+#' @noRd
+implied_group <- function(data, rows, removed, others) {
+  ids <- repeating_ids(data, rows, others)
+  is_implied <- ids$name %in% removed & ids$rows == length(rows) & ids$patients > 0.9 * ids$rows
+  if (identical(is_implied, TRUE)) ids$name
+}
+
 #' @inheritParams audit_identifiers
 #' @param design_column `NULL`, or a string.
 #' @returns A data frame of findings.
 #' @noRd
 audit_repeats <- function(cohort, design_column) {
-  names <- names(cohort$data)
-  names <- if (is.null(cohort$group)) {
-    setdiff(names[names_patient_id(names)], c(design_column, cohort$outcome$name))
+  if (!is.null(cohort$group)) {
+    return(finding())
   }
-  stack_frames(c(
-    list(finding()),
-    lapply(names, function(name) {
-      ids <- take_rows(cohort$data[[name]], cohort$rows, nrow(cohort$data))
-      ids <- if (is.atomic(ids) && NCOL(ids) == 1) {
-        as.vector(unclass(without_labels(ids, declared_missing(ids))))
-      }
-      ids <- ids[!is.na(ids) & !ids %in% ""]
-      patients <- length(unique(ids))
-      is_serious <- patients <= 0.9 * length(ids) || name %in% variable_names(cohort$variables)
-
-      finding(
-        name[patients > 2 && patients < length(ids)],
-        "repeated patients",
-        severity = if (is_serious) "error" else "note",
-        sprintf(
-          paste(
-            "Column `%s` has %d patients in %d rows,",
-            "so one patient could be both trained on and tested. Give `group = %s`."
-          ),
-          name,
-          patients,
-          length(ids),
-          deparse1(name)
-        )
-      )
-    })
-  ))
-}
-
-#' @inheritParams audit_identifiers
-#' @returns A data frame of findings.
-#' @noRd
-audit_leaks <- function(cohort, profiles) {
-  is_numeric <- cohort$outcome$type == "numeric"
-  is_category <- lengths(lapply(cohort$variables, `[[`, "levels")) > 0
-  is_suspect <- if (is_numeric) {
-    profiles$strength > 0.5 & !is_category
-  } else {
-    profiles$separates == 1 | profiles$gaps_are_pure == 1 | profiles$has_few == 1 | is_category
-  }
-  leaks <- Filter(x = which(is_suspect), function(j) {
-    chance <- if (is_numeric) chance_of_same_order else chance_of_purity
-    chance(cohort, cohort$columns[[j]], profiles[j, ]) < log(chance_level / length(is_suspect))
-  })
-  names <- variable_names(cohort$variables[leaks])
+  ids <- repeating_ids(cohort$data, cohort$rows, c(design_column, cohort$outcome$name))
   finding(
-    names,
-    "leak",
+    ids$name,
+    "repeated patients",
     severity = "error",
     paste(
-      sprintf(
-        "Column `%s` gives `%s` exactly, by %s.",
-        names,
-        cohort$outcome$name,
-        ifelse(profiles$gaps_are_pure[leaks] == 1, "where it is missing", "its values")
-      ),
-      "It was probably recorded after the outcome, or defines it.",
-      how_to_drop(names)
+      sprintf("Column `%s` has %d patients in %d rows,", ids$name, ids$patients, ids$rows),
+      "so one patient could be both trained on and tested.",
+      sprintf("Give `group = %s`.", encodeString(ids$name, quote = "\""))
     )
   )
-}
-
-#' @inheritParams audit_identifiers
-#' @param values Double vector: a predictor's.
-#' @param profile A data frame: its row of the profiles.
-#' @returns A number: the log of the chance that a useless predictor would sort the classes as
-#'   exactly as this one does; 0 if it does not.
-#' @noRd
-chance_of_purity <- function(cohort, values, profile) {
-  classes <- cohort$values
-  first_rows <- seq_len(min(length(values), 200))
-  is_pure <- function(rows) all(classes[rows] == classes[rows][match(values[rows], values[rows])])
-  is_sorted <- profile$separates == 1 ||
-    (profile$gaps_are_pure == 1 && cohort$outcome$type == "binary")
-  if (!is_sorted && !(is_pure(first_rows) && is_pure(TRUE))) {
-    return(0)
-  }
-  # A patient's rows are one observation.
-  counted <- !duplicated(cohort$patient + classes * max(cohort$patient))
-  if (is_sorted) {
-    sizes <- tabulate(classes[counted & (profile$gaps_are_pure == 1 | !is.na(values))] + 1)
-    return(lfactorial(length(sizes)) + sum(lfactorial(sizes)) - lfactorial(sum(sizes)))
-  }
-  shares <- tabulate(classes[counted] + 1) / sum(counted)
-  blocks <- tabulate(match(values[counted], values[counted]))
-  sum(log(rowSums(outer(blocks[blocks > 0], shares, function(size, share) share^size))))
-}
-
-#' @inheritParams chance_of_purity
-#' @returns A number: the log of the chance that a useless predictor would order a numeric outcome
-#'   as exactly as this one does; 0 if it does not.
-#' @noRd
-chance_of_same_order <- function(cohort, values, profile) {
-  known <- which(!is.na(values))
-  is_in_order <- function(rows) {
-    ranks <- rank(cohort$values[rows])
-    identical(rank(values[rows]), ranks) || identical(rank(-values[rows]), ranks)
-  }
-  if (!is_in_order(utils::head(known, 50)) || !is_in_order(known)) {
-    return(0)
-  }
-  log(2) + sum(lfactorial(table(cohort$values[known]))) - lfactorial(length(known))
 }

@@ -10,7 +10,12 @@ audit_table <- function(cohort, design_column) {
     profiles <- read_profiles(measured$profiles)
     found <- c(
       found,
-      list(audit_leaks(cohort, profiles), audit_identifiers(cohort, profiles)),
+      lapply(
+        c(audit_leaks, audit_later_outcomes, audit_identifiers),
+        rlang::exec,
+        cohort,
+        profiles
+      ),
       note_columns(cohort, profiles),
       note_levels(cohort),
       note_relations(cohort, measured, profiles)

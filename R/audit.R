@@ -9,9 +9,11 @@
 #' * `identifier`: a predictor with a value of its own in most rows; free text, which is over 50
 #'   phrases of which most occur once; whole
 #'   numbers that are too regular to be measurements; or one named as a patient's id.
-#' * `repeated patients`: with no `group`, a column named as a patient's id repeats. If it is not a
-#'   predictor and under a tenth of the rows are repeats, as in [MASS::biopsy], that is only a note.
-#' * `leak`: a predictor's values or gaps give the outcome exactly, beyond chance. A predictor that
+#' * `repeated patients`: with no `group`, a column named as a patient's id repeats. If the formula
+#'   takes it out and under a tenth of the rows are repeats, as with `- ID` in [MASS::biopsy], it
+#'   becomes the `group`, and the study says so.
+#' * `leak`: a predictor's values or gaps give the outcome exactly, beyond chance; or it is named
+#'   like a death and one of its values does. A predictor that
 #'   is merely very good is not refused, as no cut-off tells a leak from a good marker.
 #' * `numbers as text`: because of a decimal comma, or a marker such as "?".
 #' * `missing code` in a numeric outcome, such as 9 beside 0 and 1.
@@ -124,6 +126,10 @@ read_audited <- function(...) {
       c("The table would give a wrong result.", rlang::set_names(shown, "x"))
     },
     i = if (length(others) > 0) "So would {.var {others}}: {.fn audit_cohort} lists them all.",
+    i = if (cohort$has_dot && !all(errors$problem %in% c("repeated patients", "missing code"))) {
+      "{.code .} takes every column, and no audit can see which were measured too late. In its \\
+       place, list the predictors that are known at the moment of prediction."
+    },
     i = if (length(keepable) > 0) {
       "To use a column as it is on purpose, name it in {.arg keep}: \\
        {.code keep = {deparse1(keepable[1])}}."

@@ -90,10 +90,14 @@ read_cohort <- function(
 
   rows <- if (every_row) seq_len(nrow(data)) else which(!is.na(outcome$values))
   predictors <- read_predictors(parts$variables, data, rows, env, keep)
+  if (is.null(group) && !every_row) {
+    group <- implied_group(data, rows, setdiff(parts$removed, keep), design_column)
+  }
   cohort <- list(
     outcome = outcome$outcome,
     variables = predictors$variables,
     terms = parts$terms,
+    has_dot = "." %in% all.vars(formula),
     group = group,
     data = data,
     rows = rows,

@@ -5,8 +5,9 @@ largest_term <- 16
 #' @param formula A formula.
 #' @param data A data frame.
 #' @param reserved Character vector: the columns of the `group` and of the `design`, by those names.
-#' @returns A list: `outcome`, an expression; `variables`, a list of expressions; and `terms`,
-#'   with for each term the positions of its `variables` and whether they need `every_level`.
+#' @returns A list: `outcome`, an expression; `variables`, a list of expressions; `terms`, with
+#'   for each the positions of its `variables` and whether they need `every_level`; and the columns
+#'   that are only `removed`.
 #' @noRd
 read_formula <- function(formula, data, reserved) {
   if (length(formula) != 3) {
@@ -43,7 +44,13 @@ read_formula <- function(formula, data, reserved) {
   if (max(tabulate(cells[, 2])) > largest_term) {
     stop_prognos("An interaction in {.arg formula} can have at most {largest_term} variables.")
   }
-  list(outcome = formula[[2]], variables = expressions[used], terms = terms)
+  read <- unlist(lapply(c(formula[[2]], expressions[used]), all.vars))
+  list(
+    outcome = formula[[2]],
+    variables = expressions[used],
+    terms = terms,
+    removed = setdiff(all.vars(formula), read)
+  )
 }
 
 #' @param names Character vector: a table's column names.

@@ -19,6 +19,7 @@ print.prognos_study <- function(x, ...) {
     print_by_site(x, headline)
   }
   notes <- c(
+    describe_perfection(x),
     describe_selection(x),
     describe_frequencies(x),
     describe_optimism(x),
@@ -182,4 +183,17 @@ describe_skipped <- function(study) {
       sprintf("A split neither trains nor tests on as many as %s.", count_of(unused, "row"))
     }
   )
+}
+
+#' @param study A `prognos_study`.
+#' @returns `NULL`, or a string. Good markers exist, so this is a question and never an error.
+#' @noRd
+describe_perfection <- function(study) {
+  table <- study$performance
+  if (any(table$estimate[table$metric %in% c("auc", "r2")] >= 0.98, na.rm = TRUE)) {
+    paste(
+      "Prediction is nearly perfect, which is rare. variable_importance() shows what it rests on:",
+      "check that each of those is known at the moment of prediction."
+    )
+  }
 }

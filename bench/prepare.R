@@ -64,6 +64,7 @@ for (n in c(300, 2000)) {
     list(
       prognos = function() {
         learner <- learner_forest(200, min_node = 5)
+        learner$settings$relative_mtry <- 1 # ranger's one value; our default tunes two
         selector <- select_rfe(c(sizes, 64), drop = 0.5)
         model <- fit_model(y ~ ., train, learner, selector, inner = 5, seed = 1)
         function() suppressWarnings(predict(model, test))[[2]]

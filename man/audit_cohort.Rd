@@ -44,9 +44,11 @@ These would make a result wrong. Name a column in \code{keep} to use it on purpo
 \item \code{identifier}: a predictor with a value of its own in most rows; free text, which is over 50
 phrases of which most occur once; whole
 numbers that are too regular to be measurements; or one named as a patient's id.
-\item \verb{repeated patients}: with no \code{group}, a column named as a patient's id repeats. If it is not a
-predictor and under a tenth of the rows are repeats, as in \link[MASS:biopsy]{MASS::biopsy}, that is only a note.
-\item \code{leak}: a predictor's values or gaps give the outcome exactly, beyond chance. A predictor that
+\item \verb{repeated patients}: with no \code{group}, a column named as a patient's id repeats. If the formula
+takes it out and under a tenth of the rows are repeats, as with \code{- ID} in \link[MASS:biopsy]{MASS::biopsy}, it
+becomes the \code{group}, and the study says so.
+\item \code{leak}: a predictor's values or gaps give the outcome exactly, beyond chance; or it is named
+like a death and one of its values does. A predictor that
 is merely very good is not refused, as no cut-off tells a leak from a good marker.
 \item \verb{numbers as text}: because of a decimal comma, or a marker such as "?".
 \item \verb{missing code} in a numeric outcome, such as 9 beside 0 and 1.

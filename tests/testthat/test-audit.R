@@ -84,3 +84,29 @@ test_that("advice can be followed as it is written", {
   rare <- transform(data, y = as.numeric(seq_along(y) < 4))
   expect_false(any(grepl("\\", tidy(audit_cohort(y ~ x1, rare))$detail, fixed = TRUE)))
 })
+
+test_that("a patient's rows are never split, however few of them repeat", {
+  twice <- cbind(data, id = c(1:195, 1:5))
+  expect_refused(quick_study(twice, formula = y ~ x1), "group = \"id\"")
+  expect_equal(errors_in(y ~ . - id, transform(twice, id = replace(id, 9, NA))), "id")
+  study <- quick_study(MASS::biopsy, learner_glm(), class ~ . - ID, event = "malignant")
+  expect_match(printed(study), "645 with 699 rows, kept together by ID")
+  folds <- with(augment(study), tapply(.fold, MASS::biopsy$ID[.row], function(f) length(unique(f))))
+  expect_true(all(folds == 1))
+})
+
+test_that("a table with a leak is told to list its predictors, and a perfect study is questioned", {
+  expect_refused(run_study(low ~ ., MASS::birthwt), "list the predictors that are known")
+  error <- expect_error(run_study(low ~ age + bwt, MASS::birthwt))
+  expect_no_match(conditionMessage(error), "every column")
+  jointly <- transform(simulated(200), y = x1 > x2)
+  expect_match(printed(quick_study(jointly, learner_glm())), "nearly perfect")
+  expect_no_match(printed(quick_study(data, learner_glm())), "nearly perfect")
+})
+
+test_that("a later death that settles the outcome is a leak, and an unrelated one is not", {
+  coin <- withr::with_seed(1, rbinom(200, 1, 0.4))
+  expect_equal(errors_in(y ~ ., cbind(data, death = pmax(data$y, coin))), "death")
+  expect_length(errors_in(y ~ ., cbind(data, death_in_family = coin)), 0)
+  expect_length(errors_in(y ~ ., cbind(data, marker = pmax(data$y, coin))), 0)
+})

@@ -30,6 +30,24 @@ test_that("groupings change at their published limits", {
   expect_refused(cut_blood_pressure(70, 120), "systolic")
 })
 
+test_that("every grouping puts a value on its limit where the paper does", {
+  expect_groups <- function(cut, values, groups) expect_equal(as.integer(cut(values)), groups)
+  expect_groups(cut_age, c(25, 25.1, 30, 30.1, NA), c(1, 2, 2, 3, NA))
+  expect_groups(cut_rank, 0:3, c(1, 2, 3, 3))
+  expect_groups(function(x) cut_rank(x, 3), 0:4, c(1, 2, 3, 4, 4))
+  expect_groups(cut_height, c(169.9, 170, 179.9, 180), c(1, 2, 2, 3))
+  expect_groups(cut_weight, c(74.9, 75, 84.9, 85, 94.9, 95), c(1, 2, 2, 3, 3, 4))
+  expect_groups(cut_systolic, c(119, 120, 129, 130, 139, 140), c(1, 2, 2, 3, 3, 4))
+  expect_groups(cut_diastolic, c(79, 80, 89, 90), c(1, 2, 2, 3))
+  expect_groups(function(x) cut_map(x, x), c(59.9, 60, 99.9, 100), c(1, 2, 2, 3))
+  expect_groups(cut_smoking, c(0, 0.5, 9, 10, 20, 21), c(1, 2, 2, 3, 3, 4))
+  expect_groups(cut_alcohol, c(0, 14, 14.5), c(1, 1, 2))
+  expect_groups(cut_percent, c(0, 19, 20, 39, 40, 59, 60, 79, 80, 100), rep(1:5, each = 2))
+  expect_groups(cut_any, c(0, 1, 7), c(1, 2, 2))
+  expect_refused(cut_height(1.8), "1.8")
+  expect_refused(cut_percent(101), "101")
+})
+
 test_that("pathway times are months, and dates out of order are refused", {
   day <- as.Date("2020-01-01")
   months <- pathway_months(day, day + 90, day + 150, day + 400)
