@@ -108,11 +108,13 @@ message_of <- function(condition) {
 #' Read a cohort, and stop on what its audit finds
 #'
 #' @param ... Passed to `read_cohort()`.
+#' @param allowed Character vector: problems that do no harm to this use of the table.
 #' @returns A list, as `read_cohort()` gives.
 #' @noRd
-read_audited <- function(...) {
+read_audited <- function(..., allowed = NULL) {
   cohort <- read_cohort(...)
-  errors <- cohort$findings[cohort$findings$severity == "error", ]
+  findings <- cohort$findings
+  errors <- findings[findings$severity == "error" & !findings$problem %in% allowed, ]
   if (nrow(errors) == 0) {
     return(cohort)
   }

@@ -71,10 +71,7 @@ read_cohort <- function(
   every_row = FALSE
 ) {
   check_class(formula, "formula", "a formula such as `died ~ .`")
-  data <- as_plain_frame(data, "data")
-  if (nrow(data) == 0) {
-    stop_prognos("{.arg data} has no rows.")
-  }
+  data <- as_rows(data, "data")
   if (!is.null(tryCatch(group, error = identity))) {
     suppressWarnings(check_column_name(group))
   }
@@ -211,9 +208,20 @@ as_plain_frame <- function(data, arg) {
   columns
 }
 
+#' @inheritParams as_plain_frame
+#' @returns A base data frame that has rows.
+#' @noRd
+as_rows <- function(data, arg) {
+  data <- as_plain_frame(data, arg)
+  if (nrow(data) == 0) {
+    stop_prognos("{.arg {arg}} has no rows.")
+  }
+  data
+}
+
 #' @param x A column.
 #' @param rows Integer vector.
-#' @param n_rows Integer: the rows of the table.
+#' @param n_rows Integer: if there are this many `rows`, they are all the table's, in order.
 #' @returns Those rows of `x`, with its labels and class even where `[` would drop them.
 #' @noRd
 take_rows <- function(x, rows, n_rows) {

@@ -39,6 +39,14 @@ resolve_seed <- function(seed) {
   check_count(seed, 0, .Machine$integer.max)
 }
 
+#' @param seed Integer.
+#' @param code Code that draws on R's generator.
+#' @returns Its value, whatever kind of generator the user has set. Their stream is untouched.
+#' @noRd
+with_own_seed <- function(seed, code) {
+  withr::with_seed(seed, code, "Mersenne-Twister", "Inversion", "Rejection")
+}
+
 #' A progress bar that appears if the work lasts, and ends with the calling function
 #'
 #' @param label String.

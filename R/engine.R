@@ -34,10 +34,15 @@ new_plan <- function(cohort, learners, prep, metric, search, seed, threads) {
 #' @returns A plan.
 #' @noRd
 replan <- function(study, learners, threads, prep = study$prep, metric = study$metric) {
-  cohort <- study$cohort
-  kept <- lapply(cohort$data, take_rows, cohort$rows, nrow(cohort$data))
-  cohort$columns <- lapply(cohort$variables, read_variable, kept, cohort$rows)
-  new_plan(cohort, learners, prep, metric, study$search, study$seed, threads)
+  new_plan(with_columns(study$cohort), learners, prep, metric, study$search, study$seed, threads)
+}
+
+#' @param cohort A list: a study's cohort.
+#' @returns It, with its `columns` again.
+#' @noRd
+with_columns <- function(cohort) {
+  cohort$columns <- lapply(cohort$variables, read_variable, cohort_frame(cohort), cohort$rows)
+  cohort
 }
 
 #' The task that fits the final models, on every row
@@ -68,7 +73,7 @@ run_tasks <- function(plan, splits, selects) {
       test = c(split$test, split$also) - 1L,
       inner_fold = split$inner - 1L,
       n_folds = max(split$inner, 0L),
-      keeps_models = split$key == 0
+      keeps_models = length(split$test) == 0
     )
   })
   cores <- lapply(seq_along(plan$pipelines), function(i) {
@@ -123,7 +128,7 @@ with_host_results <- function(result, key, pipelines, host) {
   for (i in seq_along(pipelines)[host$handles + length(host$failures) > 0]) {
     result[[i]]$error <- result[[i]]$error %||%
       unlist(lapply(result[pipelines[[i]]$members], `[[`, "error"))[1]
-    if (key == 0) {
+    if (!is.null(result[[i]]$model)) {
       result[[i]]$fits <- host$fits[intersect(custom_handles(result[[i]]$model), names(host$fits))]
     }
   }

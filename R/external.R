@@ -36,10 +36,7 @@ validate_external <- function(model, new_data, ..., group = NULL, threads = NULL
 #' @returns A scored list.
 #' @noRd
 scored_external <- function(model, new_data, group, threads) {
-  new_data <- as_plain_frame(new_data, "new_data")
-  if (nrow(new_data) == 0) {
-    stop_prognos("{.arg new_data} has no rows.")
-  }
+  new_data <- as_rows(new_data, "new_data")
   outcome <- model$outcome
   if (!is.null(outcome$inputs) && is.null(outcome$expr)) {
     stop_prognos(c(

@@ -7,7 +7,8 @@
 #' A model is plain R data, which can be saved with [saveRDS()] and sent elsewhere. It holds no
 #' patients' rows unless its learner needs them (nearest neighbours, dynamic selection, matching
 #' imputation, and the SVM with the `"rbf"` kernel) or is your own, and then its `print()` says so.
-#' It does hold each predictor's levels, median and range.
+#' It does hold a summary of each predictor by itself: its levels with their counts, or its range,
+#' quartiles and coarse distribution.
 #'
 #' @inheritParams run_study
 #' @param learner For `fit_model()`, a learner such as [learner_glm()]. For `final_model()`, a
@@ -41,7 +42,7 @@ fit_model <- function(
 ) {
   check_class(learner, "prognos_learner", "a learner such as `learner_glm()`")
   cohort <- read_audited(formula, data, event, group, keep = keep)
-  plan <- new_plan(cohort, learner, prep, metric, search, seed, threads)
+  plan <- with_summaries(new_plan(cohort, learner, prep, metric, search, seed, threads))
   design <- list(
     inner = check_count(inner, 2, 100),
     inner_repeats = as.integer(needs_inner_folds(plan$pipelines[[plan$index]], cohort$outcome))
@@ -92,13 +93,15 @@ new_model <- function(plan, label, design, result) {
   }
   pipeline <- plan$pipelines[[plan$index[[label]]]]
   cohort <- plan$cohort
+  variables <- cohort$variables[pipeline$variables]
   flow <- cohort$flow
   flow$incomplete <- count_incomplete(cohort$columns[pipeline$variables])
   structure(
     list(
       format = format_version,
       outcome = cohort$outcome,
-      variables = cohort$variables[pipeline$variables],
+      variables = variables,
+      summaries = plan$summaries[unique(unlist(lapply(variables, source_columns)))],
       flow = flow,
       group = cohort$group,
       learner = plan$learners[[label]],

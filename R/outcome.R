@@ -9,6 +9,9 @@ outcome_types <- c("binary", "multiclass", "numeric")
 class_types <- c("binary", "multiclass")
 most_classes <- 20
 
+# In place of an `event`, where the result is the same for either class.
+any_event <- quote(any_event)
+
 #' Read the outcome of every row
 #'
 #' @param expr An expression: the left side of the formula.
@@ -112,7 +115,7 @@ check_outcome_type <- function(outcome, event, counts) {
       i = "It has {format_classes(counts)}"
     ))
   }
-  if (outcome$type != "binary" && !is.null(event)) {
+  if (outcome$type != "binary" && !is.null(event) && !identical(event, any_event)) {
     stop_prognos(c(
       "An {.arg event} is for an outcome with two values, and {.var {outcome$name}} has more.",
       x = if (!is.null(counts)) "It has {format_classes(counts)}.",
@@ -127,6 +130,9 @@ check_outcome_type <- function(outcome, event, counts) {
 #' @returns An integer: the position of the event among the levels.
 #' @noRd
 find_event <- function(spec, event, counts) {
+  if (identical(event, any_event)) {
+    return(2L)
+  }
   if (is.null(event)) {
     for (spelling in list(tolower(spec$levels), names(sort(spec$codes)))) {
       for (words in flag_words) {

@@ -62,13 +62,16 @@ predict.prognos_study <- function(
 #' @returns Matrix of predictions.
 #' @noRd
 predict_table <- function(model, new_data, threads) {
-  if (!identical(model$format, format_version)) {
-    stop_prognos("This model was saved by a newer version of prognos. Update the package.")
-  }
+  predict_columns(model, read_new_patients(model, new_data), threads)
+}
 
-  columns <- read_new_patients(model, new_data)
+#' @inheritParams predict_table
+#' @param columns List of double vectors: the model's variables.
+#' @returns Matrix of predictions.
+#' @noRd
+predict_columns <- function(model, columns, threads) {
   width <- prediction_width(model$outcome)
-  if (nrow(new_data) == 0) {
+  if (length(columns[[1]]) == 0) {
     return(matrix(0, width, 0))
   }
   host <- if (length(model$custom_fits) > 0) {
@@ -98,13 +101,17 @@ predict_table <- function(model, new_data, threads) {
 }
 
 #' @inheritParams predict_table
+#' @param arg String: the argument that the table was given as.
 #' @returns List of double vectors, by variable. One that is not needed is missing throughout.
 #' @noRd
-read_new_patients <- function(model, new_data) {
+read_new_patients <- function(model, new_data, arg = "new_data") {
+  if (!identical(model$format, format_version)) {
+    stop_prognos("This model was saved by a newer version of prognos. Update the package.")
+  }
   is_needed <- needed_variables(model)
   variables <- model$variables[is_needed]
-  needed <- unique(unlist(lapply(variables, source_columns)))
-  check_columns_exist(needed, new_data, "new_data")
+  needed <- needed_columns(model)
+  check_columns_exist(needed, new_data, arg)
   check_column_names(names(new_data), needed)
   rows <- seq_len(nrow(new_data))
   columns <- rep(list(rep(NA_real_, length(rows))), length(is_needed))
@@ -124,6 +131,13 @@ needed_variables <- function(model) {
   } else {
     model$selected[seq_along(model$variables)] > 0
   }
+}
+
+#' @inheritParams predict_table
+#' @returns Character vector: the columns that its needed variables are made from.
+#' @noRd
+needed_columns <- function(model) {
+  unique(unlist(lapply(model$variables[needed_variables(model)], source_columns)))
 }
 
 #' @param variables List of a model's variables.

@@ -89,12 +89,7 @@ scored_in_study <- function(study, predictions, position, threads) {
 #' @noRd
 scored_apparent <- function(study, labels, threads) {
   cohort <- study$cohort
-  data <- new_frame(lapply(
-    cohort$data[unique(unlist(lapply(cohort$variables, source_columns)))],
-    take_rows,
-    cohort$rows,
-    nrow(cohort$data)
-  ))
+  data <- cohort_frame(cohort)
   predictions <- lapply(rlang::set_names(labels), function(label) {
     predict_table(final_model(study, label), data, resolve_threads(threads))
   })

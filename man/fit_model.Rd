@@ -76,7 +76,8 @@ that. \code{final_model()} takes a model that a study fitted in the same way.
 A model is plain R data, which can be saved with \code{\link[=saveRDS]{saveRDS()}} and sent elsewhere. It holds no
 patients' rows unless its learner needs them (nearest neighbours, dynamic selection, matching
 imputation, and the SVM with the \code{"rbf"} kernel) or is your own, and then its \code{print()} says so.
-It does hold each predictor's levels, median and range.
+It does hold a summary of each predictor by itself: its levels with their counts, or its range,
+quartiles and coarse distribution.
 }
 \examples{
 model <- fit_model(type ~ ., MASS::Pima.tr, learner_knn(), seed = 1)

@@ -15,6 +15,12 @@
   ENTRY(evaluate)            \
   ENTRY(bootstrap)           \
   ENTRY(roc)                 \
+  ENTRY(sweep)               \
+  ENTRY(hardness)            \
+  ENTRY(vicinity)            \
+  ENTRY(marginals)           \
+  ENTRY(shapley)             \
+  ENTRY(lime)                \
   ENTRY(network_gradient)    \
   ENTRY(use_isa)
 

@@ -5,6 +5,7 @@
 #include "core/random.h"
 #include "metrics/bootstrap.h"
 #include "metrics/roc.h"
+#include "metrics/sweep.h"
 
 static pg_status unpack_sample(const pg_record *arguments, pg_sample *out) {
   PG_TRY(pg_unpack_outcome(pg_child(arguments, "y"), &out->truth));
@@ -103,4 +104,26 @@ pg_status pg_entry_roc(const pg_context *context, const pg_record *arguments,
   pg_put(result, (pg_field){"sensitivity", PG_DOUBLES, roc.n, roc.sensitivity});
   pg_put(result, (pg_field){"specificity", PG_DOUBLES, roc.n, roc.specificity});
   return PG_OK;
+}
+
+/* `stops`, `patient`, `n_patients`, `draws` and `level` -> `auc`, `low` and `high`. */
+pg_status pg_entry_sweep(const pg_context *context, const pg_record *arguments,
+                         pg_record *result) {
+  pg_sweep s = {.n_patients = pg_count(arguments, "n_patients"),
+                .n_draws = pg_count(arguments, "draws"),
+                .level = pg_number(arguments, "level")};
+  PG_TRY(unpack_sample(arguments, &s.sample));
+  const pg_outcome *y = &s.sample.truth;
+  s.stops = pg_unpack_rising(arguments, "stops", y->n_rows);
+  s.patient = pg_unpack_indices(arguments, "patient", y->n_rows, s.n_patients);
+  if (!s.stops.index || !s.patient || s.n_draws < 0 || !(s.level > 0 && s.level < 1) ||
+      y->kind == PG_NUMERIC ||
+      !pg_all_finite(s.sample.predicted, (size_t)y->n_rows * pg_prediction_width(y))) {
+    return PG_MALFORMED;
+  }
+  double *auc = pg_put_doubles(result, "auc", s.stops.n);
+  double *low = pg_put_doubles(result, "low", s.stops.n);
+  double *high = pg_put_doubles(result, "high", s.stops.n);
+  return context->arena->exhausted ? PG_NO_MEMORY
+                                   : pg_sweep_auc(context, &s, auc, low, high);
 }

@@ -16,6 +16,13 @@ const int *pg_unpack_indices(const pg_record *from, const char *name, size_t len
   return indices;
 }
 
+pg_rows pg_unpack_rising(const pg_record *from, const char *name, int most) {
+  const int n = (int)pg_length(from, name), *values = pg_ints(from, name, n);
+  bool rises = values != NULL && n > 0 && values[0] > 0 && values[n - 1] <= most;
+  for (int i = 1; rises && i < n; i++) rises = values[i] > values[i - 1];
+  return (pg_rows){rises ? values : NULL, n};
+}
+
 static bool all_below(const double *values, int n, int limit) {
   bool valid = true;
   for (int i = 0; i < n; i++) valid &= !(values[i] < 0 || values[i] >= limit);

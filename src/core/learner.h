@@ -24,6 +24,8 @@ typedef enum {
   PG_MARGINS /* only rank the rows; a calibrator makes them risks */
 } pg_score_kind;
 
+struct pg_anatomy;
+
 typedef struct pg_learner {
   const char *name;
   bool predicts[PG_N_OUTCOME_KINDS];
@@ -39,6 +41,11 @@ typedef struct pg_learner {
                    pg_record *model);
   pg_status (*predict)(const pg_context *context, const pg_record *model,
                        const pg_table *x, int width, double *scores);
+
+  /* What predict() would compute, as learners/anatomy.h describes; NULL if the learner
+   * has no such form. It makes explanations faster. */
+  pg_status (*dissect)(const pg_context *context, const pg_record *model,
+                       const pg_table *x, int width, struct pg_anatomy *out);
 
   /* Adds to importance[variable] how much it matters to a fit; NULL in most learners. */
   pg_status (*weigh)(const pg_context *context, pg_part *part, const pg_record *settings,

@@ -1,4 +1,4 @@
-/* Exact nearest neighbours by Euclidean distance, in memory linear in the points. */
+/* Exact nearest neighbours in memory linear in the points. */
 #ifndef PG_CORE_NEIGHBOURS_H
 #define PG_CORE_NEIGHBOURS_H
 #include "core/context.h"
@@ -9,9 +9,10 @@
 #define PG_TIED_DISTANCE (1 + 2e-5)
 
 /* Gets a query's k nearest points and all that tie with the last, nearest first, keyed
- * by squared distance. May be called for several queries at once. */
+ * by squared, or by Manhattan, distance. May be called for several queries at once, each
+ * with its own `worker`. */
 typedef void (*pg_neighbour_visitor)(void *shared, int query, const pg_keyed *nearest,
-                                     int n_nearest);
+                                     int n_nearest, int worker);
 
 /* 1 <= k <= reference->n. */
 PG_DECLARE_KERNEL(pg_status, pg_visit_neighbours, const pg_context *context,

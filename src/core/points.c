@@ -2,15 +2,9 @@
 
 #include "core/numeric.h"
 
-/* Scaled training values are far smaller. A new row may hold anything, and its squares
- * must still fit a float. */
-static const double FARTHEST = 1e15;
-
-static float narrow(double value) { return (float)pg_clamp(value, -FARTHEST, FARTHEST); }
-
 pg_status pg_points_new(pg_arena *arena, int n, int dimensions, pg_points *out) {
   float *values = PG_NEW(arena, float, (size_t)pg_round_up(n, PG_PANEL) * dimensions);
-  *out = (pg_points){values, n, dimensions};
+  *out = (pg_points){.values = values, .n = n, .dimensions = dimensions};
   return values == NULL ? PG_NO_MEMORY : PG_OK;
 }
 
@@ -20,7 +14,7 @@ pg_status pg_points_from_table(pg_arena *arena, const pg_table *x, pg_points *ou
     const double *values = x->columns[j].values;
     for (int i = 0; i < x->n_rows; i++) {
       if (isnan(values[i])) return PG_FIT_FAILED;
-      *pg_coordinate(out, i, j) = narrow(values[i]);
+      *pg_coordinate(out, i, j) = pg_narrow(values[i]);
     }
   }
   return PG_OK;
@@ -54,7 +48,7 @@ pg_status pg_points_load(pg_arena *arena, const pg_record *model, int n, int dim
   for (int i = 0; i < n; i++) {
     for (int j = 0; j < dimensions; j++, saved++) {
       if (isnan(*saved)) return PG_MALFORMED;
-      *pg_coordinate(out, i, j) = narrow(*saved);
+      *pg_coordinate(out, i, j) = pg_narrow(*saved);
     }
   }
   return PG_OK;

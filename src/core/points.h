@@ -2,6 +2,7 @@
 #ifndef PG_CORE_POINTS_H
 #define PG_CORE_POINTS_H
 #include "core/isa.h"
+#include "core/numeric.h"
 #include "core/record.h"
 #include "core/table.h"
 
@@ -10,12 +11,20 @@ enum { PG_PANEL = 32 };
 typedef struct {
   float *values; /* [panel][dimension][PG_PANEL], the last panel padded */
   int n, dimensions;
+  bool is_manhattan; /* for a search of neighbours; otherwise Euclidean */
+  double blur;       /* points this much further than the last neighbour are found too */
 } pg_points;
 
 static inline float *pg_coordinate(const pg_points *points, int point, int dimension) {
   const size_t panel = point / PG_PANEL;
   return points->values + (panel * points->dimensions + dimension) * PG_PANEL +
          point % PG_PANEL;
+}
+
+/* Scaled training values are far smaller than the limit. A new row may hold anything, and
+ * its squares must still fit a float. */
+static inline float pg_narrow(double value) {
+  return (float)pg_clamp(value, -1e15, 1e15);
 }
 
 pg_status pg_points_new(pg_arena *arena, int n, int dimensions, pg_points *out);
@@ -29,7 +38,11 @@ pg_status pg_points_save(const pg_points *points, pg_record *model);
 pg_status pg_points_load(pg_arena *arena, const pg_record *model, int n, int dimensions,
                          pg_points *out);
 
-typedef enum { PG_SQUARED_DISTANCE, PG_INNER_PRODUCT } pg_pair_measure;
+typedef enum {
+  PG_SQUARED_DISTANCE,
+  PG_INNER_PRODUCT,
+  PG_MANHATTAN_DISTANCE
+} pg_pair_measure;
 
 typedef struct {
   const pg_points *points;

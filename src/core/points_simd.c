@@ -14,7 +14,9 @@ PG_INLINE void measure_block(pg_pair_measure measure, const float *a, const floa
       PG_UNROLL
       for (size_t v = 0; v < VECTORS; v++) {
         const pg_vf other = pg_load_f(b + v * PG_LANES), gap = other - a[r];
-        sums[r][v] += measure == PG_INNER_PRODUCT ? other * a[r] : gap * gap;
+        sums[r][v] += measure == PG_INNER_PRODUCT      ? other * a[r]
+                      : measure == PG_SQUARED_DISTANCE ? gap * gap
+                                                       : pg_max_f(gap, -gap);
       }
     }
   }
@@ -42,6 +44,8 @@ void PG_KERNEL(pg_measure_pairs)(pg_pair_measure measure, pg_span a, pg_span b,
                                  float *out, size_t stride) {
   if (measure == PG_INNER_PRODUCT) {
     measure_all(PG_INNER_PRODUCT, a, b, out, stride);
+  } else if (measure == PG_MANHATTAN_DISTANCE) {
+    measure_all(PG_MANHATTAN_DISTANCE, a, b, out, stride);
   } else {
     measure_all(PG_SQUARED_DISTANCE, a, b, out, stride);
   }

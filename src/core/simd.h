@@ -214,6 +214,16 @@ PG_INLINE pg_vf pg_spread_max(pg_vf v) {
   return v;
 }
 
+PG_INLINE float pg_lane_sum_f(pg_vf v) {
+#define PG_FOLD(by) v += (pg_vf)PG_SHUFFLE((pg_vi)v, (pg_vi)v, PG_LANE_SWAPPED, by)
+  if (PG_LANES > 8) PG_FOLD(8);
+  if (PG_LANES > 4) PG_FOLD(4);
+  PG_FOLD(2);
+  PG_FOLD(1);
+#undef PG_FOLD
+  return v[0];
+}
+
 /* The first lane that holds the largest value. */
 PG_INLINE int pg_largest_lane(pg_vf v) {
   return __builtin_ctz(~pg_mask_bits(pg_above_f(pg_spread_max(v), v)));

@@ -25,6 +25,8 @@ typedef struct {
   /* Adds or removes training rows before learn(); NULL in most steps. */
   pg_status (*resample)(const pg_context *context, const pg_data *train,
                         const pg_record *settings, pg_record *state, pg_data *out);
+  /* Does apply() fill one column's gaps from the others? NULL if it never does. */
+  bool (*mixes_columns)(const pg_record *state);
   bool selects;           /* it may drop variables */
   bool shifts_prevalence; /* so risks must be recalibrated on real rows */
 } pg_step;

@@ -102,6 +102,16 @@ pg_moments pg_moments_of(const double *values, int n) {
   return moments;
 }
 
+void pg_find_range(const double *values, int n, double *lowest, double *highest) {
+  double low = INFINITY, high = -INFINITY;
+  for (int i = 0; i < n; i++) {
+    low = values[i] < low ? values[i] : low;
+    high = values[i] > high ? values[i] : high;
+  }
+  *lowest = low;
+  *highest = high;
+}
+
 bool pg_has_more_values(const double *values, int n, int limit) {
   double seen[101];
   int n_seen = 0;

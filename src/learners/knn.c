@@ -31,7 +31,9 @@ static double total_among(const double *targets, size_t width, const pg_keyed *n
   return nearer + tied * (k - n_nearer) / (end - n_nearer);
 }
 
-static void count_votes(void *shared, int query, const pg_keyed *nearest, int n) {
+static void count_votes(void *shared, int query, const pg_keyed *nearest, int n,
+                        int worker) {
+  (void)worker;
   const vote *v = shared;
   for (int c = 0; c < v->n_candidates; c++) {
     double *out = v->scores + (c * v->n_queries + query) * v->width;

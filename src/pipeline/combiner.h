@@ -33,6 +33,9 @@ typedef struct {
   /* Writes out[row][output], and checks `state` as it may come from a saved model. */
   pg_status (*apply)(const pg_context *context, const pg_record *state,
                      const pg_ballots *ballots, double *out);
+  /* Is the result a fixed weighted mean of the members? If so, writes weights[member], to
+   * any scale. NULL if it never is. */
+  bool (*is_mean)(const pg_record *state, int n_members, double *weights);
 } pg_combiner;
 
 extern const pg_combiner pg_combiner_best, pg_combiner_vote, pg_combiner_cascade,

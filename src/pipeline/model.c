@@ -10,8 +10,8 @@ pg_status pg_model_begin(const pg_learner *learner, const pg_calibrator *calibra
   return *members == NULL ? PG_NO_MEMORY : pg_calibrator_save(calibrator, model);
 }
 
-static pg_status apply_steps(const pg_context *context, const pg_record *states,
-                             pg_table *x) {
+pg_status pg_apply_steps(const pg_context *context, const pg_record *states,
+                         pg_table *x) {
   for (int i = 0; i < pg_n_items(states); i++) {
     const pg_record *state = pg_item(states, i);
     const pg_step *step = pg_find_step(pg_text(state, "step"));
@@ -36,7 +36,7 @@ static pg_status predict_learner(const pg_context *context, const pg_learner *le
   const pg_arena mark = *context->arena;
   for (int m = 0; m < n_members; m++) {
     pg_table prepared = *x;
-    PG_TRY(apply_steps(context, pg_child(pg_item(members, m), "steps"), &prepared));
+    PG_TRY(pg_apply_steps(context, pg_child(pg_item(members, m), "steps"), &prepared));
     PG_TRY(learner->predict(context, pg_child(pg_item(members, m), "fit"), &prepared,
                             width, scores));
     for (size_t i = 0; i < n; i++) out[i] += scores[i];
@@ -63,7 +63,7 @@ static pg_status predict_combination(const pg_context *context,
     predictions[m] = own;
     pg_arena_rewind(context->arena, mark);
   }
-  PG_TRY(apply_steps(context, pg_child(model, "steps"), &ballots.x));
+  PG_TRY(pg_apply_steps(context, pg_child(model, "steps"), &ballots.x));
   return combiner->apply(context, pg_child(model, "state"), &ballots, out);
 }
 

@@ -2,9 +2,9 @@
  *
  *   learner     its name
  *   members     a list, with one for each copy of the training part:
- *     steps     a list of the steps' states, each with its `step` and the `inputs`'
- * variables fit       the learner's model calibrator  absent if the learner's scores are
- * the predictions
+ *     steps     a list of the steps' states, each with its `step` and `inputs`
+ *     fit       the learner's model
+ *   calibrator  absent if the learner's scores are the predictions
  *
  * and that of a combination has the `combiner`'s name, its `state`, its `steps`, and as
  * `members` a list of fitted pipelines. */
@@ -15,6 +15,9 @@
 /* Writes all of a learner's but the members, and gives the list to add those to. */
 pg_status pg_model_begin(const pg_learner *learner, const pg_calibrator *calibrator,
                          pg_record *model, pg_record **members);
+
+/* Replaces *x with what a saved list of `steps` makes of it. */
+pg_status pg_apply_steps(const pg_context *context, const pg_record *states, pg_table *x);
 
 /* Writes `width` values, at most PG_MAX_CLASSES, for each row of `x`. */
 pg_status pg_model_predict(const pg_context *context, const pg_record *model,

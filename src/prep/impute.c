@@ -67,10 +67,13 @@ static pg_status learn_fills(const pg_context *context, const pg_data *train,
   return PG_OK;
 }
 
+static bool is_matching(const pg_record *state) {
+  return pg_child(state, "donor_pools") != NULL;
+}
+
 static pg_status apply(const pg_context *context, const pg_record *state,
                        const pg_table *x, pg_table *out) {
-  if (pg_child(state, "donor_pools") != NULL)
-    return pg_matching_apply(context, state, x, out);
+  if (is_matching(state)) return pg_matching_apply(context, state, x, out);
   const double *fill = pg_doubles(state, "fill", x->n_columns);
   if (fill == NULL) return PG_MALFORMED;
   PG_TRY(pg_table_share(context->arena, x, out));
@@ -128,4 +131,5 @@ static pg_status train(const pg_context *context, const pg_data *data,
   return PG_OK;
 }
 
-const pg_step pg_step_impute = {.name = "impute", .train = train, .apply = apply};
+const pg_step pg_step_impute = {
+    .name = "impute", .train = train, .apply = apply, .mixes_columns = is_matching};

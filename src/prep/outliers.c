@@ -3,9 +3,9 @@
  * columns scaled to [0, 1]. The `method` is
  *
  *   density   relative density (Tang and He, 2017) among a row's k nearest, those that
- * have it among theirs and those that share one, with the kernel exp(-d / 2) gaussian the
- * same with exp(-d^2 / 2), and the row itself counted lof       the local outlier factor
- * (Breunig et al., 2000)
+ *             have it among theirs and those that share one; the kernel is exp(-d / 2)
+ *   gaussian  the same with exp(-d^2 / 2), and the row itself counted
+ *   lof       the local outlier factor (Breunig et al., 2000)
  *
  * Settings: `method` and `k`. With `report`, the state has each row's `score`. */
 #include <string.h>
@@ -27,7 +27,9 @@ typedef struct {
   int *around, *met_by;            /* scratch */
 } graph;
 
-static void keep_nearest(void *shared, int row, const pg_keyed *nearest, int n) {
+static void keep_nearest(void *shared, int row, const pg_keyed *nearest, int n,
+                         int worker) {
+  (void)worker;
   const graph *g = shared;
   for (int i = 0; i < n && (size_t)g->n_nearest[row] < g->room; i++) {
     if (nearest[i].index == row) continue;

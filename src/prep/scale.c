@@ -6,16 +6,6 @@
 
 #include "prep/steps.h"
 
-static void find_range(const double *values, int n, double *lowest, double *width) {
-  double highest = -INFINITY;
-  *lowest = INFINITY;
-  for (int i = 0; i < n; i++) {
-    if (values[i] < *lowest) *lowest = values[i];
-    if (values[i] > highest) highest = values[i];
-  }
-  *width = highest - *lowest;
-}
-
 static bool needs_scaling(const pg_column *column) {
   return column->kind == PG_NUMBER && !column->scaled;
 }
@@ -33,8 +23,9 @@ static pg_status learn(const pg_context *context, const pg_data *train,
     if (!isfinite(moments.squares)) return PG_FIT_FAILED;
     centre[j] = moments.mean;
     spread[j] = moments.squares > 0 ? sqrt(moments.squares / (moments.n - 1)) : 1;
-    if (by_range && moments.squares > 0)
-      find_range(train->x.columns[j].values, train->n_real, &centre[j], &spread[j]);
+    if (!by_range || moments.squares == 0) continue;
+    pg_find_range(train->x.columns[j].values, train->n_real, &centre[j], &spread[j]);
+    spread[j] -= centre[j];
   }
   return PG_OK;
 }

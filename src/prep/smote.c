@@ -22,7 +22,9 @@ typedef struct {
 } neighbour_lists;
 
 /* Those tied for the last places get them by lot, or early rows would always win. */
-static void list_neighbours(void *shared, int query, const pg_keyed *nearest, int n) {
+static void list_neighbours(void *shared, int query, const pg_keyed *nearest, int n,
+                            int worker) {
+  (void)worker;
   const neighbour_lists *lists = shared;
   int *own = lists->neighbours + (size_t)query * lists->k;
   pg_random random = {pg_seed_for(lists->seed, query)};

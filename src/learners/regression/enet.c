@@ -73,4 +73,5 @@ const pg_learner pg_learner_enet = {.name = "enet",
                                     .gives = PG_SMOOTH_RISKS,
                                     .score = score,
                                     .fit = fit,
-                                    .predict = pg_linear_predict};
+                                    .predict = pg_linear_predict,
+                                    .dissect = pg_linear_dissect};

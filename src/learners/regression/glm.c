@@ -21,8 +21,16 @@ static pg_status predict(const pg_context *context, const pg_record *model,
   return pg_linear_predict(context, model, &expanded, width, out);
 }
 
+static pg_status dissect(const pg_context *context, const pg_record *model,
+                         const pg_table *x, int width, pg_anatomy *out) {
+  pg_table expanded;
+  PG_TRY(pg_add_splines(context->arena, model, x, &expanded));
+  return pg_linear_dissect(context, model, &expanded, width, out);
+}
+
 const pg_learner pg_learner_glm = {.name = "glm",
                                    .predicts = PG_ANY_OUTCOME,
                                    .gives = PG_SMOOTH_RISKS,
                                    .fit = fit,
-                                   .predict = predict};
+                                   .predict = predict,
+                                   .dissect = dissect};

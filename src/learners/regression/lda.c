@@ -81,4 +81,5 @@ const pg_learner pg_learner_lda = {.name = "lda",
                                    .predicts = PG_CLASS_OUTCOMES,
                                    .gives = PG_SMOOTH_RISKS,
                                    .fit = fit,
-                                   .predict = pg_linear_predict};
+                                   .predict = pg_linear_predict,
+                                   .dissect = pg_linear_dissect};

@@ -102,30 +102,39 @@ pg_status pg_linear_save(const pg_design *design, const double *beta, pg_record 
   return PG_OK;
 }
 
-/* Plain loops, so that a row's prediction has the same last bits in any batch. */
-pg_status pg_linear_predict(const pg_context *context, const pg_record *model,
-                            const pg_table *x, int width, double *out) {
+pg_status pg_linear_dissect(const pg_context *context, const pg_record *model,
+                            const pg_table *x, int width, pg_anatomy *out) {
   (void)context;
-  const size_t n = x->n_rows, p = x->n_columns;
   const int family = pg_count(model, "family");
-  const double *intercept = pg_doubles(model, "intercept", width);
-  const double *coefficients = pg_doubles(model, "coefficients", p * width);
-  if (!intercept || !coefficients || family < 0 || family > PG_POSITIVE_POISSON)
-    return PG_MALFORMED;
+  *out = (pg_anatomy){
+      .kind = PG_LINEAR_SUM,
+      .x = *x,
+      .link = {pg_doubles(model, "intercept", width), 1, family, width > 1},
+      .coefficients = pg_doubles(model, "coefficients", (size_t)x->n_columns * width)};
+  const bool is_known = family >= 0 && family <= PG_POSITIVE_POISSON;
+  return out->link.baseline && out->coefficients && is_known ? PG_OK : PG_MALFORMED;
+}
+
+/* Plain loops, so that a row's prediction has the same last bits in any batch. */
+void pg_score_linear(const pg_anatomy *anatomy, int width, double *out) {
+  const pg_table *x = &anatomy->x;
+  const size_t n = x->n_rows, p = x->n_columns;
   for (int k = 0; k < width; k++) {
-    for (size_t i = 0; i < n; i++) out[i * width + k] = intercept[k];
+    for (size_t i = 0; i < n; i++) out[i * width + k] = 0;
     for (size_t j = 0; j < p; j++) {
-      const double coefficient = coefficients[k * p + j], *values = x->columns[j].values;
+      const double coefficient = anatomy->coefficients[k * p + j],
+                   *values = x->columns[j].values;
       if (coefficient == 0) continue;
       for (size_t i = 0; i < n; i++) out[i * width + k] += coefficient * values[i];
     }
   }
-  for (size_t i = 0; i < n; i++) {
-    if (width > 1) {
-      pg_softmax(out + i * width, width);
-    } else {
-      out[i] = pg_family_mean(family, out[i]);
-    }
-  }
+  pg_apply_link(&anatomy->link, out, n, width, out);
+}
+
+pg_status pg_linear_predict(const pg_context *context, const pg_record *model,
+                            const pg_table *x, int width, double *out) {
+  pg_anatomy saved;
+  PG_TRY(pg_linear_dissect(context, model, x, width, &saved));
+  pg_score_linear(&saved, width, out);
   return PG_OK;
 }

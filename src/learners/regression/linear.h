@@ -4,9 +4,7 @@
  * several outputs the family is ignored, and the predictions are their softmax. */
 #ifndef PG_LEARNERS_REGRESSION_LINEAR_H
 #define PG_LEARNERS_REGRESSION_LINEAR_H
-#include "core/glm.h"
-#include "core/record.h"
-#include "core/table.h"
+#include "learners/anatomy.h"
 
 /* Coefficients for a design are [output][column]. */
 typedef struct {
@@ -32,6 +30,9 @@ pg_status pg_design_new(const pg_context *context, const pg_table *x, const pg_o
 double *pg_null_coefficients(pg_arena *arena, const pg_design *design);
 
 pg_status pg_linear_save(const pg_design *design, const double *beta, pg_record *model);
+pg_status pg_linear_dissect(const pg_context *context, const pg_record *model,
+                            const pg_table *x, int width, pg_anatomy *out);
+void pg_score_linear(const pg_anatomy *anatomy, int width, double *out);
 pg_status pg_linear_predict(const pg_context *context, const pg_record *model,
                             const pg_table *x, int width, double *out);
 

@@ -8,6 +8,7 @@
 
 #include "learners/learners.h"
 #include "learners/paths.h"
+#include "learners/regression/linear.h"
 #include "learners/svm/solver.h"
 
 /* Errors within this many standard deviations of the outcome are free; libsvm's default.
@@ -185,19 +186,37 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
   return pg_points_save(&expansion->centres, model);
 }
 
+static pg_status dissect(const pg_context *context, const pg_record *model,
+                         const pg_table *x, int width, pg_anatomy *out) {
+  const int n = (int)(pg_length(model, "weights") / width);
+  *out =
+      (pg_anatomy){.kind = PG_KERNEL_SUM,
+                   .x = *x,
+                   .link = {pg_doubles(model, "offset", width), 1, PG_GAUSSIAN, false},
+                   .kernels = {.weights = pg_doubles(model, "weights", (size_t)n * width),
+                               .n_sets = width}};
+  if (out->kernels.weights == NULL || out->link.baseline == NULL) return PG_MALFORMED;
+  PG_TRY(read_kernel(model, x->n_columns, &out->kernels.kernel));
+  if (out->kernels.kernel.measure != PG_INNER_PRODUCT)
+    return pg_points_load(context->arena, model, n, x->n_columns, &out->kernels.centres);
+  /* Each output's one centre is its normal, so the saved rows are the coefficients. */
+  out->kind = PG_LINEAR_SUM;
+  out->coefficients = pg_doubles(model, "rows", (size_t)width * x->n_columns);
+  return out->coefficients == NULL ? PG_MALFORMED : PG_OK;
+}
+
 static pg_status predict(const pg_context *context, const pg_record *model,
                          const pg_table *x, int width, double *scores) {
-  const int n = (int)(pg_length(model, "weights") / width);
-  margins saved = {
-      {.weights = pg_doubles(model, "weights", (size_t)n * width), .n_sets = width},
-      (double *)pg_doubles(model, "offset", width)};
-  if (saved.expansion.weights == NULL || saved.offset == NULL) return PG_MALFORMED;
+  pg_anatomy saved;
+  PG_TRY(dissect(context, model, x, width, &saved));
+  if (saved.kind == PG_LINEAR_SUM) {
+    pg_score_linear(&saved, width, scores);
+    return PG_OK;
+  }
   pg_points targets;
-  PG_TRY(read_kernel(model, x->n_columns, &saved.expansion.kernel));
-  PG_TRY(
-      pg_points_load(context->arena, model, n, x->n_columns, &saved.expansion.centres));
   PG_TRY(pg_points_from_table(context->arena, x, &targets));
-  return evaluate(context, &saved, &targets, &(pg_keyed){0, 0}, width, scores);
+  return evaluate(context, &(margins){saved.kernels, (double *)saved.link.baseline},
+                  &targets, &(pg_keyed){0, 0}, width, scores);
 }
 
 const pg_learner pg_learner_svm = {.name = "svm",
@@ -205,4 +224,5 @@ const pg_learner pg_learner_svm = {.name = "svm",
                                    .gives = PG_MARGINS,
                                    .score = score,
                                    .fit = fit,
-                                   .predict = predict};
+                                   .predict = predict,
+                                   .dissect = dissect};

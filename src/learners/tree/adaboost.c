@@ -18,4 +18,5 @@ const pg_learner pg_learner_adaboost = {.name = "adaboost",
                                         .gives = PG_MARGINS,
                                         .score = score,
                                         .fit = fit,
-                                        .predict = pg_boost_predict};
+                                        .predict = pg_boost_predict,
+                                        .dissect = pg_boost_dissect};

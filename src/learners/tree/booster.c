@@ -5,16 +5,15 @@
 #include "core/numeric.h"
 #include "core/random.h"
 #include "learners/paths.h"
-#include "learners/tree/ensemble.h"
+
+static pg_link link_for(pg_boosting_loss loss, double scale, const double *baseline) {
+  return (pg_link){baseline, scale, loss == PG_LOG_LOSS ? PG_BINOMIAL : PG_GAUSSIAN,
+                   loss == PG_SOFTMAX_LOSS};
+}
 
 typedef struct {
   pg_boosting_loss loss;
-  double scale;
-  const double *baseline; /* [output] */
-} link;
-
-typedef struct {
-  link link;
+  pg_link link;
   pg_greedy_limits limits;
   double rate, subsample, l2;
   pg_grower grower;
@@ -26,7 +25,7 @@ typedef struct {
 
 static pg_status start_scores(const pg_outcome *y, double *baseline, booster *b) {
   const pg_boosted_rows *rows = &b->rows;
-  const pg_boosting_loss loss = b->link.loss;
+  const pg_boosting_loss loss = b->loss;
   if (loss == PG_SQUARED_LOSS) {
     const pg_moments moments = pg_moments_of(y->values, y->n_rows);
     *baseline = moments.mean;
@@ -61,7 +60,8 @@ static pg_status booster_new(const pg_context *context, pg_boosting_loss loss,
   const bool is_adaptive = loss == PG_EXPONENTIAL_LOSS;
   double *baseline = PG_NEW(arena, double, width);
   *out = (booster){
-      .link = {loss, 1, baseline},
+      .loss = loss,
+      .link = link_for(loss, 1, baseline),
       .limits = {pg_count(settings, "depth"), pg_count(settings, "min_leaf"), 0},
       .rate = pg_number(settings, "rate"),
       .subsample = is_adaptive ? 1 : pg_number(settings, "subsample"),
@@ -124,27 +124,17 @@ static void take_votes(const booster *b) {
 static pg_status add_tree(const pg_context *context, booster *b, int output,
                           pg_valued_tree *out) {
   pg_grower *grower = &b->grower;
-  if (output == 0) pg_find_gradients(b->link.loss, &b->rows);
+  if (output == 0) pg_find_gradients(b->loss, &b->rows);
   b->limits.l2 =
       (float)pg_clamp(b->l2 * pg_fill_cells(&b->rows, output, grower->cells), 1e-3, 1e15);
   sample_rows(b);
   PG_TRY(pg_grow_greedy_tree(context, grower, b->limits));
-  (b->link.loss == PG_EXPONENTIAL_LOSS ? take_votes : take_newton_steps)(b);
+  (b->loss == PG_EXPONENTIAL_LOSS ? take_votes : take_newton_steps)(b);
   *out = (pg_valued_tree){pg_grown_tree(grower), b->value, 1};
   pg_find_leaves(&out->tree, grower->cuts->codes, 0, b->rows.n_rows, b->leaf);
   pg_add_leaf_values(b->value, grower->n_nodes, b->leaf, b->rows.n_rows,
                      b->rows.score + output * b->rows.stride);
   return pg_check_in(context);
-}
-
-/* `out` may be `sums`. */
-static void apply_link(link l, const double *sums, size_t n_rows, int width,
-                       double *out) {
-  for (size_t row = 0; row < n_rows; row++, sums += width, out += width) {
-    for (int k = 0; k < width; k++) out[k] = l.baseline[k] + l.scale * sums[k];
-    if (l.loss == PG_LOG_LOSS) *out = pg_expit(*out);
-    if (l.loss == PG_SOFTMAX_LOSS) pg_softmax(out, width);
-  }
 }
 
 static pg_status score_path(const pg_context *context, booster *b, const pg_codes *test,
@@ -162,8 +152,8 @@ static pg_status score_path(const pg_context *context, booster *b, const pg_code
         for (size_t i = 0; i < n; i++) sums[i * width + output] += added.value[leaf[i]];
       }
     }
-    apply_link(b->link, sums, n, b->rows.width,
-               scores + path->stops[stop].index * n * width);
+    pg_apply_link(&b->link, sums, n, b->rows.width,
+                  scores + path->stops[stop].index * n * width);
   }
   return PG_OK;
 }
@@ -206,15 +196,23 @@ pg_status pg_boost_fit(const pg_context *context, pg_boosting_loss loss, pg_part
   return pg_ensemble_save(&part->binned.edges, trees, rounds * width, model);
 }
 
+pg_status pg_boost_dissect(const pg_context *context, const pg_record *model,
+                           const pg_table *x, int width, pg_anatomy *out) {
+  const int loss = pg_count(model, "loss");
+  *out = (pg_anatomy){.kind = PG_TREE_SUM,
+                      .x = *x,
+                      .link = link_for(loss, pg_number(model, "scale"),
+                                       pg_doubles(model, "baseline", width))};
+  if (loss < 0 || loss > PG_EXPONENTIAL_LOSS || out->link.baseline == NULL)
+    return PG_MALFORMED;
+  return pg_ensemble_load(context->arena, model, x->n_columns, width, &out->trees);
+}
+
 pg_status pg_boost_predict(const pg_context *context, const pg_record *model,
                            const pg_table *x, int width, double *scores) {
-  const int loss = pg_count(model, "loss");
-  const link saved = {loss, pg_number(model, "scale"),
-                      pg_doubles(model, "baseline", width)};
-  if (loss < 0 || loss > PG_EXPONENTIAL_LOSS || saved.baseline == NULL)
-    return PG_MALFORMED;
-  int n_trees;
-  PG_TRY(pg_ensemble_sum(context, model, x, width, scores, &n_trees));
-  apply_link(saved, scores, x->n_rows, width, scores);
+  pg_anatomy saved;
+  PG_TRY(pg_boost_dissect(context, model, x, width, &saved));
+  PG_TRY(pg_ensemble_sum(context, &saved.trees, x, scores));
+  pg_apply_link(&saved.link, scores, x->n_rows, width, scores);
   return PG_OK;
 }

@@ -5,12 +5,15 @@
 #ifndef PG_LEARNERS_TREE_BOOSTER_H
 #define PG_LEARNERS_TREE_BOOSTER_H
 #include "core/learner.h"
+#include "learners/anatomy.h"
 #include "learners/tree/gradient.h"
 
 pg_status pg_boost_score(const pg_context *context, pg_boosting_loss loss, pg_part *part,
                          pg_candidates candidates, double *scores);
 pg_status pg_boost_fit(const pg_context *context, pg_boosting_loss loss, pg_part *part,
                        const pg_record *settings, pg_record *model);
+pg_status pg_boost_dissect(const pg_context *context, const pg_record *model,
+                           const pg_table *x, int width, pg_anatomy *out);
 pg_status pg_boost_predict(const pg_context *context, const pg_record *model,
                            const pg_table *x, int width, double *scores);
 

@@ -48,20 +48,6 @@ pg_status pg_ensemble_save(const pg_edges *edges, const pg_valued_tree *trees,
   return PG_OK;
 }
 
-typedef struct {
-  const int *start, *rule, *left;
-  const double *value;
-  int n_trees;
-  size_t width, n_values;
-  pg_codes codes;
-  double *sums;
-} ensemble;
-
-static pg_tree tree_at(const ensemble *e, int t) {
-  return (pg_tree){e->rule + e->start[t], e->left + e->start[t],
-                   e->start[t + 1] - e->start[t]};
-}
-
 static bool starts_rise(const int *start, int n, int least_step, int largest_step) {
   bool valid = start != NULL && start[0] == 0;
   for (int i = 0; valid && i < n; i++) {
@@ -89,8 +75,11 @@ static bool is_tree(pg_tree tree, int n_columns, bool *has_parent) {
   return all_reached;
 }
 
-static pg_status load(pg_arena *arena, const pg_record *model, int n_columns,
-                      pg_edges *edges, ensemble *e) {
+pg_status pg_ensemble_load(pg_arena *arena, const pg_record *model, int n_columns,
+                           int width, pg_ensemble *out) {
+  pg_ensemble *e = out;
+  pg_edges *edges = &e->edges;
+  e->width = width;
   e->n_trees = (int)pg_length(model, "tree_start") - 1;
   e->start = pg_ints(model, "tree_start", e->n_trees + 1);
   *edges = (pg_edges){NULL, pg_ints(model, "edge_start", n_columns + 1), n_columns};
@@ -109,37 +98,41 @@ static pg_status load(pg_arena *arena, const pg_record *model, int n_columns,
   bool *has_parent = PG_NEW(arena, bool, n_nodes);
   if (has_parent == NULL) return PG_NO_MEMORY;
   for (int t = 0; t < e->n_trees; t++) {
-    if (!is_tree(tree_at(e, t), n_columns, has_parent)) return PG_MALFORMED;
+    if (!is_tree(pg_tree_at(e, t), n_columns, has_parent)) return PG_MALFORMED;
   }
   return PG_OK;
 }
 
+typedef struct {
+  const pg_ensemble *ensemble;
+  pg_codes codes;
+  double *sums;
+} summation;
+
 static pg_status sum_rows(const pg_context *context, void *shared, int job, int worker) {
   (void)worker;
-  const ensemble *e = shared;
-  const int first = job * ROWS_A_JOB, n = pg_min(ROWS_A_JOB, e->codes.n_rows - first);
-  double *sums = e->sums + first * e->width;
+  const summation *s = shared;
+  const pg_ensemble *e = s->ensemble;
+  const int first = job * ROWS_A_JOB, n = pg_min(ROWS_A_JOB, s->codes.n_rows - first);
+  double *sums = s->sums + first * e->width;
   int32_t leaf[ROWS_A_JOB];
   memset(sums, 0, n * e->width * sizeof *sums);
   for (int t = 0; t < e->n_trees; t++) {
     if (t % 256 == 255) PG_TRY(pg_check_in(context));
-    const pg_tree tree = tree_at(e, t);
-    pg_find_leaves(&tree, &e->codes, first, n, leaf);
+    const pg_tree tree = pg_tree_at(e, t);
+    pg_find_leaves(&tree, &s->codes, first, n, leaf);
     for (size_t k = 0; k < e->n_values; k++) {
       const double *value = e->value + e->start[t] * e->n_values + k;
-      double *own = sums + (e->n_values == 1 ? t % e->width : k);
+      double *own = sums + pg_first_output(e, t) + k;
       for (int i = 0; i < n; i++) own[i * e->width] += value[leaf[i] * e->n_values];
     }
   }
   return PG_OK;
 }
 
-pg_status pg_ensemble_sum(const pg_context *context, const pg_record *model,
-                          const pg_table *x, int width, double *sums, int *n_trees) {
-  ensemble e = {.width = width, .sums = sums};
-  pg_edges edges;
-  PG_TRY(load(context->arena, model, x->n_columns, &edges, &e));
-  PG_TRY(pg_apply_edges(context, &edges, x, &e.codes));
-  *n_trees = e.n_trees;
-  return pg_parallel_for(context, pg_divide_up(x->n_rows, ROWS_A_JOB), sum_rows, &e);
+pg_status pg_ensemble_sum(const pg_context *context, const pg_ensemble *ensemble,
+                          const pg_table *x, double *sums) {
+  summation s = {.ensemble = ensemble, .sums = sums};
+  PG_TRY(pg_apply_edges(context, &ensemble->edges, x, &s.codes));
+  return pg_parallel_for(context, pg_divide_up(x->n_rows, ROWS_A_JOB), sum_rows, &s);
 }

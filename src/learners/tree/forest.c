@@ -10,9 +10,9 @@
 #include "core/numeric.h"
 #include "core/random.h"
 #include "core/vector.h"
+#include "learners/anatomy.h"
 #include "learners/learners.h"
 #include "learners/paths.h"
-#include "learners/tree/ensemble.h"
 #include "learners/tree/importance.h"
 
 static int read_mtry(const pg_record *settings, int n_columns) {
@@ -138,14 +138,25 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
   return pg_ensemble_save(&part->binned.edges, job.trees, n_trees, model);
 }
 
+static pg_status dissect(const pg_context *context, const pg_record *model,
+                         const pg_table *x, int width, pg_anatomy *out) {
+  double *baseline = PG_NEW(context->arena, double, width);
+  if (baseline == NULL) return PG_NO_MEMORY;
+  for (int k = 0; k < width; k++) baseline[k] = pg_number(model, "baseline");
+  *out = (pg_anatomy){.kind = PG_TREE_SUM, .x = *x};
+  PG_TRY(pg_ensemble_load(context->arena, model, x->n_columns, width, &out->trees));
+  out->link = (pg_link){baseline, 1.0 / out->trees.n_trees, PG_GAUSSIAN, false};
+  return isnan(*baseline) ? PG_MALFORMED : PG_OK;
+}
+
+/* Dividing, unlike multiplying by the link's scale, never gives a risk above 1. */
 static pg_status predict(const pg_context *context, const pg_record *model,
                          const pg_table *x, int width, double *scores) {
-  const double baseline = pg_number(model, "baseline");
-  if (isnan(baseline)) return PG_MALFORMED;
-  int n_trees;
-  PG_TRY(pg_ensemble_sum(context, model, x, width, scores, &n_trees));
+  pg_anatomy saved;
+  PG_TRY(dissect(context, model, x, width, &saved));
+  PG_TRY(pg_ensemble_sum(context, &saved.trees, x, scores));
   for (size_t i = 0; i < (size_t)x->n_rows * width; i++)
-    scores[i] = baseline + scores[i] / n_trees;
+    scores[i] = *saved.link.baseline + scores[i] / saved.trees.n_trees;
   return PG_OK;
 }
 
@@ -199,4 +210,5 @@ const pg_learner pg_learner_forest = {.name = "forest",
                                       .score = score,
                                       .fit = fit,
                                       .predict = predict,
+                                      .dissect = dissect,
                                       .weigh = weigh};

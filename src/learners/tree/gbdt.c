@@ -21,4 +21,5 @@ const pg_learner pg_learner_gbdt = {.name = "gbdt",
                                     .gives = PG_SMOOTH_RISKS,
                                     .score = score,
                                     .fit = fit,
-                                    .predict = pg_boost_predict};
+                                    .predict = pg_boost_predict,
+                                    .dissect = pg_boost_dissect};

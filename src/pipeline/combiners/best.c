@@ -23,4 +23,4 @@ static pg_status apply(const pg_context *context, const pg_record *state,
   return PG_OK;
 }
 
-const pg_combiner pg_combiner_best = {"best", PG_ANY_OUTCOME, true, learn, apply};
+const pg_combiner pg_combiner_best = {"best", PG_ANY_OUTCOME, true, learn, apply, NULL};

@@ -49,5 +49,5 @@ static pg_status apply(const pg_context *context, const pg_record *state,
   return PG_OK;
 }
 
-const pg_combiner pg_combiner_cascade = {"cascade", PG_CLASS_OUTCOMES, false, learn,
-                                         apply};
+const pg_combiner pg_combiner_cascade = {
+    "cascade", PG_CLASS_OUTCOMES, false, learn, apply, NULL};

@@ -62,7 +62,8 @@ static double competence(const selection *s, int member, int query,
   return s->method == LCA ? hits / fmax(tries, 1) : hits;
 }
 
-static void choose(void *shared, int query, const pg_keyed *nearest, int n) {
+static void choose(void *shared, int query, const pg_keyed *nearest, int n, int worker) {
+  (void)worker;
   const selection *s = shared;
   const int n_members = s->ballots->n_members;
   double *weights = s->weights + (size_t)query * n_members;
@@ -102,5 +103,5 @@ static pg_status apply(const pg_context *context, const pg_record *state,
   return pg_visit_neighbours(context, &train, &queries, k, choose, &s);
 }
 
-const pg_combiner pg_combiner_dynamic = {"dynamic", PG_CLASS_OUTCOMES, false, learn,
-                                         apply};
+const pg_combiner pg_combiner_dynamic = {
+    "dynamic", PG_CLASS_OUTCOMES, false, learn, apply, NULL};

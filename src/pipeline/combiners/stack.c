@@ -62,4 +62,11 @@ static pg_status apply(const pg_context *context, const pg_record *state,
   return PG_OK;
 }
 
-const pg_combiner pg_combiner_stack = {"stack", PG_ANY_OUTCOME, false, learn, apply};
+static bool is_mean(const pg_record *state, int n_members, double *weights) {
+  const double *saved = pg_doubles(state, "weights", n_members);
+  for (int m = 0; saved != NULL && m < n_members; m++) weights[m] = saved[m];
+  return saved != NULL;
+}
+
+const pg_combiner pg_combiner_stack = {"stack", PG_ANY_OUTCOME, false,
+                                       learn,   apply,          is_mean};

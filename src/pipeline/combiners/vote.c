@@ -30,12 +30,16 @@ static void weigh_majority(const pg_ballots *ballots, int row, double *weights) 
   for (int m = 0; m < n; m++) weights[m] = weights[m] == winner;
 }
 
+static bool is_mean(const pg_record *state, int n_members, double *weights) {
+  for (int m = 0; m < n_members; m++) weights[m] = 1;
+  return strcmp(pg_text(state, "method"), "majority") != 0;
+}
+
 static pg_status apply(const pg_context *context, const pg_record *state,
                        const pg_ballots *ballots, double *out) {
-  const bool by_majority = strcmp(pg_text(state, "method"), "majority") == 0;
   double *weights = PG_NEW(context->arena, double, ballots->n_members);
   if (weights == NULL) return PG_NO_MEMORY;
-  for (int m = 0; m < ballots->n_members; m++) weights[m] = 1;
+  const bool by_majority = !is_mean(state, ballots->n_members, weights);
   for (int i = 0; i < ballots->n_rows; i++) {
     if (by_majority) weigh_majority(ballots, i, weights);
     pg_blend(ballots, i, weights, out);
@@ -43,4 +47,5 @@ static pg_status apply(const pg_context *context, const pg_record *state,
   return PG_OK;
 }
 
-const pg_combiner pg_combiner_vote = {"vote", PG_ANY_OUTCOME, false, learn, apply};
+const pg_combiner pg_combiner_vote = {"vote", PG_ANY_OUTCOME, false,
+                                      learn,  apply,          is_mean};

@@ -1,0 +1,264 @@
+shap_methods <- c("auto", "exact", "sampled", "linear", "tree", "tree_path")
+
+#' What drove each prediction: Shapley values
+#'
+#' Shares out the difference between a patient's prediction and the `baseline`, which is the mean
+#' prediction for the background patients, among the clinical variables. It works for every learner,
+#' through imputation, encoding and calibration. All of a variable's indicators, splines and terms
+#' count as one. The baseline and the contributions add up to the prediction.
+#'
+#' The values describe one fitted model, and not the effect of a treatment. Correlated variables
+#' share their credit, and are scored in combinations that no patient has; `groups` keeps them
+#' together.
+#'
+#' @section Methods:
+#' The first three explain the prediction itself, which for classes is the risk.
+#'
+#' * `"auto"` is exact when that is cheap: for a forest, for linear regression and boosting of a
+#'   number, and otherwise for up to 10 variables in use (12 for a regression, boosting or an SVM).
+#'   Beyond that it samples. A vote or a stack is taken member by member.
+#' * `"exact"` insists, for up to 16 variables.
+#' * `"sampled"` switches the variables from a background patient's values to this patient's in
+#'   random orders, each with its reverse. The standard error is from the spread of those pairs.
+#'
+#' The others are exact for any number of variables, and explain the model's own sum before any
+#' calibration: log odds for logistic regression and boosting.
+#'
+#' * `"linear"`, for regressions and the linear SVM.
+#' * `"tree"`, for forests and boosting, with the same definition.
+#' * `"tree_path"` is XGBoost's default and the fastest. An absent variable follows the shares of
+#'   the background that go each way at a split, where XGBoost has shares of its loss's curvature.
+#'
+#' @param model A `prognos_model` or a `prognos_study`.
+#' @param new_data A data frame of patients. For a study, `NULL` explains its own patients, each by
+#'   the model of the first training part that left them out; those models are fitted again.
+#' @param background A data frame of up to 10,000 patients to compare with. For a study, `NULL` is
+#'   100 of the training rows, drawn by its seed (all of them for `"tree_path"`). A model alone
+#'   holds no rows, so 100 are simulated, with each variable as in training but independent of the
+#'   rest.
+#' @param method String: see Methods.
+#' @param pairs Whole number: the pairs of orders for each background patient, when sampling.
+#' @param groups `NULL`, or a named list of character vectors: variables that count as one.
+#' @param learner String: for a study, one of its learners, or `"selected"`.
+#' @param seed Whole number, for the sampling.
+#' @inheritParams run_study
+#' @returns An object with `print()`, `plot()` and [autoplot()][autoplot.prognos_shap] methods. Its
+#'   `tidy()` gives a data frame with a row for each patient and variable (and `.class`, of more
+#'   than two): `.row`, `variable`, the patient's `value` or `level`, `contribution`, its
+#'   `std.error`, `baseline` and `prediction`.
+#' @seealso [explain_lime()], [variable_importance()], [similar_patients()]
+#' @examples
+#' study <- run_study(type ~ ., MASS::Pima.tr, learner_svm(), design = design_nested(repeats = 1))
+#' explain_shap(study, MASS::Pima.te[1, ])
+#' autoplot(explain_shap(study))
+#' @export
+explain_shap <- function(
+  model,
+  new_data = NULL,
+  background = NULL,
+  method = "auto",
+  pairs = 4,
+  groups = NULL,
+  learner = "selected",
+  seed = 1,
+  threads = NULL
+) {
+  settings <- list(
+    method = match(check_choice(method, shap_methods), shap_methods) - 1L,
+    n_pairs = check_count(pairs, 2, 1000),
+    seed = resolve_seed(seed),
+    threads = resolve_threads(threads)
+  )
+  if (!is.null(background) && nrow(background <- as_rows(background, "background")) > 10000) {
+    stop_prognos("{.arg background} has over 10,000 rows. A sample of 100 is usually enough.")
+  }
+  found <- explain_cases(model, new_data, learner, settings$threads, function(case) {
+    shapley_values(case, choose_background(case, background, method), groups, settings)
+  })
+  new_result(
+    found$table,
+    "shap",
+    found$source,
+    specs = found$specs,
+    background = found$background,
+    scale = shap_scale(found, method),
+    is_sampled = any(vapply(found$parts, `[[`, 0, "is_sampled") == 1)
+  )
+}
+
+#' @param case A case, a list: see explain.R.
+#' @inheritParams explain_shap
+#' @returns A list: the background's clinical `values`, and what they are as a `title`.
+#' @noRd
+choose_background <- function(case, background, method) {
+  model <- case$model
+  size <- if (method == "tree_path") 1000L else 100L
+  if (!is.null(background)) {
+    suppressWarnings(read_new_patients(model, background, "background"))
+    title <- paste(count_of(nrow(background), "patient"), "given")
+    return(list(values = read_clinical(model, background), title = title))
+  }
+  if (is.null(case$training)) {
+    values <- simulate_background(model, size)
+    title <- paste(format_count(size), "rows simulated from each variable's training distribution")
+    return(list(values = values, title = title))
+  }
+  rows <- seq_len(nrow(case$training))
+  if (method != "tree_path" && length(rows) > size) {
+    rows <- with_own_seed(model$seed, sample.int(length(rows), size))
+  }
+  values <- lapply(read_clinical(model, case$training), `[`, rows)
+  list(values = values, title = count_of(length(rows), "training row"))
+}
+
+#' @inheritParams choose_background
+#' @param background A list, from `choose_background()`.
+#' @param settings A list, for the core.
+#' @returns A list: the `table`, the `background`'s title, and the core's flags.
+#' @noRd
+shapley_values <- function(case, background, groups, settings) {
+  model <- case$model
+  player <- group_variables(groups, names(case$values))
+  # A variable that the model does not need is unknown on both sides, so that it never differs.
+  values <- Map(c, background$values, case$values)
+  values[!names(values) %in% needed_columns(model)] <- list(values[[1]] * NA)
+  is_of_sum <- settings$method >= match("linear", shap_methods) - 1
+  game <- core_game(model, values, player, is_of_sum, settings$threads)
+  question <- list(
+    n_background = length(background$values[[1]]),
+    width = prediction_width(model$outcome),
+    n_players = nlevels(player)
+  )
+  found <- call_core(
+    pg_r_shapley,
+    c(game$core, question, settings[setdiff(names(settings), names(game$core))]),
+    progress_reporter("Explaining"),
+    game$answerer
+  )
+  stop_if_refused(found$refusal, shap_methods[settings$method + 1], model)
+  totals <- found$baseline + colSums(matrix(found$contribution, nlevels(player)))
+  by_output <- list(baseline = rep_len(found$baseline, length(totals)), prediction = totals)
+  c(
+    found[c("is_sampled", "is_linked")],
+    list(
+      table = contribution_table(case, levels(player), found, by_output),
+      background = background$title,
+      learner = model$learner$kind,
+      is_calibrated = !is.null(model$fit$calibrator %||% model$update)
+    )
+  )
+}
+
+#' The core mixes a model's variables. Where that would not do, because a term joins two clinical
+#' variables or R has a part in predicting, it mixes the clinical values and asks R to predict.
+#'
+#' @param model A `prognos_model`.
+#' @param values List of clinical values.
+#' @param player A factor, by clinical variable.
+#' @param is_of_sum Flag: is the model's own sum to be explained?
+#' @param threads Integer.
+#' @returns A list: the `core`'s arguments, and any `answerer`.
+#' @noRd
+core_game <- function(model, values, player, is_of_sum, threads) {
+  own <- lapply(model$variables, function(variable) {
+    unique(as.integer(player)[match(source_columns(variable), names(values))])
+  })
+  is_joined <- any(lengths(own) > 1)
+  if (is_of_sum && is_joined) {
+    stop_if_refused(3, NULL, model)
+  }
+  if (!is_joined && length(model$custom_fits) == 0 && (is_of_sum || is.null(model$update))) {
+    x <- core_table(model$variables, derive_variables(model, values))
+    return(list(core = list(model = model$fit, x = x, player = unlist(own) - 1L)))
+  }
+  list(
+    core = list(
+      model = list(learner = "custom", members = list(list(fit = list(handle = 1)))),
+      x = core_table(clinical_specs(model$variables), values),
+      player = as.integer(player) - 1L,
+      threads = 1L
+    ),
+    answerer = function(question) {
+      list(predictions = c(predict_clinical(model, question$columns, threads)))
+    }
+  )
+}
+
+#' @param refusal A number: a `pg_refusal`.
+#' @param method String.
+#' @inheritParams core_game
+#' @returns `NULL`, invisibly.
+#' @noRd
+stop_if_refused <- function(refusal, method, model) {
+  cause <- c(
+    "The model uses over 16 variables, which is too many to enumerate.",
+    "{.code method = \"{method}\"} does not suit this {model$learner$title}.",
+    "The model's own sum cannot be split by variable: an interaction, a term or matching \\
+     imputation joins them."
+  )[refusal]
+  if (length(cause) > 0) {
+    stop_prognos(c(cause, i = "{.code method = \"auto\"} works for every model."))
+  }
+}
+
+#' @param found A list, from `explain_cases()`.
+#' @param method String.
+#' @returns A string: what the contributions add up to.
+#' @noRd
+shap_scale <- function(found, method) {
+  predicted <- describe_prediction(found$outcome)
+  if (method %in% shap_methods[1:3]) {
+    return(predicted)
+  }
+  scales <- unique(vapply(found$parts, FUN.VALUE = "", function(part) {
+    own <- if (part$is_linked == 1) {
+      c(binary = "log odds", multiclass = "log score", numeric = "log")[[found$outcome$type]]
+    } else if (part$learner %in% c("svm", "adaboost") && found$outcome$type != "numeric") {
+      "margin"
+    }
+    paste0(
+      if (is.null(own)) predicted else paste(own, sub("^(risk|probability) ", "", predicted)),
+      if (part$is_calibrated) ", before calibration"
+    )
+  }))
+  if (length(scales) > 1) {
+    stop_prognos("The selected learners' sums are on different scales. Name one {.arg learner}.")
+  }
+  scales
+}
+
+#' @export
+print.prognos_shap <- function(x, ...) {
+  table <- x$table
+  rows <- unique(table$.row)
+  own <- patient_rows(table, rows[1])
+  writeLines(paste("Shapley values for", count_of(length(rows), "patient")))
+  print_fields(c(
+    Model = x$title,
+    Scale = x$scale,
+    Background = x$background,
+    Method = if (x$is_sampled) {
+      sprintf("sampled; the largest standard error is %.2g", max(table$std.error))
+    } else {
+      "exact"
+    },
+    Prediction = if (length(rows) == 1) {
+      sprintf(
+        "%.3g%s, against %.3g for the background",
+        own$prediction[1],
+        if (is.null(own$.class)) "" else paste(" for", as_plain_text(own$.class[1])),
+        own$baseline[1]
+      )
+    }
+  ))
+  sizes <- mean_sizes(table)
+  print_leading(
+    if (length(rows) == 1) {
+      list(variable = label_values(x, own), contribution = own$contribution)
+    } else {
+      list(variable = as_plain_text(names(sizes)), "mean absolute contribution" = sizes)
+    }
+  )
+  writeLines(c("", strwrap(not_causal)))
+  invisible(x)
+}

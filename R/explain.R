@@ -1,0 +1,191 @@
+# What SHAP and LIME share. Each explains "cases": a model, with
+#   rows          how the patients are numbered in the result
+#   values        their clinical values
+#   training      NULL, or a data frame of the rows that the model was fitted to
+
+#' @param x What the user gave as a model or a study.
+#' @param new_data `NULL`, or what the user gave as patients.
+#' @param learner String.
+#' @param threads Integer.
+#' @param explain A function from a case to a list with a `table`.
+#' @returns A list: what `explain` gave for the first case, but with every case's rows in the
+#'   `table`; `parts`, what it gave for each; `outcome`; and `source`, the model in words.
+#' @noRd
+explain_cases <- function(x, new_data, learner, threads, explain) {
+  check_explained(x, new_data, learner)
+  explain_rows <- function(model, data, rows, training) {
+    read_new_patients(model, data)
+    case <- list(model = model, rows = rows, values = read_clinical(model, data))
+    c(explain(c(case, list(training = training))), list(specs = clinical_specs(model$variables)))
+  }
+  cohort <- x[["cohort"]]
+  if (is.null(new_data)) {
+    parts <- map_held_out_models(x, learner, threads, function(model, train, test) {
+      explain_rows(
+        model,
+        cohort_frame(cohort, test),
+        cohort$rows[test],
+        cohort_frame(cohort, train)
+      )
+    })
+    source <- paste0(as_plain_text(learner), ", each time fitted without the patient explained")
+  } else {
+    model <- if (is.null(cohort)) x else final_model(x, learner)
+    new_data <- as_rows(new_data, "new_data")
+    training <- if (!is.null(cohort)) cohort_frame(cohort)
+    parts <- list(explain_rows(model, new_data, seq_len(nrow(new_data)), training))
+    source <- model$learner$title
+  }
+  table <- stack_frames(lapply(parts, `[[`, "table"))
+  if (is.unsorted(table$.row)) {
+    table <- new_frame(lapply(table, `[`, order(table$.row)))
+  }
+  c(
+    replace(parts[[1]], "table", list(table)),
+    list(
+      parts = lapply(parts, function(part) part[names(part) != "table"]),
+      outcome = (cohort %||% x)$outcome,
+      source = source
+    )
+  )
+}
+
+#' @inheritParams explain_cases
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_explained <- function(x, new_data, learner) {
+  check_class(x, c("prognos_model", "prognos_study"), "a model or a study", "model")
+  if (inherits(x, "prognos_study")) {
+    return(invisible())
+  }
+  if (is.null(new_data)) {
+    stop_prognos("A model holds no patients. Give {.arg new_data}, or give the study.")
+  }
+  if (!identical(learner, "selected")) {
+    stop_prognos("{.arg learner} chooses among a study's learners, and {.arg model} is one model.")
+  }
+}
+
+#' @param groups What the user gave as groups of variables.
+#' @param names Character vector: the clinical variables.
+#' @returns A factor: the group of each, or its own name.
+#' @noRd
+group_variables <- function(groups, names) {
+  is_group <- function(x) is.character(x) && length(x) > 0
+  if (
+    !is.null(groups) &&
+      !(is.list(groups) && rlang::is_dictionaryish(groups) && all(vapply(groups, is_group, NA)))
+  ) {
+    stop_argument(groups, "a list of character vectors, each with a name of its own", "groups")
+  }
+  members <- unlist(groups, use.names = FALSE)
+  unknown <- setdiff(members, names)
+  if (length(unknown) > 0) {
+    stop_prognos(c(
+      "{.arg groups} names {.var {unknown}}, which the model does not use.",
+      i = "Its variables are {.var {names}}."
+    ))
+  }
+  twice <- c(members[duplicated(members)], intersect(names(groups), setdiff(names, members)))
+  if (length(twice) > 0) {
+    stop_prognos("{.arg groups} would make {.var {twice[1]}} stand for two things.")
+  }
+  labels <- replace(names, match(members, names), rep(names(groups), lengths(groups)))
+  factor(labels, unique(labels))
+}
+
+#' @param case A case, a list.
+#' @param variable Character vector: the clinical variables, or groups of them.
+#' @param found A list from the core, with a `contribution` and a `variance` for each variable,
+#'   output and patient.
+#' @param by_output Named list of vectors with a value for each output and patient.
+#' @returns A data frame: see the result of `explain_shap()`.
+#' @noRd
+contribution_table <- function(case, variable, found, by_output) {
+  outcome <- case$model$outcome
+  width <- prediction_width(outcome)
+  n <- length(case$rows)
+  specs <- clinical_specs(case$model$variables)[variable]
+  cells <- function(read, otherwise) {
+    columns <- Map(specs, case$values[variable], f = function(spec, values) {
+      rep_len((if (!is.null(spec)) read(spec, values)) %||% otherwise, n)
+    })
+    c(do.call(rbind, unname(columns))[, rep(seq_len(n), each = width)])
+  }
+  new_frame(c(
+    list(.row = rep(case$rows, each = length(variable) * width)),
+    if (width > 1) list(.class = rep(outcome$levels, each = length(variable))),
+    list(
+      variable = variable,
+      value = cells(function(spec, values) if (is.null(spec$levels)) values, NA_real_),
+      level = cells(function(spec, values) spec$levels[values + 1], NA_character_),
+      contribution = found$contribution,
+      std.error = sqrt(found$variance)
+    ),
+    lapply(by_output, rep, each = length(variable))
+  ))
+}
+
+#' @param outcome An outcome, a list.
+#' @returns A string: what its predictions are.
+#' @noRd
+describe_prediction <- function(outcome) {
+  name <- as_plain_text(outcome$name)
+  switch(
+    outcome$type,
+    binary = sprintf("risk of %s = %s", name, as_plain_text(outcome$levels[outcome$event])),
+    multiclass = paste("probability of each class of", name),
+    numeric = paste("predicted", name)
+  )
+}
+
+#' @param x An explanation, a list.
+#' @param table A data frame: rows of its table.
+#' @returns Character vector such as "age = 61".
+#' @noRd
+label_values <- function(x, table) {
+  shown <- first_known(table$level, "unknown")
+  for (name in intersect(table$variable[!is.na(table$value)], names(x$specs))) {
+    at <- table$variable == name
+    shown[at] <- format_clinical(table$value[at], x$specs[[name]])
+  }
+  is_group <- !table$variable %in% names(x$specs)
+  as_plain_text(paste0(table$variable, ifelse(is_group, "", paste(" =", shown))))
+}
+
+#' @param table A data frame of contributions.
+#' @returns Named numeric vector: each variable's mean absolute contribution, largest first.
+#' @noRd
+mean_sizes <- function(table) {
+  sizes <- tapply(abs(table$contribution), factor(table$variable, unique(table$variable)), mean)
+  sort(c(sizes), decreasing = TRUE)
+}
+
+#' @param table A data frame of contributions.
+#' @param row A number: one patient's `.row`.
+#' @returns A data frame: its rows, of the likeliest class if there are several, largest first.
+#' @noRd
+patient_rows <- function(table, row) {
+  table <- table[table$.row == row, ]
+  if (!is.null(table$.class)) {
+    table <- table[table$.class == table$.class[which.max(table$prediction)], ]
+  }
+  table[order(-abs(table$contribution)), ]
+}
+
+#' @param columns Named list of vectors of one length.
+#' @returns `NULL`, invisibly.
+#' @noRd
+print_leading <- function(columns) {
+  most <- 12
+  writeLines("")
+  print_table(lapply(columns, function(column) {
+    column <- utils::head(column, most)
+    if (is.numeric(column)) format(zapsmall(column, 3), digits = 3) else column
+  }))
+  if (length(columns[[1]]) > most) {
+    writeLines(sprintf("... and %s more: see tidy().", format_count(length(columns[[1]]) - most)))
+  }
+}
+
+not_causal <- "This describes the model's predictions, not what a change of treatment would do."

@@ -1,0 +1,178 @@
+#' How much do the predictions rely on each variable?
+#'
+#' Shuffles one clinical variable among held-out patients, and measures how much worse the
+#' predictions become. In a study each patient is predicted by a model that was fitted without them.
+#'
+#' The interval covers the sampling of patients, for these fitted models: another training sample
+#' could rely on other variables. Correlated variables stand in for each other, so each alone can
+#' look unimportant; shuffle them together with `groups`.
+#'
+#' @inheritParams explain_shap
+#' @param new_data A data frame of patients that the model was not fitted to, with their outcomes.
+#'   For a study, `NULL` uses its held-out rows.
+#' @param metric String: `"brier"`, `"log_loss"` or (of two classes) `"auc"`; for numbers, `"mse"`.
+#'   `NULL` is the first that suits.
+#' @param shuffles Whole number: how many to average.
+#' @param level Number from 0.5 to 0.999: that of the intervals.
+#' @param seed Whole number, for the shuffles.
+#' @returns An object with `print()`, `autoplot()`, `plot()` and `tidy()` methods. The last gives a
+#'   data frame, most important first: `variable`, `metric`, the `estimate` of how much worse that
+#'   becomes, `std.error`, `conf.low` and `conf.high`.
+#' @examples
+#' study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)
+#' importance <- variable_importance(study)
+#' importance
+#' autoplot(importance)
+#' @export
+variable_importance <- function(
+  model,
+  new_data = NULL,
+  metric = NULL,
+  shuffles = 5,
+  groups = NULL,
+  level = 0.95,
+  learner = "selected",
+  seed = 1,
+  threads = NULL
+) {
+  check_explained(model, new_data, learner)
+  threads <- resolve_threads(threads)
+  seed <- resolve_seed(seed)
+  shuffles <- check_count(shuffles, 1, 1000)
+  level <- check_numbers(level, 0.5, 0.999, several = FALSE)
+  outcome <- (model[["cohort"]] %||% model)$outcome
+  metrics <- list(
+    binary = c("brier", "log_loss", "auc"),
+    multiclass = c("brier", "log_loss"),
+    numeric = "mse"
+  )[[outcome$type]]
+  metric <- check_choice(metric %||% metrics[1], metrics, arg = "metric")
+
+  held <- held_out_sample(model, new_data, learner, threads)
+  n <- length(held$truth)
+  orders <- with_own_seed(seed, replicate(shuffles, shuffle_of(n)))
+  player <- group_variables(groups, names(held$values))
+  judge <- function(moved, orders) {
+    judge_shuffled(held, moved, orders, outcome, metric, threads)
+  }
+  intact <- judge(FALSE, matrix(seq_len(n)))
+  changes <- vapply(levels(player), FUN.VALUE = c(0, 0), USE.NAMES = FALSE, function(name) {
+    found <- judge(player == name, orders)
+    variance <- variance_of_influence(held, found$influence - intact$influence)
+    c(found$value - intact$value, sqrt(variance))
+  })
+  estimate <- changes[1, ] * if (metric == "auc") -1 else 1
+  table <- c(
+    list(variable = levels(player), metric = rep(metric, nlevels(player))),
+    list(estimate = estimate, std.error = changes[2, ]),
+    interval_around(estimate, changes[2, ], rep("plain", length(estimate)), level)
+  )
+  table <- new_frame(lapply(table, `[`, order(-estimate)))
+  new_result(table, "importance", held$title, intact = intact$value, rows = n, level = level)
+}
+
+#' @param n Integer.
+#' @returns Integer vector: a random permutation that moves every item, if there are two.
+#' @noRd
+shuffle_of <- function(n) {
+  cycle <- sample.int(n)
+  replace(cycle, cycle, c(cycle[-1], cycle[1]))
+}
+
+#' @param x A model or a study.
+#' @inheritParams variable_importance
+#' @returns A list: the rows' clinical `values`, `truth`, `patient`, `repetition` and any `group`;
+#'   the `models`, each with the positions of its `own` rows; and a `title`.
+#' @noRd
+held_out_sample <- function(x, new_data, learner, threads) {
+  if (is.null(new_data)) {
+    parts <- map_held_out_models(x, learner, threads, function(model, train, test) {
+      list(model = model, test = test)
+    })
+    tests <- lapply(parts, `[[`, "test")
+    rows <- unlist(tests)
+    held <- list(
+      truth = x$cohort$values[rows],
+      patient = x$cohort$patient[rows],
+      group = x$cohort$group,
+      values = read_clinical(parts[[1]]$model["variables"], cohort_frame(x$cohort, rows)),
+      models = lapply(parts, `[[`, "model"),
+      own = lapply(tests, match, rows),
+      title = as_plain_text(learner)
+    )
+  } else {
+    model <- if (inherits(x, "prognos_study")) final_model(x, learner) else x
+    scored <- scored_external(model, new_data, NULL, threads)
+    held <- list(
+      truth = scored$truth,
+      patient = scored$patient,
+      group = scored$group,
+      values = lapply(read_clinical(model, scored$data), `[`, scored$rows),
+      models = list(model),
+      own = list(seq_along(scored$rows)),
+      title = model$learner$title
+    )
+  }
+  if (length(unique(held$patient)) < 10) {
+    stop_prognos("Shuffling needs at least 10 held-out patients with an outcome.")
+  }
+  c(held, list(repetition = rep(1L, length(held$truth))))
+}
+
+#' @param held A list, from `held_out_sample()`.
+#' @param moved Logical vector, by clinical variable.
+#' @param orders Integer matrix with a column for each shuffle.
+#' @param outcome An outcome, a list.
+#' @inheritParams variable_importance
+#' @returns A list: the metric's `value`, and each row's `influence` on it, as means over shuffles.
+#' @noRd
+judge_shuffled <- function(held, moved, orders, outcome, metric, threads) {
+  predicted <- matrix(0, prediction_width(outcome), length(orders))
+  for (m in seq_along(held$models)) {
+    own <- rep(held$own[[m]], ncol(orders))
+    at <- own + rep(seq_len(ncol(orders)) - 1L, each = length(held$own[[m]])) * nrow(orders)
+    values <- Map(held$values, moved, f = function(x, is_moved) {
+      x[if (is_moved) orders[at] else own]
+    })
+    predicted[, at] <- predict_clinical(held$models[[m]], values, threads)
+  }
+  view <- list(
+    y = core_outcome(outcome, rep(held$truth, ncol(orders))),
+    predictions = predicted,
+    measure = metric_row(metric)$measure
+  )
+  found <- evaluate_runs(view, c(col(orders)), threads, influence = TRUE)
+  # Offsets from the first shuffle keep a variable that changes nothing at exactly 0.
+  mean_of <- function(x) x[, 1] + rowMeans(x - x[, 1])
+  list(
+    value = mean_of(found$value[1, , drop = FALSE]),
+    influence = mean_of(matrix(found$influence, nrow(orders)))
+  )
+}
+
+#' @param x A result of `variable_importance()`.
+#' @returns A string.
+#' @noRd
+describe_worsening <- function(x) {
+  metric <- x$table$metric[1]
+  paste(if (metric == "auc") "fall in" else "rise in", metric_row(metric)$title)
+}
+
+#' @export
+print.prognos_importance <- function(x, ...) {
+  writeLines(paste("Permutation importance on", count_of(x$rows, "held-out row")))
+  print_fields(c(
+    Model = x$title,
+    Measure = sprintf(
+      "%s from %.3g when a variable is shuffled, with %s intervals",
+      describe_worsening(x),
+      x$intact,
+      as_percent(x$level)
+    )
+  ))
+  print_leading(c(
+    list(variable = as_plain_text(x$table$variable)),
+    x$table[c("estimate", "conf.low", "conf.high")]
+  ))
+  invisible(x)
+}

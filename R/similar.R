@@ -1,0 +1,211 @@
+#' How did training patients like this one fare?
+#'
+#' For patients whose outcome is unknown. It finds the `k` most similar training rows, and tells
+#' how mixed their outcomes were, how the model predicted them when they were held out, and whether
+#' even they are far from this patient.
+#'
+#' Similarity is that of [hardness()], on those of the final model's variables that are known for
+#' the patient. All count alike, important or not. A few neighbours give a rough picture: it adds to
+#' the prediction, and does not replace it.
+#'
+#' @param study A `prognos_study`.
+#' @param new_data A data frame of patients.
+#' @param k Whole number.
+#' @inheritParams explain_shap
+#' @inheritParams interrogate
+#' @returns An object with `print()`, `autoplot()`, `plot()` and `tidy()` methods. The last gives a
+#'   data frame with a row for each patient: `.row`, the columns of
+#'   [predict()][predict.prognos_model], and
+#'
+#' * for classes, the neighbours' `share_<level>` of each; how `mixed` they are, from 0 for one
+#'   class to 1 for equal shares (Gini's index, scaled); and the share of their held-out predictions
+#'   that were `misclassified`;
+#' * for numbers, the neighbours' `mean` and `sd`, and their held-out predictions' `mae`;
+#' * `distance`, the mean to the neighbours; `remoteness`, the share of training rows that are
+#'   nearer to their own; and `unusual`, if that is 0.99 or more;
+#' * `unknown`: how many variables could not be compared.
+#' @examples
+#' study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)
+#' similar_patients(study, MASS::Pima.te[1:2, ])
+#' @export
+similar_patients <- function(
+  study,
+  new_data,
+  k = 15,
+  threshold = 0.5,
+  learner = "selected",
+  threads = NULL
+) {
+  model <- final_model(study, learner)
+  new_data <- as_rows(new_data, "new_data")
+  cohort <- study$cohort
+  settings <- list(
+    k = min(check_count(k, 1, 1e6), length(cohort$rows)),
+    threads = resolve_threads(threads)
+  )
+  columns <- read_new_patients(model, new_data)
+  predicted <- predict_columns(model, columns, settings$threads)
+  is_needed <- needed_variables(model)
+  training <- read_new_patients(model, cohort_frame(cohort))[is_needed]
+  columns <- columns[is_needed]
+  facts <- training_facts(study, learner, check_numbers(threshold, 0, 1, several = FALSE))
+
+  is_known <- !is.na(matrix(as.double(unlist(columns)), nrow(new_data)))
+  means <- matrix(NA_real_, nrow(facts) + 2, nrow(new_data))
+  for (rows in split(seq_len(nrow(new_data)), apply(1L * is_known, 1, paste, collapse = ""))) {
+    used <- which(is_known[rows[1], ])
+    if (length(used) > 0) {
+      asked <- lapply(columns[used], `[`, rows)
+      variables <- model$variables[is_needed][used]
+      means[, rows] <- survey_neighbours(
+        variables,
+        training[used],
+        asked,
+        cohort$patient,
+        facts,
+        settings
+      )
+    }
+  }
+  remoteness <- means[nrow(means), ]
+  table <- new_frame(c(
+    list(.row = seq_len(nrow(new_data))),
+    prediction_columns(cohort$outcome, predicted),
+    describe_neighbours(means, cohort),
+    list(
+      distance = means[nrow(means) - 1, ],
+      remoteness = remoteness,
+      unusual = remoteness >= 0.99,
+      unknown = as.integer(rowSums(!is_known))
+    )
+  ))
+  error <- sum(facts[1, ]) / sum(facts[2, ])
+  new_result(table, "similar", learner, outcome = cohort$outcome, k = settings$k, error = error)
+}
+
+#' @inheritParams similar_patients
+#' @returns Matrix with a column for each of the study's rows: its mean held-out error (0 if it has
+#'   none); 1 if it has one; and an indicator of each class, or the centred outcome and its square.
+#' @noRd
+training_facts <- function(study, learner, threshold) {
+  cohort <- study$cohort
+  outcome <- cohort$outcome
+  position <- unlist(held_out_rows(study))
+  predicted <- held_out_predictions(study, learner)
+  truth <- cohort$values[position]
+  error <- if (outcome$type == "numeric") {
+    abs(c(predicted) - truth)
+  } else {
+    as.double(predicted_classes(outcome, predicted, threshold) != truth)
+  }
+  times <- tabulate(position, length(cohort$rows))
+  total <- replace(times * 0, times > 0, rowsum(error, position))
+  own <- if (outcome$type == "numeric") {
+    t(outer(cohort$values - cohort$flow$mean, 1:2, "^"))
+  } else {
+    outer(seq_along(outcome$levels), as.integer(restore_outcome(outcome, cohort$values)), "==")
+  }
+  rbind(total / pmax(times, 1), times > 0, own)
+}
+
+#' @param variables List of variables.
+#' @param training,asked Lists of double vectors: their values in training, and for new patients.
+#' @param patient Integer vector, by training row.
+#' @param facts Matrix, from `training_facts()`.
+#' @param settings A list: `k` and `threads`.
+#' @returns Matrix with a column for each new patient: its neighbours' mean facts and distance, and
+#'   its remoteness.
+#' @noRd
+survey_neighbours <- function(variables, training, asked, patient, facts, settings) {
+  n <- length(patient)
+  question <- list(
+    x = core_table(variables, Map(c, training, asked)),
+    patient = patient - 1L,
+    values = facts,
+    first = 0L
+  )
+  means <- matrix(call_core(pg_r_vicinity, c(question, settings))$means, nrow(facts) + 1)
+  usual <- sort(means[nrow(means), seq_len(n)])
+  means <- means[, -seq_len(n), drop = FALSE]
+  rbind(means, findInterval(means[nrow(means), ], usual * (1 + 1e-9), left.open = TRUE) / n)
+}
+
+#' @param means Matrix, from `survey_neighbours()`.
+#' @param cohort A list, from `read_cohort()`.
+#' @returns Named list of double vectors.
+#' @noRd
+describe_neighbours <- function(means, cohort) {
+  error <- ifelse(means[2, ] > 0, means[1, ] / means[2, ], NA_real_)
+  levels <- cohort$outcome$levels
+  if (cohort$outcome$type == "numeric") {
+    spread <- sqrt(pmax(means[4, ] - means[3, ]^2, 0))
+    return(list(mean = cohort$flow$mean + means[3, ], sd = spread, mae = error))
+  }
+  shares <- means[2 + seq_along(levels), , drop = FALSE]
+  c(
+    rlang::set_names(lapply(seq_along(levels), function(k) shares[k, ]), paste0("share_", levels)),
+    list(mixed = (1 - colSums(shares^2)) / (1 - 1 / length(levels)), misclassified = error)
+  )
+}
+
+#' @param own A list: one row of a result of `similar_patients()`.
+#' @param x That result.
+#' @returns A string.
+#' @noRd
+tell_of_neighbours <- function(own, x) {
+  if (is.na(own$distance)) {
+    return("No value is known, so nobody can be called similar.")
+  }
+  percent <- function(share) paste0(round(100 * share), "%")
+  levels <- x$outcome$levels
+  is_numeric <- x$outcome$type == "numeric"
+  error <- own$mae %||% own$misclassified
+  paste(
+    c(
+      if (is_numeric) {
+        sprintf("Predicted %.3g. Similar patients had %.3g (SD %.2g).", own$.pred, own$mean, own$sd)
+      } else {
+        listed <- function(prefix) {
+          toString(paste(as_plain_text(levels), percent(unlist(own[paste0(prefix, levels)]))))
+        }
+        sprintf("Predicted: %s. Similar patients had: %s.", listed(".pred_"), listed("share_"))
+      },
+      if (is.na(error)) {
+        "None of them has a held-out prediction."
+      } else if (is_numeric) {
+        sprintf(
+          "Held out, they were missed by %.2g on average, and everyone by %.2g.",
+          error,
+          x$error
+        )
+      } else {
+        sprintf(
+          "Held out, %s were misclassified, and %s of everyone.",
+          percent(error),
+          percent(x$error)
+        )
+      },
+      if (own$unusual) "Even they are far off: this patient is unlike the training patients.",
+      if (own$unknown > 0) paste(count_of(own$unknown, "variable"), "could not be compared.")
+    ),
+    collapse = " "
+  )
+}
+
+#' @export
+print.prognos_similar <- function(x, ...) {
+  table <- x$table
+  writeLines(sprintf(
+    "The %s training rows most like each of %s, for %s",
+    format_count(x$k),
+    count_of(nrow(table), "patient"),
+    as_plain_text(x$outcome$name)
+  ))
+  shown <- utils::head(table$.row, 5)
+  told <- vapply(shown, function(i) tell_of_neighbours(lapply(table, `[`, i), x), "")
+  print_fields(rlang::set_names(told, paste("Row", shown)))
+  if (nrow(table) > 5) {
+    writeLines(sprintf("Unusual in all: %d. See tidy().", sum(table$unusual, na.rm = TRUE)))
+  }
+  invisible(x)
+}

@@ -1,0 +1,59 @@
+#include "explain/hardness/space.h"
+
+#include "core/numeric.h"
+#include "prep/steps.h"
+
+static int dimensions_of(const pg_column *column) {
+  return column->kind == PG_NOMINAL && column->n_levels > 2 ? column->n_levels : 1;
+}
+
+static pg_status fill_gaps(const pg_context *context, const pg_table *x, int n_known,
+                           pg_table *out) {
+  pg_data known = {.x = *x, .n_real = n_known};
+  known.x.n_rows = n_known;
+  pg_record state = {.arena = context->arena};
+  PG_TRY(pg_step_impute.train(context, &known, NULL, &state, out));
+  return x->n_rows == n_known ? PG_OK : pg_step_impute.apply(context, &state, x, out);
+}
+
+/* Two levels differ in two indicators, so each has half of the variable's span. */
+static pg_status add_dimensions(pg_arena *arena, const pg_column *column, pg_space *s) {
+  const int n = dimensions_of(column);
+  for (int level = 0; level < n; level++) {
+    const int d = s->columns.n_columns++;
+    s->columns.columns[d].values = column->values;
+    if (n == 1) {
+      double highest;
+      pg_find_range(column->values, s->n_known, &s->origin[d], &highest);
+      const double range = column->kind == PG_NOMINAL ? 1 : highest - s->origin[d];
+      s->scale[d] = range > 1e-200 ? 1 / range : 0;
+      continue;
+    }
+    double *is_level = pg_table_renew(arena, &s->columns, d);
+    if (is_level == NULL) return PG_NO_MEMORY;
+    for (int i = 0; i < s->columns.n_rows; i++) is_level[i] = column->values[i] == level;
+    s->scale[d] = s->is_gower ? 0.5 : sqrt(0.5);
+  }
+  return PG_OK;
+}
+
+pg_status pg_space_new(const pg_context *context, const pg_table *x, pg_space *out) {
+  pg_arena *arena = context->arena;
+  pg_table filled;
+  PG_TRY(fill_gaps(context, x, out->n_known, &filled));
+  int dimensions = 0;
+  for (int j = 0; j < x->n_columns; j++) dimensions += dimensions_of(&x->columns[j]);
+  out->stride = pg_round_up(dimensions, PG_SPACE_PADDING);
+  out->columns = (pg_table){PG_NEW(arena, pg_column, dimensions), x->n_rows, 0};
+  out->values = PG_NEW(arena, double, (out->stride * x->n_rows));
+  out->scale = PG_NEW(arena, double, out->stride);
+  out->origin = PG_NEW(arena, double, dimensions);
+  if (arena->exhausted) return PG_NO_MEMORY;
+  for (int j = 0; j < x->n_columns; j++)
+    PG_TRY(add_dimensions(arena, &filled.columns[j], out));
+  for (int i = 0; i < x->n_rows; i++) {
+    for (int d = 0; d < dimensions; d++)
+      out->values[i * out->stride + d] = out->columns.columns[d].values[i];
+  }
+  return PG_OK;
+}

@@ -1,0 +1,120 @@
+/* The fast single-precision search proposes candidates, with room for its rounding and
+ * for the patient's own rows. They are then measured exactly. */
+#include "core/neighbours.h"
+#include "core/numeric.h"
+#include "explain/hardness/hardness.h"
+
+typedef struct {
+  int *rows;
+  double *distance;
+  pg_keyed *nearest; /* twice the room, for sorting */
+  double *sums;      /* [2][width + 1] */
+} workspace;
+
+typedef struct {
+  const pg_space *space;
+  const pg_vicinity *vicinity;
+  int largest;
+  workspace *workspaces;
+} survey;
+
+static void add_row(const pg_vicinity *v, pg_keyed row, double *sums) {
+  const double *values = v->values + (size_t)row.index * v->width;
+  for (int k = 0; k < v->width; k++) sums[k] += values[k];
+  sums[v->width] += row.key;
+}
+
+/* Leaves in `nearest` all that are within the `largest`-th distance, and counts them.
+ * Ties with that can be most of the rows, so they come last and are not sorted. */
+static int refine(const survey *s, const workspace *w, int row,
+                  const pg_keyed *candidates, int n) {
+  for (int i = 0; i < n; i++) w->rows[i] = candidates[i].index;
+  pg_distances(s->space, row, (pg_rows){w->rows, n}, w->distance);
+  int kept = 0;
+  for (int i = 0; i < n; i++) {
+    if (isinf(w->distance[i])) continue;
+    w->nearest[kept] = (pg_keyed){w->distance[i], w->rows[i]};
+    w->distance[kept++] = w->distance[i];
+  }
+  if (kept == 0) return 0;
+  const double last = pg_select(w->distance, kept, pg_min(s->largest, kept) - 1);
+  pg_keyed *tied = w->nearest + n;
+  int n_nearer = 0, n_tied = 0;
+  for (int i = 0; i < kept; i++) {
+    const pg_keyed item = w->nearest[i];
+    if (item.key * PG_EXACT_TIE < last) {
+      w->nearest[n_nearer++] = item;
+    } else if (item.key <= last * PG_EXACT_TIE) {
+      tied[n_tied++] = (pg_keyed){last, item.index};
+    }
+  }
+  for (int i = 0; i < n_tied; i++) w->nearest[n_nearer + i] = tied[i];
+  pg_sort_keyed(w->nearest, n_nearer, tied);
+  return n_nearer + n_tied;
+}
+
+static void take_means(void *shared, int query, const pg_keyed *candidates,
+                       int n_candidates, int worker) {
+  const survey *s = shared;
+  const pg_vicinity *v = s->vicinity;
+  const workspace *w = &s->workspaces[worker];
+  const int n = refine(s, w, v->first + query, candidates, n_candidates),
+            size = v->width + 1;
+  double *means = v->means + (size_t)query * size, *nearer = w->sums,
+         *tied = nearer + size;
+  for (int j = 0; j < size; j++) nearer[j] = tied[j] = 0;
+  if (n == 0) pg_fill_missing(means, size);
+  for (int c = 0, start = 0, end = 0; n > 0 && c < v->k.n; c++) {
+    const int k = pg_min(v->k.index[c], n);
+    while (end < k) {
+      for (int j = 0; j < size; j++) {
+        nearer[j] += tied[j];
+        tied[j] = 0;
+      }
+      for (start = end;
+           end < n && w->nearest[end].key <= w->nearest[start].key * PG_EXACT_TIE; end++)
+        add_row(v, w->nearest[end], tied);
+    }
+    for (int j = 0; j < size; j++)
+      means[j] += (nearer[j] + tied[j] * (k - start) / (end - start)) / k;
+  }
+  for (int j = 0; j < size; j++) means[j] /= v->k.n;
+}
+
+static pg_status narrow_rows(pg_arena *arena, const pg_space *space, int first, int n,
+                             pg_points *out) {
+  const int dimensions = space->columns.n_columns;
+  PG_TRY(pg_points_new(arena, n, dimensions, out));
+  for (int d = 0; d < dimensions; d++) {
+    const double *values = space->columns.columns[d].values + first;
+    for (int i = 0; i < n; i++)
+      *pg_coordinate(out, i, d) =
+          pg_narrow((values[i] - space->origin[d]) * space->scale[d]);
+  }
+  out->is_manhattan = space->is_gower;
+  out->blur = 2e-7 * (space->is_gower ? dimensions : sqrt(dimensions));
+  return PG_OK;
+}
+
+pg_status pg_survey_vicinity(const pg_context *context, const pg_space *space,
+                             const pg_vicinity *vicinity) {
+  pg_arena *arena = context->arena;
+  const size_t n = space->n_known;
+  survey s = {space, vicinity,
+              pg_min(vicinity->k.index[vicinity->k.n - 1], space->n_known),
+              PG_NEW(arena, workspace, context->threads)};
+  int *own_rows = PG_NEW(arena, int, n), most_own = 0;
+  for (int w = 0; w < pg_n_workers(context, vicinity->n) && !arena->exhausted; w++) {
+    s.workspaces[w] = (workspace){
+        PG_NEW(arena, int, n), PG_NEW(arena, double, n), PG_NEW(arena, pg_keyed, 2 * n),
+        PG_NEW(arena, double, 2 * ((size_t)vicinity->width + 1))};
+  }
+  if (arena->exhausted) return PG_NO_MEMORY;
+  for (size_t i = 0; i < n; i++)
+    most_own = pg_max(most_own, ++own_rows[space->patient[i]]);
+  pg_points known, asked;
+  PG_TRY(narrow_rows(arena, space, 0, space->n_known, &known));
+  PG_TRY(narrow_rows(arena, space, vicinity->first, vicinity->n, &asked));
+  return pg_visit_neighbours(context, &known, &asked,
+                             pg_min(s.largest + most_own, known.n), take_means, &s);
+}

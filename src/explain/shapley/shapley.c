@@ -1,0 +1,95 @@
+/* Chooses the cheapest way to each model's values. They are linear in the model, so a
+ * mean of members is explained member by member. */
+#include "explain/shapley/shapley.h"
+
+#include "core/random.h"
+#include "core/vector.h"
+#include "explain/shapley/game.h"
+#include "explain/shapley/sums.h"
+
+/* The most players for which enumeration counts as cheap. */
+enum { CHEAP_TO_PREDICT = 10, CHEAP_TO_DERIVE = 12 };
+
+static bool is_linked(const pg_dissection *d) {
+  const pg_link *link = &d->fits->anatomy.link;
+  return link->is_softmax || link->family != PG_GAUSSIAN;
+}
+
+static pg_status credit_sums(const pg_context *context, const pg_question *question,
+                             const pg_dissection *d, double weight, pg_answer *answer) {
+  for (const pg_open_fit *fit = d->fits; fit < d->fits + d->n_fits; fit++) {
+    const pg_link *link = &fit->anatomy.link;
+    const double share = weight / d->n_fits;
+    pg_add_scaled(share, link->baseline, question->width, answer->baseline);
+    PG_TRY((question->method == PG_OF_TREE_PATHS ? pg_credit_paths : pg_credit_terms)(
+        context, question, fit, share * link->scale, answer));
+  }
+  return PG_OK;
+}
+
+static pg_status explain_sum(const pg_context *context, const pg_question *question,
+                             const pg_dissection *d, pg_answer *answer) {
+  const pg_sum_kind wanted =
+      question->method == PG_OF_LINEAR_SUM ? PG_LINEAR_SUM : PG_TREE_SUM;
+  if (d->n_fits == 0 || d->fits->anatomy.kind != wanted ||
+      (d->n_fits > 1 && is_linked(d))) {
+    const bool could_be = d->is_mixed && d->fits->anatomy.kind == wanted;
+    answer->refusal = could_be ? PG_COLUMNS_ARE_MIXED : PG_NO_SUCH_SUM;
+    return PG_OK;
+  }
+  answer->is_linked = is_linked(d);
+  return credit_sums(context, question, d, 1, answer);
+}
+
+static pg_status explain_whole(const pg_context *context, const pg_record *model,
+                               const pg_question *question, double weight,
+                               pg_answer *answer) {
+  pg_dissection d;
+  PG_TRY(pg_dissect(context, model, question, &d));
+  if (question->method >= PG_OF_LINEAR_SUM)
+    return explain_sum(context, question, &d, answer);
+  const bool is_its_sum = d.n_fits > 0 && d.fits->anatomy.kind != PG_KERNEL_SUM &&
+                          !is_linked(&d) && d.calibrator.kind == PG_AS_THEY_ARE;
+  if (is_its_sum && question->method != PG_SAMPLED)
+    return credit_sums(context, question, &d, weight, answer);
+  if (question->method == PG_EXACT && d.n_used > PG_MOST_ENUMERATED) {
+    answer->refusal = PG_TOO_MANY_PLAYERS;
+    return PG_OK;
+  }
+  const bool is_cheap = d.n_used <= (d.n_fits > 0 ? CHEAP_TO_DERIVE : CHEAP_TO_PREDICT);
+  const bool samples = question->method == PG_SAMPLED ||
+                       (question->method == PG_EXACT_IF_CHEAP && !is_cheap);
+  answer->is_sampled |= samples;
+  return pg_play_games(context, model, question, &d, samples, weight, answer);
+}
+
+static pg_status explain(const pg_context *context, const pg_record *model,
+                         const pg_question *question, double weight, pg_answer *answer) {
+  const pg_combiner *combiner = pg_find_combiner(pg_text(model, "combiner"));
+  const pg_record *members = pg_child(model, "members");
+  const int n = pg_n_items(members);
+  double *weights = PG_NEW(context->arena, double, n), total = 0;
+  if (weights == NULL) return PG_NO_MEMORY;
+  if (n == 0) return PG_MALFORMED;
+  if (combiner == NULL || combiner->is_mean == NULL ||
+      question->method >= PG_OF_LINEAR_SUM ||
+      !combiner->is_mean(pg_child(model, "state"), n, weights)) {
+    return explain_whole(context, model, question, weight, answer);
+  }
+  for (int m = 0; m < n; m++) total += weights[m];
+  const pg_arena mark = *context->arena;
+  for (int m = 0; m < n && answer->refusal == PG_ANSWERED; m++) {
+    pg_context own = *context;
+    own.seed = pg_seed_for(context->seed, m);
+    if (weights[m] != 0)
+      PG_TRY(explain(&own, pg_item(members, m), question, weight * weights[m] / total,
+                     answer));
+    pg_arena_rewind(context->arena, mark);
+  }
+  return PG_OK;
+}
+
+pg_status pg_shapley(const pg_context *context, const pg_record *model,
+                     const pg_question *question, pg_answer *answer) {
+  return explain(context, model, question, 1, answer);
+}

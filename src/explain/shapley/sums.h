@@ -1,0 +1,18 @@
+/* Shapley values of the sums under a link, in closed form. Each adds `weight` times those
+ * of the fit's sum to the answer's contributions, and of its mean to the baseline. */
+#ifndef PG_EXPLAIN_SHAPLEY_SUMS_H
+#define PG_EXPLAIN_SHAPLEY_SUMS_H
+#include "explain/shapley/dissection.h"
+
+/* For a linear or a tree sum. */
+pg_status pg_credit_terms(const pg_context *context, const pg_question *question,
+                          const pg_open_fit *fit, double weight, pg_answer *answer);
+
+/* Path-dependent tree SHAP (Lundberg et al., 2020). A node's cover is the background rows
+ * that reach it, and one that none reach is split evenly. */
+PG_DECLARE_KERNEL(pg_status, pg_credit_paths, const pg_context *context,
+                  const pg_question *question, const pg_open_fit *fit, double weight,
+                  pg_answer *answer);
+#define pg_credit_paths PG_DISPATCH(pg_credit_paths)
+
+#endif
