@@ -16,7 +16,7 @@ print.prognos_assessment <- function(x, ...) {
   clipped <- if (is_binary) sum(predicted < 1e-8 | predicted > 1 - 1e-8, na.rm = TRUE) else 0
   print_fields(c(
     describe_flow(scored$outcome, scored$flow, scored$group),
-    Imputed = if (isTRUE(scored$imputed > 0)) {
+    Incomplete = if (isTRUE(scored$imputed > 0)) {
       paste("missing values in", count_of(scored$imputed, "row"))
     },
     Threshold = if (is_binary) describe_threshold(x),

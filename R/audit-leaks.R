@@ -85,7 +85,10 @@ chance_of_same_order <- function(cohort, values, profile) {
 #' @noRd
 audit_later_outcomes <- function(cohort, profiles) {
   names <- variable_names(cohort$variables)
-  is_named <- grepl("(^| )(death|died|dead|deceased|alive|survived)( |$)", name_words(names))
+  is_named <- grepl(
+    "(^| )(deaths?|died|dead|deceased|mortality|alive|survived)([0-9 ]|$)",
+    name_words(names)
+  )
   suspects <- which(is_named & profiles$has_few == 1 & cohort$outcome$type != "numeric")
   settled <- vapply(cohort$columns[suspects], FUN.VALUE = 0, function(values) {
     counts <- table(values, cohort$values)

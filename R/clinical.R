@@ -1,19 +1,48 @@
 # Explanations speak of clinical variables: the columns of the user's table, whatever terms and
-# indicators the model makes of them. Their values are lists of doubles, as read_column() gives.
+# indicators the model makes of them. A term whose columns have no other use stands for them if it
+# joins several, as a BMI does, or makes a category, as factor(code) does. Clinical values are lists
+# of doubles, as read_column() gives.
 
 #' @param variables List of a model's variables.
-#' @returns Named list of the specs of the columns that they are made from. A term's reading of a
-#'   column comes first, as a bare variable can be read from it but not the reverse.
+#' @returns Logical vector: is each a clinical variable as it stands?
+#' @noRd
+stands_alone <- function(variables) {
+  sources <- lapply(variables, source_columns)
+  shared <- unlist(sources)[duplicated(unlist(sources))]
+  is_whole <- lengths(sources) > 1 |
+    vapply(variables, function(v) is.null(v$expr) || !is.null(v$levels), NA)
+  is_whole & (length(shared) == 0 | !vapply(sources, function(own) any(own %in% shared), NA))
+}
+
+#' @inheritParams stands_alone
+#' @returns List of character vectors: the clinical variables that each is made from.
+#' @noRd
+clinical_names <- function(variables) {
+  names <- lapply(variables, source_columns)
+  is_joined <- lengths(names) > 1 & stands_alone(variables)
+  replace(names, is_joined, variable_names(variables[is_joined]))
+}
+
+#' @inheritParams stands_alone
+#' @returns Named list of the clinical variables' specs. A term's reading of a column comes first,
+#'   as a bare variable can be read from it but not the reverse.
 #' @noRd
 clinical_specs <- function(variables) {
-  sources <- lapply(variables, source_columns)
-  is_bare <- vapply(variables, function(variable) is.null(variable$expr), NA)
+  names <- clinical_names(variables)
+  is_own <- stands_alone(variables) | vapply(variables, function(v) is.null(v$expr), NA)
   specs <- c(
-    unlist(lapply(variables[!is_bare], `[[`, "inputs"), recursive = FALSE),
-    rlang::set_names(variables[is_bare], as.character(sources[is_bare]))
+    unlist(lapply(variables[!is_own], `[[`, "inputs"), recursive = FALSE),
+    rlang::set_names(variables[is_own], as.character(names[is_own]))
   )
-  specs <- specs[unique(unlist(sources))]
+  specs <- specs[unique(unlist(names))]
   Map(specs, seq_along(specs), f = function(spec, j) replace(spec, "id", j - 1L))
+}
+
+#' @param model A `prognos_model`.
+#' @returns Character vector: the clinical variables that it needs.
+#' @noRd
+needed_clinical <- function(model) {
+  unique(unlist(clinical_names(model$variables)[needed_variables(model)]))
 }
 
 #' @param model A `prognos_model`.
@@ -21,10 +50,10 @@ clinical_specs <- function(variables) {
 #' @returns Named list of clinical values. A variable that the model does not need is missing.
 #' @noRd
 read_clinical <- function(model, data) {
-  needed <- needed_columns(model)
   rows <- seq_len(nrow(data))
-  lapply(clinical_specs(model$variables), function(spec) {
-    if (spec$name %in% needed) read_column(data[[spec$name]], spec, rows) else rows * NA_real_
+  specs <- clinical_specs(model$variables)
+  Map(specs, names(specs) %in% needed_clinical(model), f = function(spec, is_needed) {
+    if (is_needed) read_variable(spec, data, rows) else rows * NA_real_
   })
 }
 
@@ -33,12 +62,25 @@ read_clinical <- function(model, data) {
 #' @returns List of double vectors: the model's variables.
 #' @noRd
 derive_variables <- function(model, values) {
-  specs <- clinical_specs(model$variables)
-  if (all(vapply(model$variables, function(variable) is.null(variable$expr), NA))) {
+  variables <- model$variables
+  is_alone <- stands_alone(variables)
+  if (all(is_alone)) {
     return(unname(values))
   }
+  specs <- clinical_specs(variables)
   data <- new_frame(Map(specs, values, f = function(spec, own) restore_column(own, spec)))
-  lapply(model$variables, read_variable, data, seq_len(nrow(data)))
+  columns <- unname(values[match(vapply(clinical_names(variables), `[[`, "", 1), names(specs))])
+  columns[!is_alone] <- lapply(variables[!is_alone], function(variable) {
+    tryCatch(read_variable(variable, data, seq_len(nrow(data))), prognos_error = function(e) {
+      stop_prognos(c(
+        "The term {.code {variable$name}} cannot take the mixed or simulated values that \\
+         explaining needs.",
+        i = "Make it a column of the table, or keep {.var {source_columns(variable)}} together \\
+             with {.arg groups} and real background rows."
+      ))
+    })
+  })
+  columns
 }
 
 #' @inheritParams derive_variables
@@ -58,27 +100,28 @@ cohort_frame <- function(cohort, positions = seq_along(cohort$rows)) {
   new_frame(lapply(cohort$data[sources], take_rows, cohort$rows[positions], -1))
 }
 
-#' @param specs Named list, from `clinical_specs()`.
-#' @inheritParams predict_clinical
-#' @returns Named list of their summaries: see src/explain/marginals.h.
+#' @param cohort A list, from `read_cohort()`.
+#' @param positions Integer or logical vector: which of its variables.
+#' @param threads Integer.
+#' @returns Named list of the summaries of their clinical variables: see src/explain/marginals.h.
 #' @noRd
-summarise_clinical <- function(specs, values, threads) {
+summarise_clinical <- function(cohort, positions, threads) {
+  variables <- cohort$variables[positions]
+  specs <- clinical_specs(variables)
+  values <- if (all(stands_alone(variables))) {
+    cohort$columns[positions]
+  } else {
+    read_clinical(list(variables = variables), cohort_frame(cohort))
+  }
   summaries <- call_core(pg_r_marginals, list(x = core_table(specs, values), threads = threads))
   rlang::set_names(summaries, names(specs))
 }
 
 #' @param plan A list, from `new_plan()`.
-#' @returns It, with the `summaries` that its final models keep.
+#' @returns It, with the `summaries` of all its variables, which its models share.
 #' @noRd
 with_summaries <- function(plan) {
-  cohort <- plan$cohort
-  specs <- clinical_specs(cohort$variables)
-  values <- if (identical(names(specs), variable_names(cohort$variables))) {
-    cohort$columns
-  } else {
-    read_clinical(cohort["variables"], cohort_frame(cohort))
-  }
-  plan$summaries <- summarise_clinical(specs, values, plan$threads)
+  plan$summaries <- summarise_clinical(plan$cohort, TRUE, plan$threads)
   plan
 }
 

@@ -38,7 +38,7 @@ coef.prognos_model <- function(object, ...) {
     ))
   }
   member <- object$fit$members[[1]]
-  states <- rlang::set_names(member$steps, vapply(member$steps, `[[`, "", "step"))
+  states <- step_states(object)
   fits <- if (is.null(member$fit$passing)) list(member$fit) else member$fit[c("passing", "excess")]
   beta <- do.call(
     cbind,
@@ -51,7 +51,7 @@ coef.prognos_model <- function(object, ...) {
     beta[1, ] <- beta[1, ] + (line$intercept %||% 0)
   }
 
-  columns <- c(list(c("(Intercept)" = 1)), expand_columns(object, states, member$fit))
+  columns <- c(list(c("(Intercept)" = 1)), expand_columns(object, member$fit))
   terms <- unlist(lapply(columns, names))
   equation <- rowsum(
     beta[rep(seq_along(columns), lengths(columns)), , drop = FALSE] * unlist(columns),
@@ -144,7 +144,7 @@ describe_factor <- function(entry, variables, states) {
   id <- entry[["id"]]
   variable <- variables_by_id(variables, id)[[1]]
   if (entry[["test"]] == 0) {
-    return(c(list(name = variable$name), scaling_of(id, states, "encode")))
+    return(c(list(name = variable$name, id = id), scaling_of(id, states, "encode")))
   }
   name <- if (id >= gap_flag) {
     variable$name
@@ -155,17 +155,22 @@ describe_factor <- function(entry, variables, states) {
   } else {
     paste(variable$name, c("=", ">=")[entry[["test"]]], variable$levels[entry[["level"]] + 1])
   }
-  list(name = name, centre = 0, spread = 1)
+  list(name = name, id = id, centre = 0, spread = 1)
 }
 
-#' Write each column that the regression saw as a sum of terms on the original scale
-#'
-#' @inheritParams count_parameters
-#' @inheritParams describe_fill
-#' @param fit A list: the learner's model.
-#' @returns List with, for each column, a named numeric vector: the terms and their multipliers.
+#' @param model A `prognos_model` of one learner.
+#' @returns Named list: the states of its first member's steps.
 #' @noRd
-expand_columns <- function(model, states, fit) {
+step_states <- function(model) {
+  steps <- model$fit$members[[1]]$steps
+  rlang::set_names(steps, vapply(steps, `[[`, "", "step"))
+}
+
+#' @inheritParams step_states
+#' @returns List with, for each encoded column, a list of its factors from `describe_factor()`.
+#' @noRd
+column_pieces <- function(model) {
+  states <- step_states(model)
   factors <- matrix(states$encode$factors, 4, dimnames = list(c("column", "test", "level", "id")))
   owner <- factor(
     rep(seq_along(states$encode$n_factors), states$encode$n_factors),
@@ -174,7 +179,17 @@ expand_columns <- function(model, states, fit) {
   pieces <- lapply(seq_len(ncol(factors)), function(k) {
     describe_factor(factors[, k], model$variables, states)
   })
-  by_column <- unname(split(pieces, owner))
+  unname(split(pieces, owner))
+}
+
+#' Write each column that the regression saw as a sum of terms on the original scale
+#'
+#' @inheritParams count_parameters
+#' @param fit A list: the learner's model.
+#' @returns List with, for each column, a named numeric vector: the terms and their multipliers.
+#' @noRd
+expand_columns <- function(model, fit) {
+  by_column <- column_pieces(model)
   knots <- split(
     fit$knots %||% numeric(),
     factor(rep(seq_along(fit$n_knots), fit$n_knots %||% 0), seq_along(by_column))

@@ -8,7 +8,7 @@
 #' A contribution compares this bin with the others, so a bin's edge is no discovered threshold.
 #' Contributions add up to the simple model's prediction, which may be far from the real one: see
 #' its `r_squared`. [explain_shap()] is exact, and usually the better choice. An unknown value is a
-#' bin of its own.
+#' bin of its own. Unlike in lime, a number with up to ten values is drawn from those alone.
 #'
 #' @inheritParams explain_shap
 #' @param n_variables `NULL` for all, or a whole number: the variables in each explanation. Up to 6
@@ -74,27 +74,31 @@ explain_lime <- function(
 local_fits <- function(case, settings) {
   model <- case$model
   specs <- clinical_specs(model$variables)
-  is_needed <- names(specs) %in% needed_columns(model)
-  if (length(specs) > min(1000, settings$n_draws / 5)) {
+  is_needed <- names(specs) %in% needed_clinical(model)
+  if (sum(is_needed) > min(1000, (settings$n_draws + 1) / 5)) {
     stop_prognos(
-      "LIME takes at most 1,000 variables, and 5 {.arg draws} for each. There are {length(specs)}."
+      "LIME takes at most 1,000 variables, and 5 {.arg draws} for each. There are {sum(is_needed)}."
     )
   }
-  summaries <- model$summaries %||%
-    summarise_clinical(specs, read_clinical(model, case$training), settings$threads)
+  summaries <- model$summaries
   draws <- with_own_seed(settings$seed, lapply(summaries, draw_variable, settings$n_draws))
   draws[!is_needed] <- list(rep(NA_real_, settings$n_draws))
   values <- Map(c, draws, case$values)
   bins <- Map(bin_of, values, summaries)
   predicted <- predict_clinical(model, values, settings$threads)
-  numbers <- rep(list(list(kind = "number", id = 0L)), length(bins))
+  is_used <- is_needed | !any(is_needed) & seq_along(specs) == 1
+  numbers <- rep(list(list(kind = "number", id = 0L)), sum(is_used))
   sample <- list(
-    x = core_table(specs, values),
-    bins = core_table(numbers, bins),
+    x = core_table(specs[is_used], values[is_used]),
+    bins = core_table(numbers, bins[is_used]),
     predicted = predicted,
     width = nrow(predicted)
   )
   found <- call_core(pg_r_lime, c(sample, settings))
+  is_cell <- rep(is_used, length(found$baseline))
+  for (name in c("contribution", "variance")) {
+    found[[name]] <- replace(0 * is_cell, is_cell, found[[name]])
+  }
   is_drawn <- seq_len(settings$n_draws)
   by_output <- list(
     baseline = found$baseline,
@@ -103,9 +107,7 @@ local_fits <- function(case, settings) {
     r_squared = replace(found$r_squared, is.nan(found$r_squared), NA)
   )
   table <- contribution_table(case, names(specs), found, by_output)
-  conditions <- Map(bins, summaries, specs, f = function(bin, summary, spec) {
-    describe_bins(summary, spec)[bin[-is_drawn] + 2]
-  })
+  conditions <- Map(describe_bins, case$values, summaries, specs, names(specs))
   patient <- rep(seq_along(case$rows), each = nrow(predicted))
   table$condition <- c(do.call(rbind, unname(conditions))[, patient])
   list(table = table, draws = new_frame(Map(restore_column, draws, specs)))
@@ -116,8 +118,8 @@ local_fits <- function(case, settings) {
 #' @returns Double vector of `n` values.
 #' @noRd
 draw_variable <- function(summary, n) {
-  cuts <- summary$cuts
-  ends <- cumsum(c(summary$bin_counts %||% summary$counts, summary$missing))
+  cuts <- if (summary$is_sliced == 1) summary$cuts
+  ends <- cumsum(c(if (is.null(cuts)) summary$counts else summary$bin_counts, summary$missing))
   bin <- findInterval(stats::runif(n, 0, max(ends)), ends) + 1
   if (is.null(cuts)) {
     return(summary$values[bin])
@@ -126,42 +128,52 @@ draw_variable <- function(summary, n) {
   if (summary$whole == 1) round(values) else values
 }
 
+#' @inheritParams draw_variable
+#' @returns Double vector: the edges between a number's bins. The outer bins are open.
+#' @noRd
+bin_edges <- function(summary) {
+  edges <- as.double(summary$cuts[-c(1, length(summary$cuts))])
+  values <- summary$values
+  if (summary$is_sliced == 1) {
+    edges
+  } else if (length(values) <= 4) {
+    utils::head(values, -1)
+  } else {
+    unique(values[findInterval(edges, values)])
+  }
+}
+
 #' @param values Double vector.
 #' @inheritParams draw_variable
-#' @returns Double vector: their levels or bins from 0, or -1 if missing. The outer bins are open.
+#' @returns Double vector: their levels or bins from 0, or -1 if missing.
 #' @noRd
 bin_of <- function(values, summary) {
-  cuts <- summary$cuts
-  bin <- if (is.null(cuts)) {
+  bin <- if (is.null(summary$cuts)) {
     values
   } else {
-    findInterval(values, cuts[-c(1, length(cuts))], left.open = TRUE)
+    findInterval(values, bin_edges(summary), left.open = TRUE)
   }
   replace(as.double(bin), is.na(values), -1)
 }
 
-#' @inheritParams draw_variable
-#' @param spec Its spec, a list.
-#' @returns Character vector: the conditions for being unknown, and then for each bin.
+#' @inheritParams bin_of
+#' @param spec Their spec, a list.
+#' @param name String.
+#' @returns Character vector: the condition for each value's bin.
 #' @noRd
-describe_bins <- function(summary, spec) {
-  name <- spec$name
-  inner <- summary$cuts[-c(1, length(summary$cuts))]
-  edges <- format_clinical(as.double(inner), spec)
-  known <- if (!is.null(spec$levels)) {
-    paste(name, "=", spec$levels)
-  } else if (length(inner) == 0) {
-    paste(name, "is known")
-  } else if (identical(summary$values, c(0, 1))) {
-    paste(name, c("= 0", rep("is between 0 and 1", length(inner) - 1), "= 1"))
-  } else {
-    c(
-      paste(name, "<=", edges[1]),
-      sprintf("%s < %s <= %s", edges[-length(edges)], name, edges[-1]),
-      paste(name, ">", edges[length(edges)])
-    )
-  }
-  c(paste(name, "is unknown"), known)
+describe_bins <- function(values, summary, spec, name) {
+  edges <- format_clinical(bin_edges(summary), spec)
+  ranges <- c(
+    paste(name, if (length(edges) == 0) "is known" else paste("<=", edges[1])),
+    sprintf("%s < %s <= %s", edges[-length(edges)], name, edges[-1]),
+    paste(name, ">", edges[length(edges)])
+  )
+  text <- ranges[pmax(bin_of(values, summary), 0) + 1]
+  bins <- bin_of(summary$values, summary)
+  alone <- summary$values[summary$is_sliced == 0 & !bins %in% bins[duplicated(bins)]]
+  is_exact <- !is.null(spec$levels) | values %in% alone
+  text[is_exact] <- paste(name, "=", format_clinical(values[is_exact], spec))
+  replace(text, is.na(values), paste(name, "is unknown"))
 }
 
 #' @rdname explain_lime
@@ -218,7 +230,10 @@ print.prognos_lime <- function(x, ...) {
     summary(x)
   }
   shown <- shown[names(shown) != "variable"]
-  print_leading(lapply(shown, function(x) if (is.character(x)) as_plain_text(x) else x))
+  print_leading(
+    lapply(shown, function(x) if (is.character(x)) as_plain_text(x) else x),
+    if (length(rows) == 1) "tidy" else "summary"
+  )
   writeLines(c("", strwrap(not_causal)))
   invisible(x)
 }

@@ -5,7 +5,8 @@ shap_methods <- c("auto", "exact", "sampled", "linear", "tree", "tree_path")
 #' Shares out the difference between a patient's prediction and the `baseline`, which is the mean
 #' prediction for the background patients, among the clinical variables. It works for every learner,
 #' through imputation, encoding and calibration. All of a variable's indicators, splines and terms
-#' count as one. The baseline and the contributions add up to the prediction.
+#' count as one, and so do columns whose only use is in one term, as in a BMI. The baseline and the
+#' contributions add up to the prediction.
 #'
 #' The values describe one fitted model, and not the effect of a treatment. Correlated variables
 #' share their credit, and are scored in combinations that no patient has; `groups` keeps them
@@ -121,7 +122,7 @@ shapley_values <- function(case, background, groups, settings) {
   player <- group_variables(groups, names(case$values))
   # A variable that the model does not need is unknown on both sides, so that it never differs.
   values <- Map(c, background$values, case$values)
-  values[!names(values) %in% needed_columns(model)] <- list(values[[1]] * NA)
+  values[!names(values) %in% needed_clinical(model)] <- list(values[[1]] * NA)
   is_of_sum <- settings$method >= match("linear", shap_methods) - 1
   game <- core_game(model, values, player, is_of_sum, settings$threads)
   question <- list(
@@ -160,8 +161,8 @@ shapley_values <- function(case, background, groups, settings) {
 #' @returns A list: the `core`'s arguments, and any `answerer`.
 #' @noRd
 core_game <- function(model, values, player, is_of_sum, threads) {
-  own <- lapply(model$variables, function(variable) {
-    unique(as.integer(player)[match(source_columns(variable), names(values))])
+  own <- lapply(clinical_names(model$variables), function(names) {
+    unique(as.integer(player)[match(names, names(values))])
   })
   is_joined <- any(lengths(own) > 1)
   if (is_of_sum && is_joined) {

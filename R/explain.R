@@ -86,7 +86,7 @@ group_variables <- function(groups, names) {
       i = "Its variables are {.var {names}}."
     ))
   }
-  twice <- c(members[duplicated(members)], intersect(names(groups), setdiff(names, members)))
+  twice <- c(members[duplicated(members)], intersect(names(groups), names))
   if (length(twice) > 0) {
     stop_prognos("{.arg groups} would make {.var {twice[1]}} stand for two things.")
   }
@@ -174,9 +174,10 @@ patient_rows <- function(table, row) {
 }
 
 #' @param columns Named list of vectors of one length.
+#' @param method String: the one that gives them all.
 #' @returns `NULL`, invisibly.
 #' @noRd
-print_leading <- function(columns) {
+print_leading <- function(columns, method = "tidy") {
   most <- 12
   writeLines("")
   print_table(lapply(columns, function(column) {
@@ -184,7 +185,11 @@ print_leading <- function(columns) {
     if (is.numeric(column)) format(zapsmall(column, 3), digits = 3) else column
   }))
   if (length(columns[[1]]) > most) {
-    writeLines(sprintf("... and %s more: see tidy().", format_count(length(columns[[1]]) - most)))
+    writeLines(sprintf(
+      "... and %s more: see %s().",
+      format_count(length(columns[[1]]) - most),
+      method
+    ))
   }
 }
 

@@ -84,7 +84,7 @@ scored_external <- function(model, new_data, group, threads) {
     NA
   )]
   if (length(absent) > 0) {
-    warn_prognos("{.var {absent}} {?is/are} missing for every patient, and {?was/were} imputed.")
+    warn_prognos("{.var {absent}} {?is/are} missing for every patient.")
   }
   scored
 }

@@ -132,7 +132,8 @@ measure_hardness <- function(cohort, settings) {
   }
   families <- hardness_table$family[hardness_table$measure %in% settings$measures]
   # In an order of their own, so that neither ties nor rounding can follow the table's.
-  sorted <- do.call(order, c(cohort$columns, list(cohort$values, method = "radix")))
+  ids <- lapply(cohort$data[cohort$group], function(id) as.character(id)[cohort$rows])
+  sorted <- do.call(order, c(cohort$columns, list(cohort$values), unname(ids), method = "radix"))
   classes <- cohort$values[sorted]
   core <- list(
     x = core_table(cohort$variables, lapply(cohort$columns, `[`, sorted)),

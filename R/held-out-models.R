@@ -36,16 +36,18 @@ map_held_out_models <- function(study, learner, threads, f) {
 #' @param label String: a learner.
 #' @param splits List of the study's splits.
 #' @param takes_all Flag: should the models take the variables of the study's other learners too?
-#' @returns List of `prognos_model`s, without summaries.
+#' @returns List of `prognos_model`s. Their summaries, which read no outcome, are the whole
+#'   cohort's, so that LIME bins every patient alike.
 #' @noRd
 refit_splits <- function(study, label, splits, threads, takes_all) {
-  plan <- replan(study, study$learners[label], threads)
+  plan <- with_summaries(replan(study, study$learners[label], threads))
   splits <- lapply(splits, replace, c("test", "also"), list(integer()))
   lapply(run_tasks(plan, splits, selects = FALSE), function(result) {
     model <- new_model(plan, label, study$design, result[[label]]) %||%
       stop_no_model(label, result[[label]])
     if (takes_all) {
-      model[c("variables", "selected")] <- list(plan$cohort$variables, result[[label]]$selected)
+      model[c("variables", "summaries")] <- list(plan$cohort$variables, plan$summaries)
+      model["selected"] <- list(result[[label]]$selected)
     }
     model
   })

@@ -68,7 +68,14 @@ variable_importance <- function(
     interval_around(estimate, changes[2, ], rep("plain", length(estimate)), level)
   )
   table <- new_frame(lapply(table, `[`, order(-estimate)))
-  new_result(table, "importance", held$title, intact = intact$value, rows = n, level = level)
+  new_result(
+    table,
+    "importance",
+    held$title,
+    intact = intact$value,
+    rows = count_of(n, if (is.null(new_data)) "held-out row" else "given row"),
+    level = level
+  )
 }
 
 #' @param n Integer.
@@ -112,11 +119,29 @@ held_out_sample <- function(x, new_data, learner, threads) {
       own = list(seq_along(scored$rows)),
       title = model$learner$title
     )
+    if (inherits(x, "prognos_study")) refuse_training_rows(x$cohort, model, held)
   }
   if (length(unique(held$patient)) < 10) {
     stop_prognos("Shuffling needs at least 10 held-out patients with an outcome.")
   }
   c(held, list(repetition = rep(1L, length(held$truth))))
+}
+
+#' @param cohort A list: a study's.
+#' @param model A `prognos_model` of it.
+#' @param held A list: the `values` and `truth` of the rows given.
+#' @returns `NULL`, invisibly. Where rows often tie anyway, a match is no evidence.
+#' @noRd
+refuse_training_rows <- function(cohort, model, held) {
+  key <- function(values, truth) do.call(paste, c(unname(values), list(truth)))
+  trained <- key(read_clinical(model, cohort_frame(cohort)), cohort$values)
+  if (mean(duplicated(trained)) < 0.1 && mean(key(held$values, held$truth) %in% trained) > 0.5) {
+    stop_prognos(c(
+      "Most of {.arg new_data} trained this model, so noise that it memorised would look \\
+       important.",
+      i = "Leave {.arg new_data} out to use the study's held-out rows."
+    ))
+  }
 }
 
 #' @param held A list, from `held_out_sample()`.
@@ -160,7 +185,7 @@ describe_worsening <- function(x) {
 
 #' @export
 print.prognos_importance <- function(x, ...) {
-  writeLines(paste("Permutation importance on", count_of(x$rows, "held-out row")))
+  writeLines(paste("Permutation importance on", x$rows))
   print_fields(c(
     Model = x$title,
     Measure = sprintf(

@@ -266,8 +266,8 @@ print.prognos_interrogation <- function(x, ...) {
     writeLines(c("", "Hardest patients"))
     print_fields(rlang::set_names(
       sprintf(
-        "%s, wrong %.0f%% of the time: %s",
-        as_plain_text(as.character(hardest$.truth)),
+        "outcome %s, wrong %.0f%% of the time: %s",
+        encodeString(as.character(hardest$.truth), quote = "\""),
         100 * hardest$hardness,
         hardest$reason
       ),

@@ -101,7 +101,11 @@ new_model <- function(plan, label, design, result) {
       format = format_version,
       outcome = cohort$outcome,
       variables = variables,
-      summaries = plan$summaries[unique(unlist(lapply(variables, source_columns)))],
+      summaries = if (length(variables) == length(cohort$variables)) {
+        plan$summaries
+      } else {
+        summarise_clinical(cohort, pipeline$variables, plan$threads)
+      },
       flow = flow,
       group = cohort$group,
       learner = plan$learners[[label]],
@@ -161,6 +165,7 @@ print.prognos_model <- function(x, ...) {
         metric_row(x$metric)$title
       )
     },
+    Fit = describe_evidence_fit(x),
     Risks = if (!is.null(x$fit$calibrator)) "calibrated on inner held-out rows",
     Updated = if (!is.null(x$update)) format(x$update),
     Note = if (has_field(x$fit, "penalised", function(flag) flag == 1)) {

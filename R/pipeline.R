@@ -52,9 +52,13 @@ list_pipelines <- function(learners, prep, cohort, search) {
 #'   the pipeline as src/bindings/unpack.c reads it.
 #' @noRd
 new_pipeline <- function(learner, label, prep, terms, cohort, search) {
-  steps <- if (learner$takes != "nothing") {
+  is_prepared <- learner$takes != "nothing"
+  steps <- if (is_prepared) {
     resolve_steps(
-      c(with_imputation(if (is.null(learner$members)) prep else list()), learner$bagging),
+      c(
+        with_imputation(if (is.null(learner$members)) prep else list(), learner$takes),
+        learner$bagging
+      ),
       cohort
     )
   }
@@ -68,14 +72,16 @@ new_pipeline <- function(learner, label, prep, terms, cohort, search) {
   }
   grid <- settings_grid(planned$settings[[1]], if (length(planned$dimensions) == 0) learner$unused)
   step_grids <- lapply(planned$settings[-1], settings_grid)
-  variables <- if (length(steps) > 0) sort(unique(unlist(lapply(terms, `[[`, "variables"))))
-  recipes <- lapply(
-    step_choices(steps, step_grids),
-    complete_recipe,
-    learner$takes,
-    variables,
-    terms
-  )
+  variables <- if (is_prepared) sort(unique(unlist(lapply(terms, `[[`, "variables"))))
+  recipes <- if (is_prepared) {
+    lapply(step_choices(steps, step_grids), complete_recipe, learner$takes, variables, terms)
+  }
+  n_columns <- count_columns(cohort$variables, terms, less = 0)
+  if (n_columns > learner$most_columns %||% Inf) {
+    stop_prognos(
+      "Learner {.val {label}} takes at most {learner$most_columns} columns, not {n_columns}."
+    )
+  }
   list(
     learner = learner,
     label = label,
@@ -86,7 +92,7 @@ new_pipeline <- function(learner, label, prep, terms, cohort, search) {
     dimensions = planned$dimensions,
     core = list(
       kind = learner$kind,
-      recipes = if (length(steps) > 0) recipes else list(list()),
+      recipes = recipes %||% list(list()),
       settings = lapply(grid_rows(grid), c, learner$constants),
       search = core_search(planned$dimensions, search)
     )
@@ -156,7 +162,7 @@ step_choices <- function(steps, step_grids) {
     step_grids,
     crossed_rows(vapply(step_grids, nrow, 0L))
   )
-  if (length(stages) > 0) .mapply(list, stages, NULL)
+  if (length(stages) > 0) .mapply(list, stages, NULL) else list(list())
 }
 
 #' @param grid A data frame: the learner's settings.

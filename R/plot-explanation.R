@@ -39,7 +39,7 @@ autoplot.prognos_shap <- function(
   type <- check_choice(type %||% types[[2 - is_one]], types, arg = "type")
   ranked <- names(mean_sizes(table))
   if (!is.null(variable)) {
-    check_choice(variable, ranked, several = TRUE)
+    variable <- check_choice(variable, ranked, several = TRUE)
   }
   shown <- variable %||% utils::head(ranked, if (type == "dependence") 4 else top)
   own <- table[table$variable %in% shown, ]
@@ -143,8 +143,10 @@ plot_waterfall <- function(x, own, top) {
 #' @noRd
 plot_beeswarm <- function(table, specs) {
   table$rank <- NA_real_
-  for (spec in Filter(function(spec) spec$kind != "nominal" || length(spec$levels) == 2, specs)) {
-    at <- table$variable == spec$name
+  has_order <- function(spec) spec$kind != "nominal" || length(spec$levels) == 2
+  for (name in intersect(table$variable, names(Filter(has_order, specs)))) {
+    at <- table$variable == name
+    spec <- specs[[name]]
     ranks <- rank(first_known(table$value[at], match(table$level[at], spec$levels)), "keep")
     ends <- c(min(ranks, Inf, na.rm = TRUE), max(ranks, -Inf, na.rm = TRUE))
     table$rank[at] <- (ranks - ends[1]) / diff(ends)
@@ -195,14 +197,18 @@ plot_mean_sizes <- function(table) {
 plot_dependence <- function(table, specs) {
   table$name <- factor(table$name, rev(levels(table$name)))
   table$x <- table$value
-  for (spec in Filter(function(spec) !is.null(spec$levels), specs)) {
-    at <- which(table$variable == spec$name)
+  for (name in names(Filter(function(spec) !is.null(spec$levels), specs))) {
+    at <- which(table$variable == name)
+    spec <- specs[[name]]
     table$x[at] <- match(table$level[at], spec$levels) + (seq_along(at) * 0.618) %% 1 / 2 - 0.25
+  }
+  for (name in names(Filter(function(spec) spec$kind == "date", specs))) {
+    table$x[table$variable == name] <- 1970 + table$value[table$variable == name] / 365.25
   }
   n_unknown <- sum(is.na(table$x)) / max(nlevels(table$class), 1)
   table <- table[!is.na(table$x), ]
   if (nrow(table) == 0) {
-    stop_prognos("There is no known value to plot against: a group has none.")
+    stop_prognos("There is no known value to plot against, for these variables or groups.")
   }
   levels <- table[!is.na(table$level) & !duplicated(table[c("name", "level")]), ]
   ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$contribution)) +
@@ -295,7 +301,7 @@ autoplot.prognos_importance <- function(object, ..., top = 20) {
     ggplot2::labs(
       x = paste(upper_first(describe_worsening(object)), "when shuffled"),
       y = NULL,
-      caption = sprintf("Held-out rows; %s intervals.", as_percent(object$level))
+      caption = sprintf("%s; %s intervals.", object$rows, as_percent(object$level))
     ) +
     theme_prognos()
 }

@@ -108,6 +108,7 @@ plot_sweep <- function(sweep, learners) {
       ggplot2::aes(y = -0.07, label = .data$n),
       counts,
       size = 2.8,
+      check_overlap = TRUE,
       colour = "grey35"
     ) +
     learner_scales(learners, as_plain_text(learners)) +

@@ -1,12 +1,14 @@
 #' How did training patients like this one fare?
 #'
-#' For patients whose outcome is unknown. It finds the `k` most similar training rows, and tells
+#' For patients whose outcome is unknown. It finds the `k` most similar training patients, and tells
 #' how mixed their outcomes were, how the model predicted them when they were held out, and whether
 #' even they are far from this patient.
 #'
 #' Similarity is that of [hardness()], on those of the final model's variables that are known for
-#' the patient. All count alike, important or not. A few neighbours give a rough picture: it adds to
-#' the prediction, and does not replace it.
+#' the patient. All count alike, important or not. A training patient's gap counts as the usual
+#' difference in that variable, one with several rows counts once by the nearest, and ties share the
+#' last places. A few neighbours give a rough picture: it adds to the prediction, and does not
+#' replace it.
 #'
 #' @param study A `prognos_study`.
 #' @param new_data A data frame of patients.
@@ -40,14 +42,14 @@ similar_patients <- function(
   new_data <- as_rows(new_data, "new_data")
   cohort <- study$cohort
   settings <- list(
-    k = min(check_count(k, 1, 1e6), length(cohort$rows)),
+    k = min(check_count(k, 1, 1e6), max(cohort$patient)),
     threads = resolve_threads(threads)
   )
-  columns <- read_new_patients(model, new_data)
-  predicted <- predict_columns(model, columns, settings$threads)
-  is_needed <- needed_variables(model)
-  training <- read_new_patients(model, cohort_frame(cohort))[is_needed]
-  columns <- columns[is_needed]
+  predicted <- predict_table(model, new_data, settings$threads)
+  needed <- needed_clinical(model)
+  specs <- clinical_specs(model$variables)[needed]
+  training <- read_clinical(model, cohort_frame(cohort))[needed]
+  columns <- read_clinical(model, new_data)[needed]
   facts <- training_facts(study, learner, check_numbers(threshold, 0, 1, several = FALSE))
 
   is_known <- !is.na(matrix(as.double(unlist(columns)), nrow(new_data)))
@@ -56,9 +58,8 @@ similar_patients <- function(
     used <- which(is_known[rows[1], ])
     if (length(used) > 0) {
       asked <- lapply(columns[used], `[`, rows)
-      variables <- model$variables[is_needed][used]
       means[, rows] <- survey_neighbours(
-        variables,
+        specs[used],
         training[used],
         asked,
         cohort$patient,
@@ -122,7 +123,9 @@ survey_neighbours <- function(variables, training, asked, patient, facts, settin
     x = core_table(variables, Map(c, training, asked)),
     patient = patient - 1L,
     values = facts,
-    first = 0L
+    first = 0L,
+    charges_gaps = TRUE,
+    once_each = TRUE
   )
   means <- matrix(call_core(pg_r_vicinity, c(question, settings))$means, nrow(facts) + 1)
   usual <- sort(means[nrow(means), seq_len(n)])
@@ -166,7 +169,10 @@ tell_of_neighbours <- function(own, x) {
         sprintf("Predicted %.3g. Similar patients had %.3g (SD %.2g).", own$.pred, own$mean, own$sd)
       } else {
         listed <- function(prefix) {
-          toString(paste(as_plain_text(levels), percent(unlist(own[paste0(prefix, levels)]))))
+          toString(paste(
+            percent(unlist(own[paste0(prefix, levels)])),
+            encodeString(levels, quote = "\"")
+          ))
         }
         sprintf("Predicted: %s. Similar patients had: %s.", listed(".pred_"), listed("share_"))
       },
@@ -196,10 +202,9 @@ tell_of_neighbours <- function(own, x) {
 print.prognos_similar <- function(x, ...) {
   table <- x$table
   writeLines(sprintf(
-    "The %s training rows most like each of %s, for %s",
-    format_count(x$k),
-    count_of(nrow(table), "patient"),
-    as_plain_text(x$outcome$name)
+    "Outcome %s in the nearest %s",
+    as_plain_text(x$outcome$name),
+    count_of(x$k, "training patient")
   ))
   shown <- utils::head(table$.row, 5)
   told <- vapply(shown, function(i) tell_of_neighbours(lapply(table, `[`, i), x), "")

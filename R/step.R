@@ -97,10 +97,12 @@ check_prep <- function(prep) {
 }
 
 #' @param prep List of steps.
-#' @returns The list, with imputation as late as it can be if it had none.
+#' @param takes String: see `new_learner()`.
+#' @returns The list, with imputation as late as it can be if it had none and something needs it.
 #' @noRd
-with_imputation <- function(prep) {
-  if (any(step_flags(prep, "fills_gaps"))) {
+with_imputation <- function(prep, takes = "columns") {
+  is_needed <- takes != "columns with gaps" || any(step_flags(prep, "needs_complete"))
+  if (!is_needed || any(step_flags(prep, "fills_gaps"))) {
     return(prep)
   }
   first_in_need <- min(which(step_flags(prep, "needs_complete")), length(prep) + 1)
@@ -111,10 +113,10 @@ with_imputation <- function(prep) {
 #' @returns List of steps, one for each stage of the core.
 #' @noRd
 expand_steps <- function(steps) {
-  unlist(
-    recursive = FALSE,
-    lapply(steps, function(step) c(if (!is.null(step$before)) list(step$before), list(step)))
-  )
+  stages <- lapply(steps, function(step) {
+    c(if (!is.null(step$before)) list(step$before), list(step))
+  })
+  as.list(unlist(stages, recursive = FALSE))
 }
 
 #' Check steps against a cohort, and give the core the variables that they name

@@ -81,7 +81,7 @@ describe_cohort_fields <- function(outcome, variables, flow, group) {
     Predictors = paste0(
       format_count(length(variables)),
       if (flow$incomplete > 0) {
-        sprintf("; missing values imputed in %s", count_of(flow$incomplete, "row"))
+        sprintf("; missing values in %s", count_of(flow$incomplete, "row"))
       }
     ),
     Spelling = if (length(merged) > 0) {

@@ -63,7 +63,7 @@ weighted by nearness, gives each variable's contribution.
 A contribution compares this bin with the others, so a bin's edge is no discovered threshold.
 Contributions add up to the simple model's prediction, which may be far from the real one: see
 its \code{r_squared}. \code{\link[=explain_shap]{explain_shap()}} is exact, and usually the better choice. An unknown value is a
-bin of its own.
+bin of its own. Unlike in lime, a number with up to ten values is drawn from those alone.
 }
 \examples{
 model <- fit_model(type ~ ., MASS::Pima.tr, learner_gbdt(), seed = 1)

@@ -49,7 +49,8 @@ than two): \code{.row}, \code{variable}, the patient's \code{value} or \code{lev
 Shares out the difference between a patient's prediction and the \code{baseline}, which is the mean
 prediction for the background patients, among the clinical variables. It works for every learner,
 through imputation, encoding and calibration. All of a variable's indicators, splines and terms
-count as one. The baseline and the contributions add up to the prediction.
+count as one, and so do columns whose only use is in one term, as in a BMI. The baseline and the
+contributions add up to the prediction.
 }
 \details{
 The values describe one fitted model, and not the effect of a treatment. Correlated variables

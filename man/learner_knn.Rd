@@ -42,6 +42,7 @@ Other learners:
 \code{\link{learner_hurdle}()},
 \code{\link{learner_lda}()},
 \code{\link{learner_mlp}()},
+\code{\link{learner_ncarbs}()},
 \code{\link{learner_svm}()}
 }
 \concept{learners}

@@ -54,6 +54,7 @@ Other learners:
 \code{\link{learner_hurdle}()},
 \code{\link{learner_knn}()},
 \code{\link{learner_lda}()},
-\code{\link{learner_mlp}()}
+\code{\link{learner_mlp}()},
+\code{\link{learner_ncarbs}()}
 }
 \concept{learners}

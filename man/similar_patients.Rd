@@ -41,14 +41,16 @@ nearer to their own; and \code{unusual}, if that is 0.99 or more;
 }
 }
 \description{
-For patients whose outcome is unknown. It finds the \code{k} most similar training rows, and tells
+For patients whose outcome is unknown. It finds the \code{k} most similar training patients, and tells
 how mixed their outcomes were, how the model predicted them when they were held out, and whether
 even they are far from this patient.
 }
 \details{
 Similarity is that of \code{\link[=hardness]{hardness()}}, on those of the final model's variables that are known for
-the patient. All count alike, important or not. A few neighbours give a rough picture: it adds to
-the prediction, and does not replace it.
+the patient. All count alike, important or not. A training patient's gap counts as the usual
+difference in that variable, one with several rows counts once by the nearest, and ties share the
+last places. A few neighbours give a rough picture: it adds to the prediction, and does not
+replace it.
 }
 \examples{
 study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)

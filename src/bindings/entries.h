@@ -21,6 +21,13 @@
   ENTRY(marginals)           \
   ENTRY(shapley)             \
   ENTRY(lime)                \
+  ENTRY(combine_masses)      \
+  ENTRY(discount_masses)     \
+  ENTRY(support)             \
+  ENTRY(tde)                 \
+  ENTRY(trigonometric)       \
+  ENTRY(evidence)            \
+  ENTRY(evidence_gradient)   \
   ENTRY(network_gradient)    \
   ENTRY(use_isa)
 

@@ -8,6 +8,7 @@ static pg_status unpack_space(const pg_context *context, const pg_record *argume
                               const pg_table *x, pg_space *out) {
   const int n = (int)pg_length(arguments, "patient");
   *out = (pg_space){.n_known = n,
+                    .charges_gaps = pg_count(arguments, "charges_gaps") == 1,
                     .is_gower = pg_count(arguments, "gower") == 1,
                     .patient = pg_unpack_indices(arguments, "patient", n, n)};
   if (out->patient == NULL || n == 0 || n > x->n_rows) return PG_MALFORMED;
@@ -38,8 +39,8 @@ pg_status pg_entry_hardness(const pg_context *context, const pg_record *argument
   return PG_OK;
 }
 
-/* `values`, `k`, and the `first` row that is asked about -> `means` for it and those
- * after. */
+/* `values`, `k`, `charges_gaps`, `once_each`, and the `first` row that is asked about ->
+ * `means` for it and those after. */
 pg_status pg_entry_vicinity(const pg_context *context, const pg_record *arguments,
                             pg_record *result) {
   pg_table x;
@@ -48,6 +49,7 @@ pg_status pg_entry_vicinity(const pg_context *context, const pg_record *argument
   PG_TRY(unpack_space(context, arguments, &x, &space));
   pg_vicinity v = {.width = (int)(pg_length(arguments, "values") / space.n_known),
                    .k = pg_unpack_rising(arguments, "k", INT32_MAX),
+                   .once_each = pg_count(arguments, "once_each") == 1,
                    .first = pg_count(arguments, "first")};
   v.values = pg_doubles(arguments, "values", (size_t)v.width * space.n_known);
   v.n = x.n_rows - v.first;

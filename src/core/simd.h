@@ -265,4 +265,46 @@ PG_INLINE pg_vf pg_exp_f(pg_vf x) {
   return (pg_vf)((pg_vu)power + ((pg_vu)shifted << 23));
 }
 
+/* Where either is NaN, the result is b. */
+PG_INLINE pg_vd pg_max_d(pg_vd a, pg_vd b) {
+#if PG_LANES == 16
+  return _mm512_max_pd(a, b);
+#elif PG_LANES == 8
+  return _mm256_max_pd(a, b);
+#elif defined(__SSE2__)
+  return _mm_max_pd(a, b);
+#else
+  return pg_choose_d(a > b, a, b);
+#endif
+}
+
+PG_INLINE pg_vd pg_sqrt_d(pg_vd v) {
+#if PG_LANES == 16
+  return _mm512_sqrt_pd(v);
+#elif PG_LANES == 8
+  return _mm256_sqrt_pd(v);
+#elif defined(__SSE2__)
+  return _mm_sqrt_pd(v);
+#else
+  return (pg_vd){sqrt(v[0]), sqrt(v[1])};
+#endif
+}
+
+/* exp(x), with x held between -200 and 200, to a few units in the last place. */
+PG_INLINE pg_vd pg_exp_d(pg_vd x) {
+  const double round_to_whole = 0x1.8p52;
+  x = -pg_max_d(pg_all_d(-200), -pg_max_d(pg_all_d(-200), x));
+  const pg_vd shifted = x * 1.4426950408889634 + round_to_whole;
+  const pg_vd twos = shifted - round_to_whole;
+  const pg_vd r = (x - twos * 0x1.62e42feep-1) - twos * 0x1.a39ef35793c76p-33;
+  double coefficient = 1.0 / 479001600; /* 1 / 12! */
+  pg_vd series = pg_all_d(coefficient);
+  PG_UNROLL
+  for (int power = 12; power > 0; power--) {
+    coefficient *= power;
+    series = series * r + coefficient;
+  }
+  return series * (pg_vd)((((pg_vl)shifted + 1023) & 0x7FF) << 52);
+}
+
 #endif

@@ -61,32 +61,10 @@ void PG_KERNEL(pg_multiply)(const double *a, const double *b, int n, double *out
   for (; i < n; i++) out[i] = a[i] * b[i];
 }
 
-/* exp(x) for x <= 200, to a few units in the last place; it stops falling at exp(-200).
- */
-PG_INLINE pg_vd exp_d(pg_vd x) {
-  const double round_to_whole = 0x1.8p52;
-  x = pg_choose_d(x < -200.0, pg_all_d(-200), x);
-  const pg_vd shifted = x * 1.4426950408889634 + round_to_whole;
-  const pg_vd twos = shifted - round_to_whole;
-  const pg_vd r = (x - twos * 0x1.62e42feep-1) - twos * 0x1.a39ef35793c76p-33;
-  double coefficient = 1.0 / 479001600; /* 1 / 12! */
-  pg_vd series = pg_all_d(coefficient);
-  PG_UNROLL
-  for (int power = 12; power > 0; power--) {
-    coefficient *= power;
-    series = series * r + coefficient;
-  }
-  return series * (pg_vd)((((pg_vl)shifted + 1023) & 0x7FF) << 52);
-}
-
-PG_INLINE pg_vd bounded_exp(pg_vd x) {
-  return exp_d(pg_choose_d(x > 200.0, pg_all_d(200), x));
-}
-
 void PG_KERNEL(pg_exponentiate)(const double *x, int n, double *out) {
   int i = 0;
-  for (; i + STEP <= n; i += STEP) pg_store_d(out + i, bounded_exp(pg_load_d(x + i)));
-  for (; i < n; i++) out[i] = bounded_exp(pg_all_d(x[i]))[0];
+  for (; i + STEP <= n; i += STEP) pg_store_d(out + i, pg_exp_d(pg_load_d(x + i)));
+  for (; i < n; i++) out[i] = pg_exp_d(pg_all_d(x[i]))[0];
 }
 
 /* A row's loss is its hinge part plus log(1 + exp(-|log odds|)). The arguments of those
@@ -99,7 +77,7 @@ PG_INLINE void add_terms(const double *log_odds, const double *target, double *r
                          double *weight, running_loss *loss) {
   const pg_vd eta = pg_load_d(log_odds), y = pg_load_d(target);
   const pg_vl positive = eta > 0.0;
-  const pg_vd odds = exp_d(pg_choose_d(positive, -eta, eta));
+  const pg_vd odds = pg_exp_d(pg_choose_d(positive, -eta, eta));
   const pg_vd larger = 1.0 / (1.0 + odds), smaller = odds * larger;
   const pg_vd to_corner = pg_choose_d(positive, y - 1.0, y);
   pg_store_d(residual, to_corner + pg_choose_d(positive, smaller, -smaller));

@@ -73,6 +73,7 @@ pg_status pg_summarise_column(const pg_context *context, const pg_column *column
   const bool is_sliced =
       column->kind == PG_NUMBER && pg_has_more_values(observed, n, FEW_VALUES);
   (is_sliced ? put_slices : put_distinct)(sorted, n, values, counts, out);
+  pg_put_number(out, "is_sliced", is_sliced);
   pg_put_number(out, "missing", n_rows - n);
   if (column->kind == PG_NUMBER && n > 0) put_bins(sorted, n, out);
   return out->arena->exhausted ? PG_NO_MEMORY : PG_OK;

@@ -5,9 +5,9 @@
 #include "core/table.h"
 
 /* Writes the column's `values` with their `counts`, and how many are `missing`. They are
- * its distinct values if it is a category or has few, and else the means of up to 20
- * slices. A number also gets `whole`, and LIME's `cuts` (both ends included) with
- * `bin_counts`. */
+ * its distinct values if it is a category or has few, and else (`is_sliced`) the means of
+ * up to 20 slices. A number also gets `whole`, and LIME's `cuts` (both ends included)
+ * with `bin_counts`. */
 pg_status pg_summarise_column(const pg_context *context, const pg_column *column,
                               int n_rows, pg_record *out);
 

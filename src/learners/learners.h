@@ -14,6 +14,8 @@
   LEARNER(mlp)                   \
   LEARNER(lda)                   \
   LEARNER(hurdle)                \
+  LEARNER(carbs)                 \
+  LEARNER(ncarbs)                \
   LEARNER(custom)
 
 #define PG_DECLARE_LEARNER(name) extern const pg_learner pg_learner_##name;

@@ -1,9 +1,10 @@
-/* Turns a complete table of variables into the numeric columns of the formula's terms.
+/* Turns a table of variables into the numeric columns of the formula's terms.
  *
  * A category gives an indicator for each level in training, or one in all if it has two.
  * An ordered one gives "at least this level" for each but the lowest: the same model as
  * indicators for a regression, while trees and distances see the order. An interaction
- * gives the products of its variables' columns. Constant columns are dropped.
+ * gives the products of its variables' columns. Constant columns are dropped, and a gap
+ * stays a gap.
  *
  * Settings: `term_size`, and for the terms' members laid end to end their `variable` and
  * whether they need `every_level`, as they do when the formula lacks the term's margin.
@@ -35,7 +36,7 @@ typedef struct {
 
 static double factor_value(const pg_table *x, factor f, int row) {
   const double value = x->columns[f.column].values[row];
-  if (f.test == AS_IS) return value;
+  if (f.test == AS_IS || isnan(value)) return value;
   return f.test == EQUALS ? value == f.level : value >= f.level;
 }
 
@@ -56,8 +57,7 @@ static pg_status add_member(pg_arena *arena, const pg_table *x, int index,
     choices[n++] = (factor){index, AS_IS, 0, column->variable};
   } else {
     for (int i = 0; i < x->n_rows; i++) {
-      if (isnan(column->values[i])) return PG_MALFORMED;
-      seen[(int)column->values[i]] = true;
+      if (!isnan(column->values[i])) seen[(int)column->values[i]] = true;
     }
     const factor_test test = column->kind == PG_ORDINAL ? AT_LEAST : EQUALS;
     for (int level = 0; level < column->n_levels; level++) {
@@ -120,9 +120,11 @@ static bool spell_product(const pg_table *x, const term *t, size_t which, factor
   for (int k = 0; k < t->size; which /= t->n_choices[k++]) {
     out[k] = t->choices[k][which % t->n_choices[k]];
   }
-  const double first = product_at(x, out, t->size, 0);
-  for (int i = 1; i < x->n_rows; i++) {
-    if (product_at(x, out, t->size, i) != first) return true;
+  double first = NAN;
+  for (int i = 0; i < x->n_rows; i++) {
+    const double value = product_at(x, out, t->size, i);
+    if (isnan(first)) first = value;
+    if (value < first || value > first) return true;
   }
   return false;
 }

@@ -146,6 +146,12 @@ test_that("row order, threads, units and constant columns change nothing", {
   found <- measured(data, threads = 1)[-1]
   shuffled <- withr::with_seed(1, sample(240))
   expect_identical(as.list(measured(data[shuffled, ])[-1]), as.list(found[shuffled, ]))
+  data$id <- rep_len(1:70, 240)
+  expect_identical(
+    measured(data[shuffled, ], group = "id")$n1,
+    measured(data, group = "id")$n1[shuffled]
+  )
+  data$id <- NULL
   expect_equal(measured(transform(data, x1 = 7 + x1 / 10, flat = 3, gone = NA))[-1], found)
 })
 

@@ -47,6 +47,7 @@ test_that("several classes are printed and drawn, and bad requests refused", {
   expect_match(printed(found), "rise in log loss")
   expect_draws(autoplot(found))
   expect_refused(variable_importance(study, metric = "auc"), "`metric`")
+  expect_refused(variable_importance(study, table), "trained this model")
   expect_refused(variable_importance(study, table[1:4]), "`y`")
-  expect_refused(variable_importance(study, table[1:5, ]), "at least 10")
+  expect_refused(variable_importance(final_model(study), table[1:5, ]), "at least 10")
 })

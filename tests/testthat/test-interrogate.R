@@ -113,3 +113,24 @@ test_that("about one ordinary patient in a hundred is unusual, and numbers have 
   expect_gt(cor(tidy(similar)$mean, new$y), 0.7)
   expect_match(printed(similar), "missed by")
 })
+
+test_that("an empty record is nobody's twin, and a patient is a neighbour only once", {
+  blank <- data
+  blank[1:40, 1:3] <- NA
+  blank$y[1:40] <- 0
+  middle <- as.data.frame(lapply(blank[1:3], median, na.rm = TRUE))
+  gaps <- (t(blank[1:3]) - unlist(middle)) /
+    sapply(blank[1:3], function(x) diff(range(x, na.rm = TRUE)))
+  distance <- sqrt(colSums(gaps^2))
+  distance[1:40] <- sqrt(mean(distance^2, na.rm = TRUE))
+  near <- function(...) tidy(similar_patients(...))
+  for (k in c(10, 120)) {
+    expect_equal(
+      near(quick_study(blank, learner_glm()), middle, k)$distance,
+      mean(sort(distance)[1:k])
+    )
+  }
+  visits <- cbind(data, id = 1:160)[rep(1:160, 5), ]
+  grouped <- near(quick_study(visits, learner_glm(), group = "id"), middle)
+  expect_equal(grouped[c("share_1", "distance")], near(study, middle)[c("share_1", "distance")])
+})

@@ -17,7 +17,8 @@ test_that("Ctrl-C stops every learner within a second, and R carries on", {
     learner_svm(cost = 100),
     learner_knn(),
     learner_forest(5000),
-    learner_gbdt(50000)
+    learner_gbdt(50000),
+    learner_ncarbs()
   )
   for (learner in learners) {
     session$call(args = list(learner), function(learner) {

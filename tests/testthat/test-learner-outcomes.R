@@ -19,6 +19,8 @@ every_learner <- list(
   list(learner_mlp(), "bmn"),
   list(learner_lda(), "bm"),
   list(learner_hurdle(), "n"),
+  list(learner_carbs(polish = 300), "bm"),
+  list(learner_ncarbs(polish = 300), "bm"),
   list(mean_of_rows, "bmn"),
   list(learner_bagged(learner_knn(9), 5), "bmn"),
   list(learner_bagged(learner_svm(cost = 1, gamma = 0.1), 3), "bmn"),

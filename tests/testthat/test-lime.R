@@ -119,3 +119,11 @@ test_that("every outcome is explained, summarised and drawn, out of fold in a st
     expect_match(printed(found), "median R2")
   }
 })
+
+test_that("a number with few values is drawn from them, and a study bins everyone alike", {
+  table <- transform(data, visits = rep(c(0, 1, 4), c(170, 20, 10)))
+  found <- explain_lime(fit_model(y ~ x1 + visits, table, learner_glm()), table[c(1, 200), ])
+  expect_near(c(table(found$draws$visits)) / 5000, c(0.85, 0.1, 0.05), 0.02)
+  expect_equal(tidy(found)$condition[c(2, 4)], c("visits = 0", "visits = 4"))
+  expect_equal(nrow(summary(explain_lime(quick_study(data, learner_glm(), y ~ x1 + x3)))), 8)
+})

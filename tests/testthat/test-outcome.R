@@ -58,7 +58,7 @@ test_that("rows without an outcome are left out and counted; incomplete ones are
   study <- quick_study(data, learner_glm())
   expect_setequal(augment(study)$.row, setdiff(1:125, c(3, 50:53)))
   expect_match(printed(study), "Patients 120; 5 rows without an outcome left out")
-  expect_match(printed(study), "imputed in 20 rows")
+  expect_match(printed(study), "missing values in 20 rows")
 })
 
 test_that("outcomes that cannot be modelled are refused", {

@@ -85,7 +85,13 @@ test_that("a model is plain data, and holds rows only if it says so", {
   expect_equal(names(models)[says_so], c("svm", "knn"))
   for (model in models[!says_so]) {
     expect_lte(length(model$fit$members[[1]]$fit$rows), 7)
-    expect_lte(sum(rapply(model, identity, "numeric") %in% data$x2), 3)
+    expect_length(
+      intersect(
+        rapply(model, identity, "numeric"),
+        setdiff(data$x2, quantile(data$x2, na.rm = TRUE))
+      ),
+      0
+    )
   }
 })
 

@@ -48,6 +48,7 @@ test_that("every learner equals enumeration through its pipeline", {
     learner_svm(cost = 1, gamma = 0.1),
     learner_knn(5),
     learner_mlp(4),
+    learner_ncarbs(polish = 50),
     learner_forest(10, 2, 10, prep = prep_smote()),
     learner_gbdt(20, 4, 0.3, prep = prep_bin()),
     learner_adaboost(20, 2),
@@ -221,4 +222,16 @@ test_that("every plot draws, for two classes or more", {
     expect_refused(autoplot(found, "dependence", variable = "age"), "`variable`")
     expect_refused(autoplot(found, row = 99), "99")
   }
+})
+
+test_that("a term that is its columns' only use is explained as one variable", {
+  table <- transform(data, code = rep_len(10 * 1:12, 160), start = 100 * x3, end = 100 * x3 + 1:8)
+  model <- fit_model(y ~ log(end - start) + factor(code) + x1, table, learner_glm())
+  found <- expect_enumerated(model, table, list(c("end", "start"), "code", "x1"))
+  expect_equal(found$variable[1:3], c("log(end - start)", "code", "x1"))
+  expect_adds_up(quiet_shap(model, table[1, ]), risks(model, table[1, ]))
+  expect_equal(tidy(explain_lime(model, table[1, ]))$condition[2], "code = 10")
+  expect_lt(max(abs(tidy(variable_importance(model, table))$estimate[2:3])), 0.05)
+  shared <- fit_model(y ~ log(end - start) + start, table, learner_glm())
+  expect_refused(explain_shap(shared, table[1, ], table), "cannot take the mixed.*`groups`")
 })

@@ -93,12 +93,12 @@ test_that("recalibration is the logistic regression on the old log odds", {
   expect_refused(recalibrate(new$y, plogis(-old), "slope"), "higher risk does not mean")
 })
 
-test_that("external validation counts the patients whose values were imputed", {
+test_that("external validation counts the patients with missing values", {
   model <- fit_model(y ~ x1 + x2, simulated(100), learner_glm())
   new <- transform(simulated(80, seed = 2), x1 = replace(x1, 1:7, NA), x5 = NA)
   expect_match(
     printed(suppressWarnings(validate_external(model, new))),
-    "\\b7 .*imputed|mputed.* 7\\b"
+    "missing values in 7 rows"
   )
 })
 

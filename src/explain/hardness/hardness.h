@@ -10,9 +10,10 @@
 typedef struct {
   const double *values; /* [known row][width] */
   int width;
-  pg_rows k;     /* rising numbers of neighbours, whose means are averaged */
-  int first, n;  /* the rows that are asked about */
-  double *means; /* out, [row asked][width + 1]: the last is the mean distance */
+  pg_rows k;      /* rising numbers of neighbours, whose means are averaged */
+  bool once_each; /* only the nearest row of a patient counts */
+  int first, n;   /* the rows that are asked about */
+  double *means;  /* out, [row asked][width + 1]: the last is the mean distance */
 } pg_vicinity;
 
 /* With fewer neighbours than k, all count; with none, the means are NaN. */

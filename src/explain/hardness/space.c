@@ -37,6 +37,22 @@ static pg_status add_dimensions(pg_arena *arena, const pg_column *column, pg_spa
   return PG_OK;
 }
 
+static void charge_gaps(const pg_column *column, int first, const pg_space *s) {
+  int gap = 0, n_observed = 0;
+  while (gap < s->n_known && !isnan(column->values[gap])) gap++;
+  if (gap == s->n_known) return;
+  double squares = 0;
+  for (int i = 0; i < s->n_known; i++) {
+    n_observed += !isnan(column->values[i]);
+    for (int d = first; d < s->columns.n_columns; d++) {
+      const double *filled = s->columns.columns[d].values;
+      squares += pow((filled[i] - filled[gap]) * s->scale[d], 2);
+    }
+  }
+  for (int i = gap; n_observed > 0 && i < s->n_known; i++)
+    s->charge[i] += isnan(column->values[i]) ? squares / n_observed : 0;
+}
+
 pg_status pg_space_new(const pg_context *context, const pg_table *x, pg_space *out) {
   pg_arena *arena = context->arena;
   pg_table filled;
@@ -48,9 +64,13 @@ pg_status pg_space_new(const pg_context *context, const pg_table *x, pg_space *o
   out->values = PG_NEW(arena, double, (out->stride * x->n_rows));
   out->scale = PG_NEW(arena, double, out->stride);
   out->origin = PG_NEW(arena, double, dimensions);
+  out->charge = PG_NEW(arena, double, out->n_known);
   if (arena->exhausted) return PG_NO_MEMORY;
-  for (int j = 0; j < x->n_columns; j++)
+  for (int j = 0; j < x->n_columns; j++) {
+    const int first = out->columns.n_columns;
     PG_TRY(add_dimensions(arena, &filled.columns[j], out));
+    if (out->charges_gaps) charge_gaps(&x->columns[j], first, out);
+  }
   for (int i = 0; i < x->n_rows; i++) {
     for (int d = 0; d < dimensions; d++)
       out->values[i * out->stride + d] = out->columns.columns[d].values[i];

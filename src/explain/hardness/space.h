@@ -17,12 +17,15 @@ typedef struct {
   double *scale;    /* [stride] */
   double *origin;   /* [dimension] */
   size_t stride;
+  double *charge; /* [known row]: added to any squared distance to it */
+  bool
+      charges_gaps; /* each costs its dimensions' mean squared distance from their fill */
   int n_known; /* the first rows, which set the fills and scales and may be neighbours */
   bool is_gower;      /* Manhattan, and not Euclidean */
   const int *patient; /* [n_known]: two rows of a patient are never compared */
 } pg_space;
 
-/* `out` has its last three fields. */
+/* `out` has its last four fields. */
 pg_status pg_space_new(const pg_context *context, const pg_table *x, pg_space *out);
 
 /* Writes the distance from `row` to each of the `others`, which are known; infinite for a

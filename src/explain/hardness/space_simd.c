@@ -13,7 +13,7 @@ PG_INLINE void measure_all(const pg_space *space, bool is_gower, int row, pg_row
           (pg_load_d(own + d) - pg_load_d(other + d)) * pg_load_d(space->scale + d);
       sum += is_gower ? (pg_vd)((pg_vl)gap & INT64_MAX) : gap * gap;
     }
-    const double total = pg_lane_sum_d(sum);
+    const double total = pg_lane_sum_d(sum) + space->charge[others.index[i]];
     out[i] = space->patient[others.index[i]] == patient ? INFINITY
              : is_gower                                 ? total
                                                         : sqrt(total);

@@ -6,6 +6,7 @@
 
 typedef struct {
   int *rows;
+  int *nearest_of; /* [patient]: a place among the candidates */
   double *distance;
   pg_keyed *nearest; /* twice the room, for sorting */
   double *sums;      /* [2][width + 1] */
@@ -24,12 +25,24 @@ static void add_row(const pg_vicinity *v, pg_keyed row, double *sums) {
   sums[v->width] += row.key;
 }
 
+static void drop_further_rows(const int *patient, const workspace *w, int n) {
+  for (int i = 0; i < n; i++) w->nearest_of[patient[w->rows[i]]] = i;
+  for (int i = 0; i < n; i++) {
+    int *nearest = &w->nearest_of[patient[w->rows[i]]];
+    if (w->distance[i] < w->distance[*nearest]) *nearest = i;
+  }
+  for (int i = 0; i < n; i++) {
+    if (w->nearest_of[patient[w->rows[i]]] != i) w->distance[i] = INFINITY;
+  }
+}
+
 /* Leaves in `nearest` all that are within the `largest`-th distance, and counts them.
  * Ties with that can be most of the rows, so they come last and are not sorted. */
 static int refine(const survey *s, const workspace *w, int row,
                   const pg_keyed *candidates, int n) {
   for (int i = 0; i < n; i++) w->rows[i] = candidates[i].index;
   pg_distances(s->space, row, (pg_rows){w->rows, n}, w->distance);
+  if (s->vicinity->once_each) drop_further_rows(s->space->patient, w, n);
   int kept = 0;
   for (int i = 0; i < n; i++) {
     if (isinf(w->distance[i])) continue;
@@ -84,7 +97,8 @@ static void take_means(void *shared, int query, const pg_keyed *candidates,
 static pg_status narrow_rows(pg_arena *arena, const pg_space *space, int first, int n,
                              pg_points *out) {
   const int dimensions = space->columns.n_columns;
-  PG_TRY(pg_points_new(arena, n, dimensions, out));
+  /* The known rows carry their charge in one more dimension. */
+  PG_TRY(pg_points_new(arena, n, dimensions + space->charges_gaps, out));
   for (int d = 0; d < dimensions; d++) {
     const double *values = space->columns.columns[d].values + first;
     for (int i = 0; i < n; i++)
@@ -105,9 +119,10 @@ pg_status pg_survey_vicinity(const pg_context *context, const pg_space *space,
               PG_NEW(arena, workspace, context->threads)};
   int *own_rows = PG_NEW(arena, int, n), most_own = 0;
   for (int w = 0; w < pg_n_workers(context, vicinity->n) && !arena->exhausted; w++) {
-    s.workspaces[w] = (workspace){
-        PG_NEW(arena, int, n), PG_NEW(arena, double, n), PG_NEW(arena, pg_keyed, 2 * n),
-        PG_NEW(arena, double, 2 * ((size_t)vicinity->width + 1))};
+    s.workspaces[w] =
+        (workspace){PG_NEW(arena, int, n), PG_NEW(arena, int, n),
+                    PG_NEW(arena, double, n), PG_NEW(arena, pg_keyed, 2 * n),
+                    PG_NEW(arena, double, 2 * ((size_t)vicinity->width + 1))};
   }
   if (arena->exhausted) return PG_NO_MEMORY;
   for (size_t i = 0; i < n; i++)
@@ -115,6 +130,10 @@ pg_status pg_survey_vicinity(const pg_context *context, const pg_space *space,
   pg_points known, asked;
   PG_TRY(narrow_rows(arena, space, 0, space->n_known, &known));
   PG_TRY(narrow_rows(arena, space, vicinity->first, vicinity->n, &asked));
-  return pg_visit_neighbours(context, &known, &asked,
-                             pg_min(s.largest + most_own, known.n), take_means, &s);
+  for (int i = 0; space->charges_gaps && i < known.n; i++)
+    *pg_coordinate(&known, i, known.dimensions - 1) = (float)sqrt(space->charge[i]);
+  const double wanted =
+      (double)s.largest * (vicinity->once_each ? most_own : 1) + most_own;
+  return pg_visit_neighbours(context, &known, &asked, (int)fmin(wanted, known.n),
+                             take_means, &s);
 }

@@ -6,6 +6,7 @@
  * player k, and r_k is the share of the background that does. That is a polynomial, which
  * Gauss-Legendre quadrature integrates exactly. At each of its points, one pass down a
  * tree forms the products and one pass up sums them. The lanes are patients. */
+#include "core/quadrature.h"
 #include "core/simd.h"
 #include "explain/shapley/sums.h"
 
@@ -31,24 +32,6 @@ typedef struct {
   double weight;
   pg_answer *answer;
 } crediting;
-
-static void find_rule(int n, double *point, double *mass) {
-  for (int i = 0; i < n; i++) {
-    double z = cos(3.141592653589793 * (i + 0.75) / (n + 0.5)), slope = 1;
-    for (int newton = 0; newton < 8; newton++) {
-      double legendre = 1, before = 0;
-      for (int k = 0; k < n; k++) {
-        const double next = ((2 * k + 1) * z * legendre - k * before) / (k + 1);
-        before = legendre;
-        legendre = next;
-      }
-      slope = n * (z * legendre - before) / (z * z - 1);
-      z -= legendre / slope;
-    }
-    point[i] = (1 - z) / 2;
-    mass[i] = 1 / ((1 - z * z) * slope * slope);
-  }
-}
 
 static int player_into(const crediting *job, const pg_tree *tree, const edge *e) {
   return job->fit->player[pg_rule_column(tree->rule[e->parent])];
@@ -194,7 +177,7 @@ pg_status PG_KERNEL(pg_credit_paths)(const pg_context *context,
   job.mass = PG_NEW(arena, double, (most * (most + 1) / 2));
   if (arena->exhausted) return PG_NO_MEMORY;
   for (int n = 1, first = 0; n <= most; first += n++)
-    find_rule(n, job.point + first, job.mass + first);
+    pg_quadrature_rule(n, job.point + first, job.mass + first);
   add_baseline(&job);
   return pg_parallel_for(context, pg_divide_up(pg_n_patients(question), TILE),
                          credit_tile, &job);

@@ -1,0 +1,288 @@
+finding_fields <- c(
+  "support",
+  "against",
+  "ignorance",
+  "conflict",
+  "belief",
+  "plausibility",
+  "pignistic",
+  "joint_ignorance",
+  "joint_conflict"
+)
+
+#' The evidence behind a CaRBS or NCaRBS prediction
+#'
+#' A characteristic, which is a column of the model, gives each state (class) a constituent body of
+#' evidence. Dempster's rule joins those by state, by characteristic, and all together into the
+#' patient's, or object's, body.
+#'
+#' The rule takes the characteristics as distinct sources, so correlated ones count twice. Ignorance
+#' shrinks as they are added, whatever the size of the cohort: it is no confidence interval.
+#'
+#' @param model A `prognos_model` of [learner_ncarbs()] or [learner_carbs()], or a `prognos_study`.
+#' @param learner `NULL` for a study's first evidence classifier, or a string: one of its learners.
+#' @inheritParams explain_shap
+#' @param x A result of `explain_evidence()`.
+#' @param what String: which bodies.
+#' @param ... Must be empty.
+#' @returns An object with `print()`, `plot()` and [autoplot()][autoplot.prognos_evidence] methods.
+#'   Its `tidy()` gives a data frame with `.row`, `state`, `belief`, `plausibility`, `ignorance` and
+#'   `conflict`, and by `what`:
+#'
+#' * `"object"`: the `pignistic` probability; whether it is the `largest` (several may tie); the
+#'   calibrated `risk`; the patient's count of `missing` characteristics; and `.truth`, if known.
+#' * `"state"`: the mass `against` the state. That for it is the belief.
+#' * `"characteristic"`: the `characteristic` and `pignistic`.
+#' * `"constituent"`: the `characteristic` and `against`.
+#'
+#'   Two more have other columns. `"focal"`, for up to 12 states, lists each `set` of the object's
+#'   body with its `mass`. `"parameters"` has each `run`'s `k`, `theta`, `A` and `B`, best run
+#'   first, and the first two in the characteristic's own units as `slope` and `midpoint`.
+#' @examples
+#' model <- fit_model(Species ~ ., iris, learner_ncarbs(), seed = 1)
+#' evidence <- explain_evidence(model, iris[71, ])
+#' evidence
+#' tidy(evidence, "state")
+#' @export
+explain_evidence <- function(model, new_data = NULL, learner = NULL, threads = NULL) {
+  check_explained(model, new_data, learner %||% "selected")
+  threads <- resolve_threads(threads)
+  cohort <- model[["cohort"]]
+  if (!is.null(cohort)) {
+    learner <- learner %||% names(Filter(is_evidence_model, model$models))[1]
+  }
+  final <- if (is.null(cohort)) {
+    model
+  } else if (!anyNA(learner)) {
+    final_model(model, learner)
+  }
+  if (is.null(final) || !is_evidence_model(final)) {
+    stop_prognos("Evidence needs one fit of {.fn learner_ncarbs} or {.fn learner_carbs}.")
+  }
+  found <- explain_cases(model, new_data, learner %||% "selected", threads, function(case) {
+    weigh_case(case, threads)
+  })
+  table <- found$table
+  truth <- if (is.null(new_data)) {
+    restore_outcome(cohort$outcome, cohort$values)[match(table$.row, cohort$rows)]
+  } else {
+    known_outcomes(final, as_plain_frame(new_data, "new_data"))[table$.row]
+  }
+  table$.truth <- truth
+  parts <- lapply(c(state = "state", apart = "apart"), function(name) {
+    stacked <- stack_frames(lapply(found$parts, `[[`, name))
+    new_frame(lapply(stacked, `[`, order(stacked$.row)))
+  })
+  values <- do.call(Map, c(list(c), lapply(found$parts, `[[`, "values")))
+  new_result(
+    table,
+    "evidence",
+    found$source,
+    state = parts$state,
+    apart = parts$apart,
+    model = final,
+    values = values
+  )
+}
+
+#' @param model A `prognos_model`.
+#' @param data A data frame.
+#' @returns `NULL` unless `data` has an outcome that can be read; else a factor.
+#' @noRd
+known_outcomes <- function(model, data) {
+  outcome <- model$outcome
+  if (
+    all(source_columns(outcome) %in% names(data)) &&
+      is.null(outcome$inputs) == is.null(outcome$expr)
+  ) {
+    values <- read_variable(outcome, data, seq_len(nrow(data)))
+    if (!all(is.na(values))) factor(outcome$levels[values + 1], outcome$levels)
+  }
+}
+
+#' @param model A `prognos_model` of an evidence classifier.
+#' @returns A data frame with a row for each of its columns: its `name`, the `id` of its one
+#'   variable or `NA`, and the `centre` and `spread` by which an earlier step scaled it.
+#' @noRd
+list_characteristics <- function(model) {
+  stack_frames(lapply(column_pieces(model), function(pieces) {
+    only <- if (length(pieces) == 1) pieces[[1]] else list(id = NA_integer_, centre = 0, spread = 1)
+    name <- paste(vapply(pieces, `[[`, "", "name"), collapse = " * ")
+    c(list(name = if (nzchar(name)) name else "(none)"), only[c("id", "centre", "spread")])
+  }))
+}
+
+#' @inheritParams list_characteristics
+#' @returns Character vector: its classes in the core's order, which has the event second.
+#' @noRd
+core_states <- function(model) {
+  outcome <- model$outcome
+  as.character(restore_outcome(outcome, seq_along(outcome$levels) - 1))
+}
+
+#' @inheritParams list_characteristics
+#' @param columns List of double vectors: the model's variables.
+#' @param run Integer, from 1.
+#' @returns A list: the prepared `columns`, and data frames of the `finding_fields` for each `.row`
+#'   (from 1) and `state`: `joint`, and `apart` for each `column`.
+#' @noRd
+weigh_evidence <- function(model, columns, run = 1) {
+  question <- list(
+    member = model$fit$members[[1]],
+    x = core_table(model$variables, columns),
+    run = run - 1
+  )
+  found <- call_core(pg_r_evidence, question)
+  states <- model$outcome$levels
+  n <- length(columns[[1]])
+  as_findings <- function(values) {
+    values <- matrix(values, length(finding_fields))
+    first <- seq(0, ncol(values) - 1, length(states))
+    at <- rep(first, each = length(states)) + match(states, core_states(model))
+    new_frame(c(
+      list(.row = rep(seq_len(n), each = length(states)), state = states),
+      list(column = rep(seq_len(length(first) / n), each = n * length(states))),
+      rlang::set_names(lapply(seq_along(finding_fields), function(k) values[k, at]), finding_fields)
+    ))
+  }
+  list(columns = found$columns, joint = as_findings(found$joint), apart = as_findings(found$apart))
+}
+
+#' @param case A case, a list: see explain.R.
+#' @param threads Integer.
+#' @returns A list of data frames: the object's `table`, the `state`s', and each characteristic's
+#'   `apart`; and the clinical `values`.
+#' @noRd
+weigh_case <- function(case, threads) {
+  model <- case$model
+  columns <- derive_variables(model, case$values)
+  found <- weigh_evidence(model, columns)
+  joint <- found$joint
+  at <- joint$.row
+  risks <- prediction_columns(model$outcome, predict_columns(model, columns, threads))
+  top <- do.call(pmax, unname(split(joint$pignistic, joint$state)))
+  joint$.row <- case$rows[at]
+  apart <- found$apart
+  apart$.row <- case$rows[apart$.row]
+  apart$characteristic <- list_characteristics(model)$name[apart$column]
+  table <- c(
+    body_of_all_states(joint),
+    list(
+      largest = joint$pignistic >= top[at] - 1e-12,
+      risk = c(do.call(rbind, unname(risks))),
+      missing = Reduce(`+`, lapply(found$columns, is.na), 0L)[at]
+    )
+  )
+  list(
+    table = new_frame(table),
+    state = body_of_one_state(joint),
+    apart = apart,
+    values = case$values
+  )
+}
+
+#' @param found A data frame of findings.
+#' @returns A data frame: what they say in the body that joins the states.
+#' @noRd
+body_of_all_states <- function(found) {
+  new_frame(c(
+    found[intersect(
+      c(".row", "characteristic", "state", "belief", "plausibility", "pignistic"),
+      names(found)
+    )],
+    list(ignorance = found$joint_ignorance, conflict = found$joint_conflict)
+  ))
+}
+
+#' @inheritParams body_of_all_states
+#' @returns A data frame: what they say in each state's own body.
+#' @noRd
+body_of_one_state <- function(found) {
+  new_frame(c(
+    found[intersect(c(".row", "characteristic", "state"), names(found))],
+    list(belief = found$support, against = found$against, plausibility = 1 - found$against),
+    found[c("ignorance", "conflict")]
+  ))
+}
+
+#' @rdname explain_evidence
+#' @export
+tidy.prognos_evidence <- function(x, what = "object", ...) {
+  check_no_dots(...)
+  switch(
+    check_choice(
+      what,
+      c("object", "state", "characteristic", "constituent", "focal", "parameters")
+    ),
+    object = x$table,
+    state = x$state,
+    characteristic = body_of_all_states(x$apart),
+    constituent = body_of_one_state(x$apart),
+    focal = list_focal_sets(x),
+    parameters = list_controls(x$model)
+  )
+}
+
+#' @inheritParams explain_evidence
+#' @returns A data frame: `.row`, `set` and `mass`.
+#' @noRd
+list_focal_sets <- function(x) {
+  states <- x$model$outcome$levels
+  if (length(states) > 12) {
+    stop_prognos("With {length(states)} states there are too many sets to list. The limit is 12.")
+  }
+  all <- 2L^length(states) - 1
+  n_bodies <- x$model$fit$members[[1]]$fit$n_states
+  stack_frames(lapply(split(x$state, x$state$.row), function(own) {
+    both <- ds_combine(lapply(seq_len(n_bodies), function(h) {
+      set <- as.integer(c(2^(h - 1), all - 2^(h - 1), all))
+      new_mass(list(set = set, mass = c(own$belief[h], own$against[h], own$ignorance[h])), states)
+    }))
+    new_frame(list(.row = own$.row[1], set = set_labels(both$set, states), mass = both$mass))
+  }))
+}
+
+#' @inheritParams list_characteristics
+#' @returns A data frame.
+#' @noRd
+list_controls <- function(model) {
+  fit <- model$fit$members[[1]]$fit
+  columns <- list_characteristics(model)
+  controls <- matrix(fit$parameters, 4)
+  each <- nrow(columns) * fit$n_states
+  new_frame(list(
+    run = rep(seq_along(fit$objective), each = each),
+    state = rep(utils::tail(core_states(model), fit$n_states), each = nrow(columns)),
+    characteristic = columns$name,
+    k = controls[1, ],
+    theta = controls[2, ],
+    A = controls[3, ],
+    B = controls[4, ],
+    slope = controls[1, ] / fit$spread / columns$spread,
+    midpoint = (fit$centre + controls[2, ] * fit$spread) * columns$spread + columns$centre
+  ))
+}
+
+#' @export
+print.prognos_evidence <- function(x, ...) {
+  table <- x$table
+  first <- table[!duplicated(table$.row), ]
+  writeLines(paste("Evidence for", count_of(nrow(first), "patient")))
+  print_fields(c(
+    Model = x$title,
+    Ignorance = sprintf(
+      "%.3f%s",
+      mean(first$ignorance),
+      if (nrow(first) > 1) " on average" else ""
+    ),
+    Conflict = sprintf("%.3f%s", mean(first$conflict), if (nrow(first) > 1) " on average" else ""),
+    Missing = if (any(first$missing > 0)) {
+      paste(count_of(sum(first$missing), "value"), "taken as ignorance")
+    }
+  ))
+  print_leading(c(
+    list(row = format(table$.row), state = as_plain_text(table$state)),
+    table[c("belief", "plausibility", "pignistic", "risk")]
+  ))
+  invisible(x)
+}

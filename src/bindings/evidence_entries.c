@@ -1,0 +1,174 @@
+/* Entries for mass functions, each a list of `set` and `mass`; for TDE; and for CaRBS. */
+#include <string.h>
+
+#include "bindings/entries.h"
+#include "bindings/unpack.h"
+#include "core/random.h"
+#include "evidence/mass.h"
+#include "evidence/tde.h"
+#include "learners/carbs.h"
+#include "pipeline/model.h"
+
+static pg_status unpack_masses(const pg_record *from, pg_masses *out) {
+  const int n = (int)pg_length(from, "set");
+  *out = (pg_masses){pg_unpack_indices(from, "set", n, 1 << PG_MAX_STATES),
+                     pg_doubles(from, "mass", n), n};
+  return out->set != NULL && out->mass != NULL ? PG_OK : PG_MALFORMED;
+}
+
+static void put_masses(pg_masses m, pg_record *result) {
+  pg_put(result, (pg_field){"set", PG_INTS, m.n, m.set});
+  pg_put(result, (pg_field){"mass", PG_DOUBLES, m.n, m.mass});
+}
+
+/* `a`, `b` and `most` -> their combination with its `agreement`, or nothing if it is too
+ * large. */
+pg_status pg_entry_combine_masses(const pg_context *context, const pg_record *arguments,
+                                  pg_record *result) {
+  pg_masses a, b, both;
+  double agreement;
+  PG_TRY(unpack_masses(pg_child(arguments, "a"), &a));
+  PG_TRY(unpack_masses(pg_child(arguments, "b"), &b));
+  const int most = pg_count(arguments, "most");
+  if (most < 1) return PG_MALFORMED;
+  const pg_status status = pg_combine_masses(context, a, b, most, &both, &agreement);
+  if (status != PG_OK) return status == PG_FIT_FAILED ? PG_OK : status;
+  put_masses(both, result);
+  pg_put_number(result, "agreement", agreement);
+  return PG_OK;
+}
+
+/* A mass function, its `frame` and a `reliability` -> the discounted one. */
+pg_status pg_entry_discount_masses(const pg_context *context, const pg_record *arguments,
+                                   pg_record *result) {
+  pg_masses m;
+  PG_TRY(unpack_masses(arguments, &m));
+  PG_TRY(pg_discount_masses(context->arena, m, pg_count(arguments, "frame"),
+                            pg_number(arguments, "reliability"), &m));
+  put_masses(m, result);
+  return PG_OK;
+}
+
+/* A mass function, a `kind` of support and the sets that are `asked` about -> `support`.
+ */
+pg_status pg_entry_support(const pg_context *context, const pg_record *arguments,
+                           pg_record *result) {
+  pg_masses m;
+  PG_TRY(unpack_masses(arguments, &m));
+  const size_t n = pg_length(arguments, "asked");
+  const int *asked = pg_ints(arguments, "asked", n), kind = pg_count(arguments, "kind");
+  if (asked == NULL || kind < 0 || kind >= PG_N_SUPPORTS) return PG_MALFORMED;
+  double *support = pg_put_doubles(result, "support", n);
+  for (size_t i = 0; support != NULL && i < n; i++) {
+    PG_TRY(pg_check_in(context));
+    support[i] = pg_support_for(m, kind, asked[i]);
+  }
+  return PG_OK;
+}
+
+/* Asks the host for the `values` of `points`. */
+static pg_status ask_values(const pg_context *context, const void *self,
+                            const double *points, int n_points, double *values,
+                            double *gradient) {
+  (void)gradient;
+  pg_record question = {.arena = context->arena}, answer = {.arena = context->arena};
+  pg_put(&question,
+         (pg_field){"points", PG_DOUBLES, (size_t)n_points * *(const int *)self, points});
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  PG_TRY(context->control->ask(context->control, &question, &answer));
+  const double *given = pg_doubles(&answer, "values", n_points);
+  if (given == NULL) return PG_MALFORMED;
+  memcpy(values, given, n_points * sizeof *values);
+  return PG_OK;
+}
+
+/* `lower`, `upper`, TDE's settings and the number of the `run` -> its `par`, `trace`, and
+ * whether it `settled`. */
+pg_status pg_entry_tde(const pg_context *context, const pg_record *arguments,
+                       pg_record *result) {
+  const int n = (int)pg_length(arguments, "lower");
+  const pg_box_problem problem = {n,
+                                  pg_doubles(arguments, "lower", n),
+                                  pg_doubles(arguments, "upper", n),
+                                  &n,
+                                  ask_values,
+                                  1};
+  pg_tde_settings settings;
+  PG_TRY(pg_read_tde_settings(arguments, &settings));
+  if (n == 0 || problem.lower == NULL || problem.upper == NULL) return PG_MALFORMED;
+  pg_tde_run run = {.best = pg_put_doubles(result, "par", n),
+                    .trace = PG_NEW(context->arena, double, settings.generations + 1)};
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  pg_context own = *context;
+  own.seed = pg_seed_for(context->seed, pg_count(arguments, "run"));
+  PG_TRY(pg_tde(&own, &problem, &settings, &run));
+  pg_put(result, (pg_field){"trace", PG_DOUBLES, run.generations + 1, run.trace});
+  pg_put_number(result, "settled", run.has_settled);
+  return PG_OK;
+}
+
+/* Three `values` -> their trigonometric `factors`. For checking them. */
+pg_status pg_entry_trigonometric(const pg_context *context, const pg_record *arguments,
+                                 pg_record *result) {
+  (void)context;
+  const double *values = pg_doubles(arguments, "values", 3);
+  double *factors = pg_put_doubles(result, "factors", 3);
+  if (values == NULL || factors == NULL) return PG_MALFORMED;
+  return pg_trigonometric_factors(values, factors) ? PG_OK : PG_FIT_FAILED;
+}
+
+static pg_status load_beliefs(const pg_context *context, const pg_record *arguments,
+                              pg_table *x, pg_belief_model *model,
+                              const double **parameters) {
+  const pg_record *member = pg_child(arguments, "member");
+  PG_TRY(pg_unpack_table(context->arena, pg_child(arguments, "x"), x));
+  PG_TRY(pg_apply_steps(context, pg_child(member, "steps"), x));
+  return pg_carbs_load(context->arena, pg_child(member, "fit"), x,
+                       pg_count(arguments, "run"), model, parameters);
+}
+
+/* A CaRBS `member` of a model, one `run` of it, and `x` -> the prepared `columns`, and
+ * the fields of pg_finding for each row and class: `joint`, from all the columns, and
+ * `apart`, from each in turn. */
+pg_status pg_entry_evidence(const pg_context *context, const pg_record *arguments,
+                            pg_record *result) {
+  pg_table x;
+  pg_belief_model model;
+  const double *parameters;
+  PG_TRY(load_beliefs(context, arguments, &x, &model, &parameters));
+  const size_t n = (size_t)x.n_rows * pg_n_belief_classes(&model),
+               size = n * sizeof(pg_finding) / sizeof(double);
+  pg_finding *found = PG_NEW(context->arena, pg_finding, (n * (x.n_columns + 1)));
+  pg_record *columns = pg_put_record(result, "columns");
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  pg_put(result, (pg_field){"joint", PG_DOUBLES, size, found});
+  pg_put(result, (pg_field){"apart", PG_DOUBLES, size * x.n_columns, found + n});
+  PG_TRY(pg_weigh_evidence(context, &model, parameters, 0, x.n_columns, found));
+  for (int j = 0; j < x.n_columns; j++) {
+    pg_put(columns, (pg_field){"", PG_DOUBLES, x.n_rows, x.columns[j].values});
+    PG_TRY(pg_weigh_evidence(context, &model, parameters, j, 1, found + (j + 1) * n));
+  }
+  return PG_OK;
+}
+
+/* Those, `y` and the learner's `settings` -> the objective's `value` and `gradient`. For
+ * checking them. */
+pg_status pg_entry_evidence_gradient(const pg_context *context,
+                                     const pg_record *arguments, pg_record *result) {
+  pg_table x;
+  pg_outcome y;
+  pg_belief_model model;
+  pg_belief_objective objective;
+  const double *parameters;
+  PG_TRY(load_beliefs(context, arguments, &x, &model, &parameters));
+  PG_TRY(pg_unpack_outcome(pg_child(arguments, "y"), &y));
+  if (y.n_rows != x.n_rows || y.n_classes != pg_n_belief_classes(&model))
+    return PG_MALFORMED;
+  PG_TRY(pg_carbs_objective(context->arena, &model, &y, pg_child(arguments, "settings"),
+                            model.n_states == 1 ? 1 : -1, &objective));
+  double *value = pg_put_doubles(result, "value", 1);
+  double *gradient = pg_put_doubles(result, "gradient",
+                                    (size_t)PG_N_CONTROLS * model.n_states * x.n_columns);
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  return pg_evaluate_beliefs(context, &objective, parameters, 1, value, gradient);
+}
