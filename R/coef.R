@@ -144,18 +144,20 @@ describe_factor <- function(entry, variables, states) {
   id <- entry[["id"]]
   variable <- variables_by_id(variables, id)[[1]]
   if (entry[["test"]] == 0) {
-    return(c(list(name = variable$name, id = id), scaling_of(id, states, "encode")))
+    return(c(list(name = variable$name, id = id, test = 0), scaling_of(id, states, "encode")))
   }
+  cut <- NA_real_
   name <- if (id >= gap_flag) {
     variable$name
   } else if (is.null(variable$levels)) {
     earlier <- sum(states$bin$n_cuts[seq_len(match(id, states$bin$inputs) - 1)])
     cut <- c(-Inf, states$bin$cuts[earlier + seq_len(entry[["level"]])])[entry[["level"]] + 1]
-    sprintf("(%s > %.10g)", variable$name, to_original(cut, id, states, "bin"))
+    cut <- to_original(cut, id, states, "bin")
+    sprintf("(%s > %.10g)", variable$name, cut)
   } else {
     paste(variable$name, c("=", ">=")[entry[["test"]]], variable$levels[entry[["level"]] + 1])
   }
-  list(name = name, id = id, centre = 0, spread = 1)
+  c(list(name = name, cut = cut, centre = 0, spread = 1), as.list(entry[c("id", "test", "level")]))
 }
 
 #' @param model A `prognos_model` of one learner.

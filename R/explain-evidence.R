@@ -30,7 +30,7 @@ finding_fields <- c(
 #'   `conflict`, and by `what`:
 #'
 #' * `"object"`: the `pignistic` probability; whether it is the `largest` (several may tie); the
-#'   calibrated `risk`; the patient's count of `missing` characteristics; and `.truth`, if known.
+#'   calibrated `risk`; the patient's count of `missing` variables; and `.truth`, if known.
 #' * `"state"`: the mass `against` the state. That for it is the belief.
 #' * `"characteristic"`: the `characteristic` and `pignistic`.
 #' * `"constituent"`: the `characteristic` and `against`.
@@ -56,9 +56,7 @@ explain_evidence <- function(model, new_data = NULL, learner = NULL, threads = N
   } else if (!anyNA(learner)) {
     final_model(model, learner)
   }
-  if (is.null(final) || !is_evidence_model(final)) {
-    stop_prognos("Evidence needs one fit of {.fn learner_ncarbs} or {.fn learner_carbs}.")
-  }
+  check_evidence_model(final)
   found <- explain_cases(model, new_data, learner %||% "selected", threads, function(case) {
     weigh_case(case, threads)
   })
@@ -85,6 +83,19 @@ explain_evidence <- function(model, new_data = NULL, learner = NULL, threads = N
   )
 }
 
+#' @param model `NULL`, or a `prognos_model`.
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_evidence_model <- function(model) {
+  if (is.null(model) || !is_evidence_model(model)) {
+    stop_prognos(c(
+      "Evidence needs one fit of {.fn learner_ncarbs} or {.fn learner_carbs}, without bagging \\
+       or several imputed copies.",
+      i = "In a study, name such a {.arg learner}."
+    ))
+  }
+}
+
 #' @param model A `prognos_model`.
 #' @param data A data frame.
 #' @returns `NULL` unless `data` has an outcome that can be read; else a factor.
@@ -95,7 +106,10 @@ known_outcomes <- function(model, data) {
     all(source_columns(outcome) %in% names(data)) &&
       is.null(outcome$inputs) == is.null(outcome$expr)
   ) {
-    values <- read_variable(outcome, data, seq_len(nrow(data)))
+    values <- tryCatch(
+      read_variable(outcome, data, seq_len(nrow(data))),
+      prognos_error = function(e) NA
+    )
     if (!all(is.na(values))) factor(outcome$levels[values + 1], outcome$levels)
   }
 }
@@ -155,12 +169,14 @@ weigh_evidence <- function(model, columns, run = 1) {
 #' @noRd
 weigh_case <- function(case, threads) {
   model <- case$model
+  check_evidence_model(model)
   columns <- derive_variables(model, case$values)
   found <- weigh_evidence(model, columns)
   joint <- found$joint
   at <- joint$.row
   risks <- prediction_columns(model$outcome, predict_columns(model, columns, threads))
   top <- do.call(pmax, unname(split(joint$pignistic, joint$state)))
+  sources <- list_characteristics(model)$id
   joint$.row <- case$rows[at]
   apart <- found$apart
   apart$.row <- case$rows[apart$.row]
@@ -170,7 +186,11 @@ weigh_case <- function(case, threads) {
     list(
       largest = joint$pignistic >= top[at] - 1e-12,
       risk = c(do.call(rbind, unname(risks))),
-      missing = Reduce(`+`, lapply(found$columns, is.na), 0L)[at]
+      missing = Reduce(
+        `+`,
+        lapply(found$columns[!duplicated(sources) & !is.na(sources)], is.na),
+        integer(length(top))
+      )[at]
     )
   )
   list(

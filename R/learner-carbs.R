@@ -19,14 +19,16 @@ carbs_bounds <- list(k = c(-5, 5), theta = c(-3, 3), A = c(0, 1), B = c(0, 0.6))
 #' Each run is a short [tde()] search, with the paper's settings, whose best point is then polished:
 #' it descends along the gradient, has a few constituents drawn afresh, and descends again. That
 #' comes close to the fit of the paper's long search in a small part of its time. The paper's own
-#' procedure is `population = 200, generations = 2000, runs = 5, polish = 0`.
+#' procedure is `population = 200, generations = 2000, runs = 5, polish = 0, balanced = FALSE`.
 #'
 #' @param population,generations,runs Vectors of whole numbers, as in [tde()].
 #' @param polish Vector of whole numbers: the gradient steps after each run.
 #' @param objective Character vector: `"distance"`, the paper's mean Euclidean distance from the
 #'   pignistic probabilities to the true class (for CaRBS, 1 less that class's); `"brier"`; or
 #'   `"log_loss"`.
-#' @param balanced Flag: does each class weigh the same in the objective, whatever its size?
+#' @param balanced Flag: does each class weigh the same in the objective? The NCaRBS paper's `FALSE`
+#'   suits classes of like size. Otherwise the model, which has no intercept, hides the base rate in
+#'   its columns, and a patient with gaps loses it and gets a wrong risk.
 #' @param bounds Named list of ranges, to replace any of `k = c(-5, 5)`, `theta = c(-3, 3)`,
 #'   `A = c(0, 1)` and `B = c(0, 0.6)`. `B` must stay below 1, which rules out total conflict.
 #' @inheritParams learner_glm
@@ -43,7 +45,7 @@ learner_ncarbs <- function(
   runs = 2,
   polish = 5000,
   objective = "distance",
-  balanced = FALSE,
+  balanced = TRUE,
   bounds = list(),
   prep = NULL,
   variables = NULL
@@ -111,7 +113,7 @@ check_carbs_bounds <- function(bounds) {
     stop_argument(bounds, "a list of ranges named k, theta, A or B", "bounds")
   }
   ranges <- Map(
-    utils::modifyList(carbs_bounds, bounds),
+    replace(carbs_bounds, names(bounds), bounds),
     names(carbs_bounds),
     f = function(range, name) {
       arg <- paste0("bounds$", name)

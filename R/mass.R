@@ -7,7 +7,8 @@ most_focal_sets <- 2^20
 #' supports it without favouring any of its members, so mass on all the states is ignorance.
 #'
 #' * `ds_combine()` joins independent bodies by Dempster's rule. `ds_conflict()` gives the share of
-#'   their joint mass that was contradictory and was left out. Total conflict is an error.
+#'   their joint mass that was contradictory and was left out, in earlier combinations too. Total
+#'   conflict is an error.
 #' * `ds_belief()` is the mass inside a set, `ds_plausibility()` the mass that meets it, and
 #'   `ds_commonality()` the mass that contains it.
 #' * `ds_pignistic()` is a probability to act on: each mass is shared equally among its states.
@@ -41,11 +42,9 @@ ds_mass <- function(sets, mass = NULL, states = NULL) {
   }
   if (is.null(mass) && is.numeric(sets) && rlang::is_named(sets)) {
     mass <- unname(sets)
-    sets <- lapply(names(sets), function(name) {
-      if (name %in% states) name else trimws(strsplit(name, ",", fixed = TRUE)[[1]])
-    })
+    sets <- names(sets)
   }
-  sets <- check_sets(sets)
+  sets <- check_sets(sets, states)
   states <- states %||% unique(unlist(sets))
   if (
     !is_state_names(states) || anyDuplicated(states) || !length(states) %in% seq_len(most_states)
@@ -80,10 +79,12 @@ is_state_names <- function(x) {
 }
 
 #' @param sets What the user gave as sets.
+#' @param states `NULL`, or what the user gave as the states.
 #' @returns List of character vectors.
 #' @noRd
-check_sets <- function(sets) {
-  listed <- if (is.character(sets)) as.list(sets) else sets
+check_sets <- function(sets, states) {
+  split_set <- function(text) if (text %in% states) text else trimws(strsplit(text, ",")[[1]])
+  listed <- if (is.character(sets)) lapply(sets, split_set) else sets
   if (!is.list(listed) || !all(vapply(listed, is_state_names, NA))) {
     stop_argument(sets, "a list of character vectors, each naming states", "sets")
   }
@@ -152,7 +153,7 @@ ds_combine <- function(...) {
   }
   both <- bodies[[1]]
   states <- both$states
-  agreement <- 1
+  agreement <- prod(1 - vapply(bodies, ds_conflict, 0))
   for (i in seq_along(bodies)[-1]) {
     body <- bodies[[i]]
     if (!setequal(body$states, states)) {
@@ -220,7 +221,7 @@ support_of_bits <- function(x, asked, kind) {
 #' @noRd
 support_of_sets <- function(x, sets, kind) {
   states <- check_mass(x)$states
-  asked <- set_bits(check_sets(sets %||% states), states)
+  asked <- set_bits(check_sets(sets %||% states, states), states)
   rlang::set_names(support_of_bits(x, asked, kind), set_labels(asked, states))
 }
 

@@ -77,7 +77,8 @@ new_pipeline <- function(learner, label, prep, terms, cohort, search) {
     lapply(step_choices(steps, step_grids), complete_recipe, learner$takes, variables, terms)
   }
   n_columns <- count_columns(cohort$variables, terms, less = 0)
-  if (n_columns > learner$most_columns %||% Inf) {
+  selects <- any(startsWith(vapply(steps, `[[`, "", "maker"), "select_"))
+  if (!selects && n_columns > learner$most_columns %||% Inf) {
     stop_prognos(
       "Learner {.val {label}} takes at most {learner$most_columns} columns, not {n_columns}."
     )

@@ -93,7 +93,8 @@ plot_object_simplex <- function(x) {
     simplex_points(by_state[[2]]$belief, first$ignorance)
   }
   truth <- as.integer(first$.truth %||% rep(NA, nrow(first)))
-  predicted <- max.col(do.call(cbind, lapply(by_state, `[[`, "largest")), "first")
+  is_largest <- do.call(cbind, lapply(by_state, `[[`, "largest"))
+  predicted <- ifelse(rowSums(is_largest) > 1, length(states) + 1, max.col(is_largest, "first"))
   panels <- c(
     sprintf(
       "%s: %d of %d in the region",
@@ -104,7 +105,10 @@ plot_object_simplex <- function(x) {
     "Outcome not known"
   )
   points$panel <- factor(panels[first_known(truth, length(panels))], panels)
-  points$colour <- factor(predicted, seq_along(states), paste("largest for", states))
+  points$colour <- factor(
+    c(paste("largest for", states), "tied")[predicted],
+    c(paste("largest for", states), "tied"[any(predicted > length(states))])
+  )
   regions <- lapply(unique(truth[!is.na(truth)]), function(k) {
     own <- diag(3)[, k]
     others <- diag(3)[, -k]
@@ -176,7 +180,8 @@ evidence_curves <- function(x, characteristics) {
   # A quantity is shown as it was given, and a level as its indicator.
   in_units <- function(given, prepared, j) {
     at <- match(columns$id[j], vapply(model$variables, `[[`, 0L, "id"))
-    if (is.null(model$variables[[at]]$range)) prepared[[j]] else given[[at]]
+    variable <- model$variables[[at]]
+    if (is.null(variable$range)) prepared[[j]] else on_axis(given[[at]], variable)
   }
   chosen <- match(wanted, columns$name)
   label <- function(j) factor(j, chosen, as_plain_text(wanted))
@@ -201,6 +206,10 @@ evidence_curves <- function(x, characteristics) {
   }))
   curves <- stack_frames(curves)
   curves$state <- factor(curves$state, model$outcome$levels, as_plain_text(model$outcome$levels))
+  curves$is_indicator <- stats::ave(curves$value, curves$characteristic, FUN = function(x) {
+    all(x %in% c(0, 1, NA))
+  }) ==
+    1
   list(curves = curves[!is.na(curves$value), ], values = values[!is.na(values$value), ])
 }
 
@@ -240,11 +249,15 @@ plot_mass_curves <- function(found) {
   best <- found$curves[found$curves$run == 1, ]
   kinds <- c("for the state", "against it", "ignorance")
   masses <- new_frame(c(
-    best[c("state", "characteristic", "value")],
+    best[c("state", "characteristic", "value", "is_indicator")],
     list(mass = c(best$support, best$against, best$ignorance), kind = rep(kinds, each = nrow(best)))
   ))
   ggplot2::ggplot(masses, ggplot2::aes(.data$value, .data$mass)) +
-    ggplot2::geom_line(ggplot2::aes(colour = .data$kind, linetype = .data$kind)) +
+    ggplot2::geom_line(
+      ggplot2::aes(colour = .data$kind, linetype = .data$kind),
+      masses[!masses$is_indicator, ]
+    ) +
+    ggplot2::geom_point(ggplot2::aes(colour = .data$kind), masses[masses$is_indicator, ]) +
     learner_scales(kinds) +
     ggplot2::facet_grid(
       ggplot2::vars(.data$state),
@@ -259,7 +272,8 @@ plot_mass_curves <- function(found) {
 #' @returns A ggplot.
 #' @noRd
 plot_contribution_curves <- function(found) {
-  curves <- found$curves
+  curves <- found$curves[!found$curves$is_indicator, ]
+  points <- found$curves[found$curves$is_indicator & found$curves$run == 1, ]
   ggplot2::ggplot(
     curves[curves$run == 1, ],
     ggplot2::aes(.data$value, .data$pignistic, colour = .data$state)
@@ -267,6 +281,7 @@ plot_contribution_curves <- function(found) {
     ggplot2::geom_hline(yintercept = 1 / nlevels(curves$state), colour = "grey55") +
     ggplot2::geom_line(ggplot2::aes(group = paste(.data$state, .data$run)), curves, alpha = 0.2) +
     ggplot2::geom_line(ggplot2::aes(linetype = .data$state)) +
+    ggplot2::geom_point(data = points) +
     learner_scales(levels(curves$state)) +
     ggplot2::facet_wrap("characteristic", scales = "free_x") +
     ggplot2::labs(

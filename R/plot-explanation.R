@@ -197,13 +197,13 @@ plot_mean_sizes <- function(table) {
 plot_dependence <- function(table, specs) {
   table$name <- factor(table$name, rev(levels(table$name)))
   table$x <- table$value
+  for (name in intersect(table$variable, names(specs))) {
+    table$x[table$variable == name] <- on_axis(table$value[table$variable == name], specs[[name]])
+  }
   for (name in names(Filter(function(spec) !is.null(spec$levels), specs))) {
     at <- which(table$variable == name)
     spec <- specs[[name]]
     table$x[at] <- match(table$level[at], spec$levels) + (seq_along(at) * 0.618) %% 1 / 2 - 0.25
-  }
-  for (name in names(Filter(function(spec) spec$kind == "date", specs))) {
-    table$x[table$variable == name] <- 1970 + table$value[table$variable == name] / 365.25
   }
   n_unknown <- sum(is.na(table$x)) / max(nlevels(table$class), 1)
   table <- table[!is.na(table$x), ]

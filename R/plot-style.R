@@ -79,6 +79,14 @@ panels_by <- function(table, columns) {
   )
 }
 
+#' @param values Double vector.
+#' @param spec Their spec, a list.
+#' @returns Double vector for an axis that other panels' kinds share: dates are in years.
+#' @noRd
+on_axis <- function(values, spec) {
+  if (spec$kind == "date") 1970 + values / 365.25 else values
+}
+
 #' @param x Numeric vector of risks.
 #' @returns Character vector of percentages.
 #' @noRd

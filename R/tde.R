@@ -60,9 +60,13 @@ tde <- function(
   objective <- if (...length() == 0) fn else function(x) fn(x, ...)
   answerer <- new_evaluator(objective, box$lower, check_flag(vectorised))
   seed <- resolve_seed(seed)
-  found <- lapply(runs, function(run) {
-    call_core(pg_r_tde, c(box, settings, list(run = run, seed = seed)), answerer = answerer)
-  })
+  # The objective may draw on R's generator too.
+  found <- with_own_seed(
+    seed,
+    lapply(runs, function(run) {
+      call_core(pg_r_tde, c(box, settings, list(run = run, seed = seed)), answerer = answerer)
+    })
+  )
   new_optimum(found, names(box$lower), settings)
 }
 

@@ -67,9 +67,9 @@ cohorts <- list(
 
 data_file <- function(name) file.path(Sys.getenv("PROGNOS_DATA"), name)
 
-support <- function(outcome, as) {
+support <- function(outcome, as, step = 8) {
   as_cohort(
-    every(read.csv(data_file("support2.csv")), 8),
+    every(read.csv(data_file("support2.csv")), step),
     outcome,
     as = as,
     c(

@@ -58,7 +58,8 @@ supports it without favouring any of its members, so mass on all the states is i
 \details{
 \itemize{
 \item \code{ds_combine()} joins independent bodies by Dempster's rule. \code{ds_conflict()} gives the share of
-their joint mass that was contradictory and was left out. Total conflict is an error.
+their joint mass that was contradictory and was left out, in earlier combinations too. Total
+conflict is an error.
 \item \code{ds_belief()} is the mass inside a set, \code{ds_plausibility()} the mass that meets it, and
 \code{ds_commonality()} the mass that contains it.
 \item \code{ds_pignistic()} is a probability to act on: each mass is shared equally among its states.

@@ -31,7 +31,7 @@ Its \code{tidy()} gives a data frame with \code{.row}, \code{state}, \code{belie
 \code{conflict}, and by \code{what}:
 \itemize{
 \item \code{"object"}: the \code{pignistic} probability; whether it is the \code{largest} (several may tie); the
-calibrated \code{risk}; the patient's count of \code{missing} characteristics; and \code{.truth}, if known.
+calibrated \code{risk}; the patient's count of \code{missing} variables; and \code{.truth}, if known.
 \item \code{"state"}: the mass \code{against} the state. That for it is the belief.
 \item \code{"characteristic"}: the \code{characteristic} and \code{pignistic}.
 \item \code{"constituent"}: the \code{characteristic} and \code{against}.

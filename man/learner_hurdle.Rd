@@ -39,6 +39,7 @@ Other learners:
 \code{\link{learner_lda}()},
 \code{\link{learner_mlp}()},
 \code{\link{learner_ncarbs}()},
+\code{\link{learner_rulefit}()},
 \code{\link{learner_svm}()}
 }
 \concept{learners}

@@ -38,6 +38,7 @@ Other learners:
 \code{\link{learner_knn}()},
 \code{\link{learner_mlp}()},
 \code{\link{learner_ncarbs}()},
+\code{\link{learner_rulefit}()},
 \code{\link{learner_svm}()}
 }
 \concept{learners}

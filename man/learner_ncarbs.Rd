@@ -11,7 +11,7 @@ learner_ncarbs(
   runs = 2,
   polish = 5000,
   objective = "distance",
-  balanced = FALSE,
+  balanced = TRUE,
   bounds = list(),
   prep = NULL,
   variables = NULL
@@ -38,7 +38,9 @@ learner_carbs(
 pignistic probabilities to the true class (for CaRBS, 1 less that class's); \code{"brier"}; or
 \code{"log_loss"}.}
 
-\item{balanced}{Flag: does each class weigh the same in the objective, whatever its size?}
+\item{balanced}{Flag: does each class weigh the same in the objective? The NCaRBS paper's \code{FALSE}
+suits classes of like size. Otherwise the model, which has no intercept, hides the base rate in
+its columns, and a patient with gaps loses it and gets a wrong risk.}
 
 \item{bounds}{Named list of ranges, to replace any of \code{k = c(-5, 5)}, \code{theta = c(-3, 3)},
 \code{A = c(0, 1)} and \code{B = c(0, 0.6)}. \code{B} must stay below 1, which rules out total conflict.}
@@ -71,7 +73,7 @@ the class, and below \code{1 - A} counts against it, each with a mass of at most
 Each run is a short \code{\link[=tde]{tde()}} search, with the paper's settings, whose best point is then polished:
 it descends along the gradient, has a few constituents drawn afresh, and descends again. That
 comes close to the fit of the paper's long search in a small part of its time. The paper's own
-procedure is \verb{population = 200, generations = 2000, runs = 5, polish = 0}.
+procedure is \verb{population = 200, generations = 2000, runs = 5, polish = 0, balanced = FALSE}.
 }
 
 \examples{
@@ -92,6 +94,7 @@ Other learners:
 \code{\link{learner_knn}()},
 \code{\link{learner_lda}()},
 \code{\link{learner_mlp}()},
+\code{\link{learner_rulefit}()},
 \code{\link{learner_svm}()}
 }
 \concept{learners}

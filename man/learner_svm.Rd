@@ -55,6 +55,7 @@ Other learners:
 \code{\link{learner_knn}()},
 \code{\link{learner_lda}()},
 \code{\link{learner_mlp}()},
-\code{\link{learner_ncarbs}()}
+\code{\link{learner_ncarbs}()},
+\code{\link{learner_rulefit}()}
 }
 \concept{learners}

@@ -1,5 +1,6 @@
 # Stores the answers of oracles that are too heavy to install for every test run.
-# Run from the project's root, with glmnet, ranger, lightgbm, pscl, pROC, rms and dcurves installed.
+# Run from the project's root, with glmnet, ranger, lightgbm, pscl, pROC, rms, dcurves and MatchIt
+# installed.
 
 source("tests/testthat/helper-data.R")
 
@@ -144,4 +145,14 @@ store(
     three = held_out_error(simulated_classes),
     seven = held_out_error(function(...) simulated_classes(..., k = 7))
   )
+)
+
+# MatchIt's greedy pairs on a given score, with and without a caliper.
+scores <- simulated(300, 3)
+store(
+  "matchit",
+  lapply(c(caliper = 0.05, none = 100), function(caliper) {
+    found <- MatchIt::matchit(y ~ x1, scores, distance = scores$x1, caliper = caliper)
+    as.integer(found$match.matrix)
+  })
 )

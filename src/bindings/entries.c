@@ -84,7 +84,8 @@ pg_status pg_entry_network_gradient(const pg_context *context, const pg_record *
                          pg_prediction_width(&y), &network));
   int rows[PG_MAX_BATCH];
   for (int i = 0; i < PG_MAX_BATCH; i++) rows[i] = i;
-  pg_network_differentiate(&network, inputs, &y, (pg_rows){rows, x.n_rows});
+  const pg_trainable trainable = pg_network_trainable(&network, inputs);
+  pg_differentiate(&trainable, &y, (pg_rows){rows, x.n_rows}, NULL);
   return pg_network_put(&network, network.gradient, "gradient", result);
 }
 

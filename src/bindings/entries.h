@@ -28,6 +28,9 @@
   ENTRY(trigonometric)       \
   ENTRY(evidence)            \
   ENTRY(evidence_gradient)   \
+  ENTRY(embed_rules)         \
+  ENTRY(match_pairs)         \
+  ENTRY(tabnet_gradient)     \
   ENTRY(network_gradient)    \
   ENTRY(use_isa)
 

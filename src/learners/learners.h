@@ -16,6 +16,8 @@
   LEARNER(hurdle)                \
   LEARNER(carbs)                 \
   LEARNER(ncarbs)                \
+  LEARNER(rulefit)               \
+  LEARNER(rules_tabnet)          \
   LEARNER(custom)
 
 #define PG_DECLARE_LEARNER(name) extern const pg_learner pg_learner_##name;

@@ -18,6 +18,8 @@ test_that("Ctrl-C stops every learner within a second, and R carries on", {
     learner_knn(),
     learner_forest(5000),
     learner_gbdt(50000),
+    learner_rulefit(),
+    learner_rules_tabnet(),
     learner_ncarbs()
   )
   for (learner in learners) {

@@ -175,7 +175,9 @@ test_that("each objective is its definition, and its gradient equals finite diff
 
 test_that("the default search comes close to the paper's, within bounds, on any threads", {
   data <- simulated_classes(43)[-4]
-  fit <- function(...) fit_model(y ~ ., data, learner_ncarbs(...), inner = 2, seed = 1)
+  fit <- function(...) {
+    fit_model(y ~ ., data, learner_ncarbs(..., balanced = FALSE), inner = 2, seed = 1)
+  }
   objective <- function(model) model$fit$members[[1]]$fit$objective[1]
   model <- fit()
   expect_lt(objective(model), objective(fit(200, 2000, 5, 0)) + 0.02)
@@ -270,4 +272,14 @@ test_that("bad bounds and too many columns are refused, and the most that are ta
   expect_refused(fit_model(y ~ ., wide, learner_carbs()), "at most 698 columns")
   model <- fit_model(y ~ . - x9, wide, learner_ncarbs(4, 1, 1, 30), seed = 1)
   expect_true(all(is.finite(risks(model, wide * 1000))))
+})
+
+test_that("gaps in noise leave an uncommon event's risk alone, and count by variable", {
+  data <- transform(simulated(1000, 5, intercept = -3.2), site = rep_len(c("a", "b", "c"), 1000))
+  blank <- transform(data, x4 = NA, x5 = NA, site = NA)
+  for (learner in list(learner_ncarbs(polish = 500), learner_carbs(polish = 500))) {
+    model <- fit_model(y ~ ., data, learner, seed = 1)
+    expect_near(mean(risks(model, blank)), mean(data$y), 0.025)
+  }
+  expect_equal(tidy(explain_evidence(model, transform(blank[1, ], y = "unknown")))$missing, c(3, 3))
 })

@@ -19,6 +19,8 @@ every_learner <- list(
   list(learner_mlp(), "bmn"),
   list(learner_lda(), "bm"),
   list(learner_hurdle(), "n"),
+  list(learner_rulefit(30), "bmn"),
+  list(learner_rules_tabnet(networks = 2), "bmn"),
   list(learner_carbs(polish = 300), "bm"),
   list(learner_ncarbs(polish = 300), "bm"),
   list(mean_of_rows, "bmn"),

@@ -12,7 +12,7 @@ test_that("the worked example holds", {
   expect_equal(tidy(both)$set, c("a", "b", "a, b", "b, c", "a, b, c"))
   expect_equal(tidy(both)$mass, c(1 / 6, 8 / 15, 1 / 10, 2 / 15, 1 / 15))
   expect_equal(ds_belief(both, list(c("b", "a"))), c("a, b" = 0.8))
-  expect_equal(ds_commonality(both, list(c("a", "b"))), c("a, b" = 1 / 6))
+  expect_equal(ds_commonality(both, "a, b"), c("a, b" = 1 / 6))
   expect_equal(ds_plausibility(both), c(a = 1 / 3, b = 5 / 6, c = 1 / 5))
   expect_near(ds_pignistic(both), c(0.238889, 0.672222, 0.088889), 1e-6)
   expect_equal(tidy(ds_discount(exam, 0.8))$mass, c(0.4, 0.24, 0.36))
@@ -27,10 +27,7 @@ test_that("the laws of the algebra hold for random bodies", {
     all <- ds_combine(m)
     pair <- ds_combine(m[[2]], m[[3]])
     expect_equal(tidy(ds_combine(pair, m[[1]])), tidy(all))
-    expect_equal(
-      1 - ds_conflict(all),
-      (1 - ds_conflict(pair)) * (1 - ds_conflict(ds_combine(m[[1]], pair)))
-    )
+    expect_equal(ds_conflict(ds_combine(m[[1]], pair)), ds_conflict(all))
     expect_equal(tidy(ds_combine(all, ds_discount(m[[1]], 0))), tidy(all))
     set <- list(sample(states, sample(length(states) - 1, 1)))
     expect_equal(

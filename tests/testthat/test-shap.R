@@ -48,6 +48,8 @@ test_that("every learner equals enumeration through its pipeline", {
     learner_svm(cost = 1, gamma = 0.1),
     learner_knn(5),
     learner_mlp(4),
+    learner_rulefit(10),
+    learner_rules_tabnet(5, epochs = 3, networks = 2),
     learner_ncarbs(polish = 50),
     learner_forest(10, 2, 10, prep = prep_smote()),
     learner_gbdt(20, 4, 0.3, prep = prep_bin()),

@@ -38,7 +38,8 @@ typedef struct {
   float *scratch;       /* as large as the parameters */
 } pg_dense_gradients;
 
-/* `in` and `out` are as the forward pass left them. */
+/* `in` and `out` are as the forward pass left them. Without `out` the layer is taken to
+ * be linear, and its biases get no gradient. */
 PG_DECLARE_KERNEL(void, pg_dense_backward, pg_dense layer, const float *parameters,
                   const float *in, const float *out, int n_rows,
                   pg_dense_gradients gradients);
@@ -56,5 +57,9 @@ typedef struct {
 PG_DECLARE_KERNEL(void, pg_adam_step, pg_adam *adam, const float *gradient,
                   float *parameters);
 #define pg_adam_step PG_DISPATCH(pg_adam_step)
+
+/* Scales gradient[n] down, if need be, to the length `longest`. */
+PG_DECLARE_KERNEL(void, pg_shorten, float *gradient, size_t n, float longest);
+#define pg_shorten PG_DISPATCH(pg_shorten)
 
 #endif

@@ -42,7 +42,7 @@ void PG_KERNEL(pg_dense_backward)(pg_dense layer, const float *parameters,
                                   pg_dense_gradients gradients) {
   const size_t inputs = pg_padded(layer.inputs), outputs = pg_padded(layer.outputs);
   const pg_vf floor = pg_all_f(layer.is_rectified ? 0 : -INFINITY);
-  for (size_t column = 0; column < outputs; column += PG_LANES) {
+  for (size_t column = 0; out != NULL && column < outputs; column += PG_LANES) {
     pg_vf total = {0};
     for (size_t at = column; at < n_rows * outputs; at += outputs) {
       const pg_vf passed = pg_choose_f(pg_above_f(pg_load_f(out + at), floor),
@@ -86,4 +86,13 @@ void PG_KERNEL(pg_adam_step)(pg_adam *adam, const float *gradient, float *parame
     pg_store_f(a.mean_square + i, square);
     pg_store_f(parameters + i, flush(value - step * mean / (pg_sqrt_f(square) + 1e-8F)));
   }
+}
+
+void PG_KERNEL(pg_shorten)(float *gradient, size_t n, float longest) {
+  pg_vf squares = {0};
+  for (size_t i = 0; i < n; i += PG_LANES)
+    squares += pg_load_f(gradient + i) * pg_load_f(gradient + i);
+  const float factor = longest / sqrtf(pg_lane_sum_f(squares));
+  for (size_t i = 0; factor < 1 && i < n; i += PG_LANES)
+    pg_store_f(gradient + i, factor * pg_load_f(gradient + i));
 }

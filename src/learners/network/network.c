@@ -1,11 +1,6 @@
 #include "learners/network/network.h"
 
-#include <string.h>
-
-#include "core/vector.h"
-
 enum { MAX_UNITS = 100000 };
-static const double FARTHEST_INPUT = 1e6;
 
 pg_status pg_network_new(pg_arena *arena, const double *sizes, int n_layers,
                          pg_network *out) {
@@ -79,64 +74,42 @@ pg_status pg_network_load(pg_arena *arena, const pg_record *model, int n_inputs,
   return PG_OK;
 }
 
-float *pg_network_inputs(pg_arena *arena, const pg_table *x) {
-  const size_t stride = pg_padded(x->n_columns);
-  float *inputs = PG_NEW(arena, float, (stride * x->n_rows));
-  for (int j = 0; inputs != NULL && j < x->n_columns; j++) {
-    for (int i = 0; i < x->n_rows; i++) {
-      inputs[i * stride + j] =
-          (float)pg_clamp(x->columns[j].values[i], -FARTHEST_INPUT, FARTHEST_INPUT);
-    }
-  }
-  return inputs;
-}
-
-void pg_network_predict(pg_network *network, const float *inputs, pg_rows rows,
-                        pg_outcome_kind kind, double *predictions) {
-  const size_t stride = pg_padded(network->layers[0].inputs);
-  for (int i = 0; i < rows.n; i++) {
-    const float *from = inputs + rows.index[i] * stride;
-    for (size_t j = 0; j < stride; j += PG_FEATURE_BLOCK) {
-      memcpy(network->signal[0] + i * stride + j, from + j,
-             PG_FEATURE_BLOCK * sizeof(float));
-    }
-  }
+static const float *forward(void *self, pg_rows rows, bool is_training) {
+  (void)is_training;
+  const pg_network *network = self;
+  pg_gather_batch(network->inputs, pg_padded(network->layers[0].inputs), rows,
+                  network->signal[0]);
   for (int k = 0; k < network->n_layers; k++) {
     pg_dense_forward(network->layers[k], network->parameters + network->start[k],
                      network->signal[k], pg_round_up(rows.n, PG_ROW_BLOCK),
                      network->signal[k + 1]);
   }
-  const size_t width = network->layers[network->n_layers - 1].outputs,
-               padded = pg_padded((int)width);
-  const float *last = network->signal[network->n_layers];
-  for (size_t i = 0; i < (size_t)rows.n; i++) {
-    for (size_t k = 0; k < width; k++) predictions[i * width + k] = last[i * padded + k];
-    if (kind == PG_MULTICLASS) pg_softmax(predictions + i * width, (int)width);
-  }
-  if (kind != PG_BINARY) return;
-  pg_exponentiate(predictions, rows.n, predictions);
-  for (int i = 0; i < rows.n; i++) predictions[i] /= 1 + predictions[i];
+  return network->signal[network->n_layers];
 }
 
-void pg_network_differentiate(pg_network *network, const float *inputs,
-                              const pg_outcome *y, pg_rows rows) {
-  double predictions[PG_MAX_BATCH * PG_MAX_CLASSES] = {0};
-  pg_network_predict(network, inputs, rows, y->kind, predictions);
-  const int width = pg_prediction_width(y), n_rows = pg_round_up(rows.n, PG_ROW_BLOCK);
-  const double each = 1.0 / rows.n;
-  for (int i = 0; i < n_rows; i++) {
-    float *blame = network->blame[network->n_layers] + (size_t)i * pg_padded(width);
-    for (int k = 0; k < width; k++) {
-      const double error =
-          i < rows.n ? predictions[i * width + k] - pg_target(y, rows.index[i], k) : 0;
-      blame[k] = fabs(error) < 1e-12 ? 0 : (float)(error * each);
-    }
-  }
+static void backward(void *self, int n_rows) {
+  const pg_network *network = self;
   for (int k = network->n_layers - 1; k >= 0; k--) {
     const pg_dense_gradients gradients = {network->blame[k + 1],
                                           network->gradient + network->start[k],
                                           network->blame[k], network->scratch};
     pg_dense_backward(network->layers[k], network->parameters + network->start[k],
-                      network->signal[k], network->signal[k + 1], n_rows, gradients);
+                      network->signal[k], network->signal[k + 1],
+                      pg_round_up(n_rows, PG_ROW_BLOCK), gradients);
   }
+}
+
+pg_trainable pg_network_trainable(pg_network *network, const float *inputs) {
+  const int last = network->n_layers;
+  network->inputs = inputs;
+  return (pg_trainable){network,
+                        network->layers[last - 1].outputs,
+                        network->parameters,
+                        network->gradient,
+                        network->start[last],
+                        network->start[last],
+                        network->blame[last],
+                        forward,
+                        backward,
+                        NULL};
 }

@@ -4,16 +4,15 @@
  * weights[input][output] and then its biases, without padding. */
 #ifndef PG_LEARNERS_NETWORK_NETWORK_H
 #define PG_LEARNERS_NETWORK_NETWORK_H
-#include "core/record.h"
-#include "core/table.h"
-#include "learners/network/dense.h"
+#include "learners/network/training.h"
 
-enum { PG_MAX_LAYERS = 9, PG_MAX_BATCH = 256 };
+enum { PG_MAX_LAYERS = 9 };
 
 typedef struct {
   pg_dense layers[PG_MAX_LAYERS];
   size_t start[PG_MAX_LAYERS + 1]; /* of each layer's parameters, and their end */
   int n_layers;
+  const float *inputs;
   float *parameters, *gradient, *scratch;
   float *signal[PG_MAX_LAYERS + 1],
       *blame[PG_MAX_LAYERS + 1]; /* before each layer, and last */
@@ -30,17 +29,7 @@ pg_status pg_network_load(pg_arena *arena, const pg_record *model, int n_inputs,
 pg_status pg_network_put(const pg_network *network, const float *padded, const char *name,
                          pg_record *out);
 
-/* A table as one tall batch; NULL if the arena is exhausted. */
-float *pg_network_inputs(pg_arena *arena, const pg_table *x);
-
-/* Runs at most PG_MAX_BATCH rows of `inputs` forward, and writes
- * predictions[row][output]: risks for classes. */
-void pg_network_predict(pg_network *network, const float *inputs, pg_rows rows,
-                        pg_outcome_kind kind, double *predictions);
-
-/* Fills network->gradient for the rows' mean loss: the log loss, or half the squared
- * error. */
-void pg_network_differentiate(pg_network *network, const float *inputs,
-                              const pg_outcome *y, pg_rows rows);
+/* Its `inputs` are from pg_network_inputs(). */
+pg_trainable pg_network_trainable(pg_network *network, const float *inputs);
 
 #endif

@@ -1,10 +1,8 @@
-/* The elastic net. One warm path serves every lambda of an alpha.
- * Settings: `family`; `alpha`; and `lambda`, which acts as glmnet's does, or
- * `relative_lambda`, which is that over the spread of a numeric outcome. */
-#include <math.h>
+/* One warm path serves every lambda of an alpha. The learner also has the setting
+ * `family`. */
+#include "learners/regression/enet.h"
 
 #include "learners/learners.h"
-#include "learners/paths.h"
 #include "learners/regression/penalised.h"
 
 static const char *lambda_name(const pg_record *settings) {
@@ -26,8 +24,9 @@ static pg_status design_for(const pg_context *context, const pg_data *train,
                        PG_BY_DEVIATION, out);
 }
 
-static pg_status score_path(const pg_context *context, const pg_design *design,
-                            const pg_path *path, const pg_table *test, double *scores) {
+pg_status pg_score_lambda_path(const pg_context *context, const pg_design *design,
+                               const pg_path *path, const pg_table *test,
+                               double *scores) {
   const size_t each = (size_t)test->n_rows * design->n_outputs;
   const double unit = lambda_unit(design, path->settings);
   pg_penalised *solver;
@@ -42,30 +41,38 @@ static pg_status score_path(const pg_context *context, const pg_design *design,
   return PG_OK;
 }
 
+pg_status pg_find_lambda_paths(pg_arena *arena, pg_candidates candidates, pg_paths *out) {
+  return pg_find_paths(arena, candidates, lambda_name(candidates.settings[0]), NULL, out);
+}
+
 static pg_status score(const pg_context *context, pg_part *part, pg_candidates candidates,
                        double *scores) {
   pg_design design;
   pg_paths paths;
   PG_TRY(design_for(context, &part->train, candidates.settings[0], &design));
-  PG_TRY(pg_find_paths(context->arena, candidates, lambda_name(candidates.settings[0]),
-                       NULL, &paths));
+  PG_TRY(pg_find_lambda_paths(context->arena, candidates, &paths));
   const pg_arena mark = *context->arena;
   for (int i = 0; i < paths.n; i++) {
-    PG_TRY(score_path(context, &design, &paths.path[i], &part->test, scores));
+    PG_TRY(pg_score_lambda_path(context, &design, &paths.path[i], &part->test, scores));
     pg_arena_rewind(context->arena, mark);
   }
   return PG_OK;
 }
 
+pg_status pg_fit_at_lambda(const pg_context *context, const pg_design *design,
+                           const pg_record *settings, pg_record *model) {
+  pg_penalised *solver;
+  PG_TRY(pg_penalised_start(context, design, pg_number(settings, "alpha"), &solver));
+  const double lambda = pg_number(settings, lambda_name(settings));
+  return pg_penalised_solve(context, solver, lambda * lambda_unit(design, settings),
+                            model);
+}
+
 static pg_status fit(const pg_context *context, pg_part *part, const pg_record *settings,
                      pg_record *model) {
   pg_design design;
-  pg_penalised *solver;
   PG_TRY(design_for(context, &part->train, settings, &design));
-  PG_TRY(pg_penalised_start(context, &design, pg_number(settings, "alpha"), &solver));
-  const double lambda = pg_number(settings, lambda_name(settings));
-  return pg_penalised_solve(context, solver, lambda * lambda_unit(&design, settings),
-                            model);
+  return pg_fit_at_lambda(context, &design, settings, model);
 }
 
 const pg_learner pg_learner_enet = {.name = "enet",

@@ -58,10 +58,11 @@ pg_status pg_design_new(const pg_context *context, const pg_table *x, const pg_o
     const double *raw = x->columns[j].values;
     const pg_moments moments = pg_moments_of(raw, n);
     if (moments.n < n || !isfinite(moments.squares)) return PG_FIT_FAILED;
-    const double gap = standardising == PG_BY_DEVIATION ? 0 : gap_of_two_values(raw, n);
+    const double gap =
+        standardising != PG_INDICATORS_BY_HALF_GAP ? 0 : gap_of_two_values(raw, n);
     const double spread = gap > 0 ? gap / 2 : sqrt(moments.squares / n);
     out->centre[j] = moments.mean;
-    out->spread[j] = spread > 0 ? spread : 1;
+    out->spread[j] = spread > 0 && standardising != PG_UNSCALED ? spread : 1;
     columns[j + 1] = values += stride;
     const double factor = 1 / out->spread[j];
     for (int i = 0; i < n; i++) values[i] = (raw[i] - moments.mean) * factor;

@@ -16,6 +16,7 @@ typedef struct {
 } pg_design;
 
 typedef enum {
+  PG_UNSCALED,
   PG_BY_DEVIATION,          /* divides by n, as glmnet does */
   PG_INDICATORS_BY_HALF_GAP /* two-valued columns are scaled as if they were balanced */
 } pg_standardising;

@@ -8,6 +8,12 @@
 #include "learners/anatomy.h"
 #include "learners/tree/gradient.h"
 
+static inline pg_boosting_loss pg_natural_loss(const pg_outcome *y) {
+  return y->kind == PG_BINARY       ? PG_LOG_LOSS
+         : y->kind == PG_MULTICLASS ? PG_SOFTMAX_LOSS
+                                    : PG_SQUARED_LOSS;
+}
+
 pg_status pg_boost_score(const pg_context *context, pg_boosting_loss loss, pg_part *part,
                          pg_candidates candidates, double *scores);
 pg_status pg_boost_fit(const pg_context *context, pg_boosting_loss loss, pg_part *part,

@@ -1,0 +1,171 @@
+# A rule is written as R code on the user's table, so that it can be read, run and tested as it is.
+
+#' @param model A `prognos_model` of a rule learner.
+#' @returns A list: each rule's `text`, and the ids of its `variables`, as a list of integer
+#'   vectors.
+#' @noRd
+write_rules <- function(model) {
+  rules <- model$fit$members[[1]]$fit$rules
+  pieces <- column_pieces(model)
+  by_rule <- split(seq_along(rules$column), rep(seq_along(rules$support), diff(rules$start)))
+  written <- lapply(unname(by_rule), function(at) {
+    own <- pieces[rules$column[at] + 1]
+    ids <- lapply(own, function(column) vapply(column, `[[`, 0L, "id"))
+    key <- ifelse(lengths(ids) == 1, vapply(ids, `[`, 0L, 1), -seq_along(ids))
+    conditions <- vapply(
+      split(seq_along(at), factor(key, unique(key))),
+      FUN.VALUE = "",
+      function(k) {
+        write_condition(model, own[k], rules$lower[at[k]], rules$upper[at[k]])
+      }
+    )
+    list(text = paste(conditions, collapse = " & "), variables = unique(unlist(ids)))
+  })
+  list(text = vapply(written, `[[`, "", "text"), variables = lapply(written, `[[`, "variables"))
+}
+
+#' @param variable A variable, a list.
+#' @returns A string: the code for its values.
+#' @noRd
+variable_code <- function(variable) {
+  if (is.null(variable$expr)) {
+    return(deparse1(as.symbol(variable$name), backtick = TRUE))
+  }
+  is_call <- grepl("^[[:alpha:]]", deparse1(variable$expr[[1]]))
+  if (is_call) variable$name else paste0("(", variable$name, ")")
+}
+
+#' @inheritParams write_rules
+#' @param columns List of one variable's encoded columns, or of one product, each from
+#'   `column_pieces()`.
+#' @param lower,upper Numeric vectors: their bounds.
+#' @returns A string.
+#' @noRd
+write_condition <- function(model, columns, lower, upper) {
+  piece <- columns[[1]][[1]]
+  if (length(columns[[1]]) > 1) {
+    return(write_interval(write_column(model, columns[[1]]), lower, upper, list(kind = "number")))
+  }
+  variable <- variables_by_id(model$variables, piece$id %% gap_flag)[[1]]
+  code <- variable_code(variable)
+  if (piece$id >= gap_flag) {
+    return(sprintf(if (lower > -Inf) "is.na(%s)" else "!is.na(%s)", code))
+  }
+  if (piece$test == 0) {
+    if (identical(model$summaries[[variable$name]]$values, c(0, 1))) {
+      return(paste(code, "==", as.integer(lower > -Inf)))
+    }
+    ends <- signif(c(lower, upper) * piece$spread + piece$centre, if (piece$spread == 1) 15 else 8)
+    return(write_interval(code, ends[1], ends[2], variable))
+  }
+  tests <- lapply(columns, `[[`, 1)
+  is_set <- lower > -Inf
+  if (is.null(variable$levels)) {
+    cuts <- vapply(tests, `[[`, 0, "cut")
+    return(write_interval(code, max(cuts[is_set], -Inf), min(cuts[!is_set], Inf), variable))
+  }
+  levels <- seq_along(variable$levels) - 1
+  is_in <- Reduce(
+    `&`,
+    Map(tests, is_set, f = function(own, wanted) {
+      (if (own$test == 1) levels == own$level else levels >= own$level) == wanted
+    })
+  )
+  write_levels(code, is_in, variable)
+}
+
+#' @inheritParams write_rules
+#' @param pieces List: a column's, from `column_pieces()`.
+#' @returns A string: the code for its values, as the learner saw them.
+#' @noRd
+write_column <- function(model, pieces) {
+  factors <- vapply(pieces, FUN.VALUE = "", function(piece) {
+    if (piece$test != 0) {
+      return(paste0("(", write_condition(model, list(list(piece)), 0, Inf), ")"))
+    }
+    code <- variable_code(variables_by_id(model$variables, piece$id)[[1]])
+    if (piece$spread == 1 && piece$centre == 0) {
+      code
+    } else {
+      sprintf("((%s - %.10g) / %.10g)", code, piece$centre, piece$spread)
+    }
+  })
+  paste(factors, collapse = " * ")
+}
+
+#' @param code String.
+#' @param lower,upper Numbers: `lower < x <= upper`.
+#' @param spec A spec, a list.
+#' @returns A string.
+#' @noRd
+write_interval <- function(code, lower, upper, spec) {
+  ends <- c(lower, upper)
+  is_bound <- is.finite(ends)
+  shown <- if (spec$kind == "date") {
+    encodeString(format(.POSIXct(ends[is_bound] * 86400, "UTC")), quote = "\"")
+  } else {
+    trimws(formatC(ends[is_bound], digits = 15, format = "fg", decimal.mark = "."))
+  }
+  paste(code, c(">", "<=")[is_bound], shown, collapse = " & ")
+}
+
+#' @inheritParams write_interval
+#' @param is_in Logical vector, by level.
+#' @returns A string.
+#' @noRd
+write_levels <- function(code, is_in, spec) {
+  if (spec$kind == "logical") {
+    return(paste0(if (is_in[1]) "!", code))
+  }
+  quoted <- encodeString(spec$levels, quote = "\"")
+  if (sum(is_in) == 1) {
+    paste(code, "==", quoted[is_in])
+  } else if (sum(!is_in) == 1) {
+    paste(code, "!=", quoted[!is_in])
+  } else {
+    sprintf("%s %%in%% c(%s)", code, toString(quoted[is_in]))
+  }
+}
+
+#' @param rules What the user gave as rules.
+#' @returns Named list of expressions.
+#' @noRd
+read_rules <- function(rules) {
+  listed <- if (is.language(rules) && !is.expression(rules)) list(rules) else as.list(rules)
+  if (length(listed) == 0) {
+    stop_prognos("{.arg rules} is empty.")
+  }
+  expressions <- lapply(listed, function(rule) {
+    if (rlang::is_formula(rule, lhs = FALSE)) {
+      return(rule[[2]])
+    }
+    if (!rlang::is_string(rule)) {
+      return(
+        if (is.language(rule)) {
+          rule
+        } else {
+          stop_argument(rule, "text such as \"age > 60 & bmi <= 25\"", "rules")
+        }
+      )
+    }
+    # The words are replaced everywhere but within quotes.
+    quoted <- "(\"([^\"\\\\]|\\\\.)*\"|'[^']*'|`[^`]*`)(*SKIP)(*FAIL)|"
+    code <- rule
+    for (words in list(
+      c(" (?i)and ", " & "),
+      c(" (?i)or ", " | "),
+      c("(?<![<>=!])=(?!=)", "=="),
+      c("<-", "< -")
+    )) {
+      code <- gsub(paste0(quoted, words[1]), words[2], code, perl = TRUE)
+    }
+    tryCatch(str2lang(code), error = function(e) {
+      stop_prognos(c(
+        "R cannot read the rule {.val {rule}}.",
+        i = "Put a name with spaces in backticks, and a level in quotes."
+      ))
+    })
+  })
+  given <- rlang::names2(listed)
+  rlang::set_names(expressions, ifelse(nzchar(given), given, vapply(expressions, deparse1, "")))
+}

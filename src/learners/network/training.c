@@ -1,0 +1,225 @@
+#include "learners/network/training.h"
+
+#include <string.h>
+
+#include "core/sort.h"
+#include "core/vector.h"
+
+static const double FARTHEST_INPUT = 1e6;
+
+float *pg_network_inputs(pg_arena *arena, const pg_table *x) {
+  const size_t stride = pg_padded(pg_max(x->n_columns, 1));
+  float *inputs = PG_NEW(arena, float, (stride * x->n_rows));
+  for (int j = 0; inputs != NULL && j < x->n_columns; j++) {
+    for (int i = 0; i < x->n_rows; i++) {
+      inputs[i * stride + j] =
+          (float)pg_clamp(x->columns[j].values[i], -FARTHEST_INPUT, FARTHEST_INPUT);
+    }
+  }
+  return inputs;
+}
+
+void pg_gather_batch(const float *inputs, size_t stride, pg_rows rows, float *batch) {
+  for (int i = 0; i < rows.n; i++) {
+    const float *from = inputs + rows.index[i] * stride;
+    for (size_t j = 0; j < stride; j += PG_FEATURE_BLOCK)
+      memcpy(batch + i * stride + j, from + j, PG_FEATURE_BLOCK * sizeof(float));
+  }
+}
+
+/* Writes predictions[row][output]: risks for classes. */
+static void predict_batch(const pg_trainable *network, pg_rows rows, pg_outcome_kind kind,
+                          bool is_training, double *predictions) {
+  const float *last = network->forward(network->self, rows, is_training);
+  const size_t width = network->width, padded = pg_padded(network->width);
+  for (size_t i = 0; i < (size_t)rows.n; i++) {
+    for (size_t k = 0; k < width; k++) predictions[i * width + k] = last[i * padded + k];
+    if (kind == PG_MULTICLASS) pg_softmax(predictions + i * width, (int)width);
+  }
+  if (kind != PG_BINARY) return;
+  pg_exponentiate(predictions, rows.n, predictions);
+  for (int i = 0; i < rows.n; i++) predictions[i] /= 1 + predictions[i];
+}
+
+static double total_loss(const pg_outcome *y, pg_rows rows, const double *predictions) {
+  const int width = pg_prediction_width(y);
+  double total = 0;
+  for (int i = 0; i < rows.n; i++) {
+    const double truth = y->values[rows.index[i]];
+    const double miss =
+        width > 1 ? 1 - predictions[i * width + (int)truth] : truth - predictions[i];
+    total +=
+        y->kind == PG_NUMERIC ? miss * miss / 2 : -log(1 - fabs(miss) + PG_LEAST_RISK);
+  }
+  return total;
+}
+
+void pg_differentiate(const pg_trainable *network, const pg_outcome *y, pg_rows rows,
+                      double *loss) {
+  double predictions[PG_MAX_BATCH * PG_MAX_CLASSES];
+  const int width = network->width;
+  memset(predictions, 0, sizeof(double) * rows.n * width);
+  predict_batch(network, rows, y->kind, true, predictions);
+  if (loss != NULL) *loss += total_loss(y, rows, predictions);
+  const double each = 1.0 / rows.n;
+  for (int i = 0; i < pg_round_up(rows.n, PG_ROW_BLOCK); i++) {
+    float *blame = network->blame + (size_t)i * pg_padded(width);
+    for (int k = 0; k < width; k++) {
+      const double error =
+          i < rows.n ? predictions[i * width + k] - pg_target(y, rows.index[i], k) : 0;
+      blame[k] = fabs(error) < 1e-12 ? 0 : (float)(error * each);
+    }
+  }
+  network->backward(network->self, rows.n);
+}
+
+static pg_status standardise(pg_arena *arena, pg_outcome *y, pg_record *model) {
+  const pg_moments moments = pg_moments_of(y->values, y->n_rows);
+  const double centre = y->kind == PG_NUMERIC ? moments.mean : 0;
+  const double spread = y->kind == PG_NUMERIC && moments.squares > 0
+                            ? sqrt(moments.squares / moments.n)
+                            : 1;
+  double *values = PG_NEW(arena, double, y->n_rows);
+  if (values == NULL) return PG_NO_MEMORY;
+  for (int i = 0; i < y->n_rows; i++) values[i] = (y->values[i] - centre) / spread;
+  y->values = values;
+  pg_put_number(model, "kind", y->kind);
+  pg_put_number(model, "centre", centre);
+  pg_put_number(model, "spread", spread);
+  return PG_OK;
+}
+
+/* Takes every so-manyth real row in the order of the outcome, which stratifies. */
+pg_status pg_plan_lessons(pg_arena *arena, const pg_data *train,
+                          const pg_record *settings, pg_random *random, pg_record *model,
+                          pg_lessons *out) {
+  const double share = pg_number(settings, "validation");
+  const int n_real = train->n_real;
+  if (!(share >= 0 && share <= 0.5)) return PG_MALFORMED;
+  pg_keyed *order = PG_NEW(arena, pg_keyed, 2 * (size_t)n_real);
+  *out = (pg_lessons){train->y, PG_NEW(arena, int, train->y.n_rows),
+                      PG_NEW(arena, int, n_real), 0, 0};
+  if (arena->exhausted) return PG_NO_MEMORY;
+  for (int i = 0; i < n_real; i++) out->validation[i] = i;
+  pg_shuffle(random, out->validation, n_real);
+  for (int i = 0; i < n_real; i++)
+    order[i] = (pg_keyed){train->y.values[out->validation[i]], out->validation[i]};
+  pg_sort_keyed(order, n_real, order + n_real);
+  for (int i = 0; i < train->y.n_rows; i++) {
+    if (i < n_real && (i + 1) * share + 0.5 > out->n_validation + 1) {
+      out->validation[out->n_validation++] = order[i].index;
+    } else {
+      out->training[out->n_training++] = i < n_real ? order[i].index : i;
+    }
+  }
+  return standardise(arena, &out->y, model);
+}
+
+pg_status pg_null_outputs(pg_arena *arena, const pg_outcome *y, float *outputs) {
+  if (y->kind == PG_NUMERIC) return PG_OK;
+  const double *shares = pg_class_shares(arena, y);
+  if (shares == NULL) return PG_NO_MEMORY;
+  for (int k = 0; k < pg_prediction_width(y); k++)
+    outputs[k] = (float)(y->kind == PG_BINARY ? pg_logit(shares[1]) : log(shares[k]));
+  return PG_OK;
+}
+
+typedef struct {
+  const pg_trainable *network;
+  const pg_lessons *lessons;
+  pg_regimen regimen;
+  pg_adam adam;
+  int *order; /* of the training rows */
+} trainer;
+
+static double validation_loss(const trainer *t) {
+  const pg_lessons *l = t->lessons;
+  double predictions[PG_MAX_BATCH * PG_MAX_CLASSES] = {0}, total = 0;
+  for (int first = 0; first < l->n_validation; first += PG_MAX_BATCH) {
+    const pg_rows rows = {l->validation + first,
+                          pg_min(PG_MAX_BATCH, l->n_validation - first)};
+    predict_batch(t->network, rows, l->y.kind, false, predictions);
+    total += total_loss(&l->y, rows, predictions);
+  }
+  return total / l->n_validation;
+}
+
+/* The batches are of one size, so that none is too small to learn from. */
+static pg_status run_epoch(const pg_context *context, trainer *t, pg_random *random,
+                           double *loss) {
+  const pg_trainable *network = t->network;
+  const int n = t->lessons->n_training, n_batches = pg_divide_up(n, t->regimen.batch);
+  pg_shuffle(random, t->order, n);
+  for (int b = 0, first = 0; b < n_batches; b++) {
+    PG_TRY(pg_check_in(context));
+    const pg_rows rows = {t->order + first, (n - first) / (n_batches - b)};
+    pg_differentiate(network, &t->lessons->y, rows, t->regimen.keeps_curve ? loss : NULL);
+    if (t->regimen.longest_gradient < INFINITY)
+      pg_shorten(network->gradient, network->n_parameters,
+                 (float)t->regimen.longest_gradient);
+    pg_adam_step(&t->adam, network->gradient, network->state);
+    first += rows.n;
+  }
+  *loss /= n;
+  if (network->settle != NULL) network->settle(network->self, (pg_rows){t->order, n});
+  return PG_OK;
+}
+
+pg_status pg_train(const pg_context *context, const pg_trainable *network,
+                   const pg_lessons *lessons, const pg_record *settings,
+                   pg_regimen regimen, pg_random *random, pg_record *model) {
+  pg_arena *arena = context->arena;
+  const int epochs = pg_count(settings, "epochs"),
+            patience = pg_count(settings, "patience");
+  const size_t n = network->n_parameters, bytes = network->n_state * sizeof(float);
+  if (epochs < 1 || regimen.batch < 1 || regimen.batch > PG_MAX_BATCH)
+    return PG_MALFORMED;
+  trainer t = {network,
+               lessons,
+               regimen,
+               {PG_NEW(arena, float, n), PG_NEW(arena, float, n), regimen.decay, n,
+                (float)pg_number(settings, "rate"), 1, 1},
+               PG_NEW(arena, int, lessons->n_training)};
+  float *best = PG_NEW(arena, float, network->n_state);
+  double *trained = PG_NEW(arena, double, epochs),
+         *validated = PG_NEW(arena, double, epochs), least = INFINITY;
+  if (arena->exhausted) return PG_NO_MEMORY;
+  memcpy(t.order, lessons->training, lessons->n_training * sizeof *t.order);
+  int done = 0, best_epoch = 0;
+  for (int progressed = 0; done < epochs && done - progressed < patience;) {
+    PG_TRY(run_epoch(context, &t, random, &trained[done]));
+    validated[done] = validation_loss(&t);
+    const double loss = lessons->n_validation > 0 ? validated[done] : -done;
+    done++;
+    if (loss < least - 1e-4) progressed = done;
+    if (!(loss < least)) continue;
+    least = loss;
+    best_epoch = done;
+    memcpy(best, network->state, bytes);
+  }
+  memcpy(network->state, best, bytes);
+  pg_put_number(model, "epochs", best_epoch);
+  if (regimen.keeps_curve) {
+    pg_put_copy(model, "training_loss", trained, done);
+    pg_put_copy(model, "validation_loss", validated, done);
+  }
+  return best_epoch > 0 ? PG_OK : PG_FIT_FAILED;
+}
+
+pg_status pg_add_predictions(const pg_context *context, const pg_trainable *network,
+                             const pg_record *model, int n_rows, double *scores) {
+  const int kind = pg_count(model, "kind");
+  if (kind < 0 || kind >= PG_N_OUTCOME_KINDS) return PG_MALFORMED;
+  const double centre = pg_number(model, "centre"), spread = pg_number(model, "spread");
+  double predictions[PG_MAX_BATCH * PG_MAX_CLASSES] = {0};
+  int rows[PG_MAX_BATCH];
+  for (int first = 0; first < n_rows; first += PG_MAX_BATCH) {
+    PG_TRY(pg_check_in(context));
+    const int n = pg_min(PG_MAX_BATCH, n_rows - first);
+    for (int i = 0; i < PG_MAX_BATCH; i++) rows[i] = first + i;
+    predict_batch(network, (pg_rows){rows, n}, kind, false, predictions);
+    for (int i = 0; i < n * network->width; i++)
+      *scores++ += centre + spread * predictions[i];
+  }
+  return PG_OK;
+}

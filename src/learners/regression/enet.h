@@ -1,0 +1,18 @@
+/* The elastic net on a design of any terms.
+ * Settings: `alpha`; and `lambda`, which acts as glmnet's does, or `relative_lambda`,
+ * which is that over the spread of a numeric outcome. */
+#ifndef PG_LEARNERS_REGRESSION_ENET_H
+#define PG_LEARNERS_REGRESSION_ENET_H
+#include "learners/paths.h"
+#include "learners/regression/linear.h"
+
+pg_status pg_find_lambda_paths(pg_arena *arena, pg_candidates candidates, pg_paths *out);
+
+/* Writes the scores of each stop on the path to its candidate's place. */
+pg_status pg_score_lambda_path(const pg_context *context, const pg_design *design,
+                               const pg_path *path, const pg_table *test, double *scores);
+
+pg_status pg_fit_at_lambda(const pg_context *context, const pg_design *design,
+                           const pg_record *settings, pg_record *model);
+
+#endif
