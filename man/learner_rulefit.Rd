@@ -20,7 +20,7 @@ learner_rulefit(
 learner_rules_tabnet(
   trees = 40,
   depth = 2,
-  tree_rate = 0.1,
+  tree_rate = 0.05,
   min_leaf = 10,
   subsample = 0.5,
   decision = 8,

@@ -246,7 +246,7 @@ test_that("training stops after the best epoch, and is the same on any threads",
 
 test_that("rules are regrown in each part, so noise stays at chance, and no rule gives the mean", {
   learners <- list(learner_rulefit(lambda = 0.002), learner_rules_tabnet(networks = 1))
-  aucs <- sapply(1:8, function(seed) {
+  aucs <- sapply(1:24, function(seed) {
     study <- quick_study(simulated(200, 20, seed, signal = 0), learners)
     c(estimate_of(study, "rulefit", "auc"), estimate_of(study, "rules_tabnet", "auc"))
   })
