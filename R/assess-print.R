@@ -106,10 +106,19 @@ format_estimates <- function(rows) {
 #' @returns `NULL`, invisibly.
 #' @noRd
 print_estimates <- function(table, key, metrics) {
-  cells <- split(format_estimates(table), factor(table$metric, metrics))
-  first <- rlang::set_names(list(as_plain_text(unique(table[[key]]))), upper_first(key))
-  print_table(c(first, rlang::set_names(cells, metric_titles(metrics))))
+  print_table(lapply(estimate_cells(table, key, metrics), as_plain_text))
   print_notes(table)
+}
+
+#' @inheritParams print_estimates
+#' @returns Named list of character vectors: a row for each key, and a column for each metric.
+#' @noRd
+estimate_cells <- function(table, key, metrics) {
+  cells <- split(format_estimates(table), factor(table$metric, metrics))
+  rlang::set_names(
+    c(list(unique(table[[key]])), cells),
+    c(upper_first(key), metric_titles(metrics))
+  )
 }
 
 #' @inheritParams print_estimates

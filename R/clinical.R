@@ -148,7 +148,7 @@ format_clinical <- function(values, spec) {
   text <- switch(
     spec$kind,
     number = ,
-    duration = trimws(paste(formatC(values, 4, format = "fg"), spec$units)),
+    duration = trimws(paste(format_number(values, 4), spec$units)),
     as.character(restore_column(values, spec))
   )
   replace(text, is.na(values), "unknown")

@@ -109,9 +109,10 @@ rank_correlations <- function(values) {
 
 #' @inheritParams spearman_matrix
 #' @param by A factor, or a numeric outcome.
+#' @param fewest Integer: a quantity with fewer values than this in a group is not summarised.
 #' @returns A data frame, as `tidy()` gives, whose attribute `"sizes"` counts each column's rows.
 #' @noRd
-table_by <- function(variables, columns, by) {
+table_by <- function(variables, columns, by, fewest = 1) {
   rows <- c(list(all = seq_along(by)), if (is.factor(by)) split(seq_along(by), by))
   fixed <- c("variable", "level", "statistic", "missing", "normality.p", "test", "p.value")
   names(rows) <- utils::tail(make.unique(c(fixed, names(rows)), sep = "_"), length(rows))
@@ -129,7 +130,10 @@ table_by <- function(variables, columns, by) {
     }
     spreads <- c(stats::IQR(values, na.rm = TRUE), stats::sd(values, na.rm = TRUE))
     decimals <- max(0, 2 - floor(log10(min(spreads[which(spreads > 0)], Inf))))
-    cells <- lapply(rows, function(own) summarise_values(variable, values[own], summary, decimals))
+    cells <- lapply(rows, function(own) {
+      is_shown <- summary == "n (%)" || sum(!is.na(values[own])) >= fewest
+      summarise_values(variable, values[own[is_shown]], summary, decimals)
+    })
     level <- if (length(variable$levels) > 0) variable$levels else NA_character_
     new_frame(c(
       list(variable = variable$name, level = level, statistic = summary),
@@ -298,23 +302,34 @@ print.prognos_description <- function(x, ...) {
 #' @returns `NULL`, invisibly.
 #' @noRd
 print_description <- function(table, sizes = attr(table, "sizes")) {
+  cells <- description_cells(table, sizes)
+  print_table(rlang::set_names(lapply(cells, as_plain_text), as_plain_text(names(cells))))
+}
+
+#' @inheritParams print_description
+#' @returns Named list of character vectors.
+#' @noRd
+description_cells <- function(table, sizes) {
   first <- !duplicated(table$variable)
   once <- function(text) ifelse(first & !is.na(text), text, "")
-  p <- ifelse(table$p.value < 0.001, "<0.001", sprintf("%.3f", table$p.value))
-  print_table(c(
+  c(
     list(
-      Variable = as_plain_text(ifelse(
+      Variable = ifelse(
         is.na(table$level),
         table$variable,
         paste0(table$variable, ": ", table$level)
-      ))
+      )
     ),
     rlang::set_names(
       as.list(table)[names(sizes)],
-      sprintf("%s (n = %s)", as_plain_text(names(sizes)), format_count(sizes))
+      sprintf("%s (n = %s)", names(sizes), format_count(sizes))
     ),
-    list(Missing = once(format_count(table$missing)), p = once(p), Test = once(table$test))
-  ))
+    list(
+      Missing = once(format_count(table$missing)),
+      p = once(format_p(table$p.value)),
+      Test = once(table$test)
+    )
+  )
 }
 
 #' @rdname describe_cohort

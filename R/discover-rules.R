@@ -41,7 +41,7 @@
 #' @param groups `NULL`, or a named list of character vectors: families of columns, such as the
 #'   least and greatest of one measurement. A rule on one member is not matched on the others.
 #' @param adjust String: `"holm"`, `"BH"` for Benjamini and Hochberg's, or `"none"`.
-#' @param level Number from 0.5 to 0.999: that of the intervals, and 1 less that of the tests.
+#' @param level Number from 0.5 to 0.9999: that of the intervals, and 1 less that of the tests.
 #' @param rules Character vector such as `"age > 60 and sex == 'male'"`, or a list of one-sided
 #'   formulas. They may use what a [formula's terms][prognos-data] may. Names label them.
 #' @param x A result of either function.
@@ -174,7 +174,7 @@ new_trial <- function(cohort, caliper, groups, adjust, level, seed, threads) {
     family = rlang::set_names(group_variables(groups, columns), columns),
     caliper = if (!is.null(caliper)) check_numbers(caliper, 0, Inf, above = TRUE, several = FALSE),
     adjust = check_choice(adjust, c("holm", "BH", "none")),
-    level = check_numbers(level, 0.5, 0.999, several = FALSE),
+    level = check_level(level),
     is_exploratory = FALSE,
     seed = seed,
     threads = resolve_threads(threads)

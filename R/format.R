@@ -5,6 +5,21 @@ format_count <- function(x) {
   format(x, big.mark = ",", decimal.mark = ".", scientific = FALSE, trim = TRUE)
 }
 
+#' @param x Numeric vector.
+#' @param digits Integer: the significant digits, though all those before the point are kept.
+#' @returns Character vector.
+#' @noRd
+format_number <- function(x, digits) {
+  trimws(formatC(x, digits = digits, format = "fg", decimal.mark = "."))
+}
+
+#' @param p Numeric vector of p-values.
+#' @returns Character vector.
+#' @noRd
+format_p <- function(p) {
+  ifelse(p < 0.001, "<0.001", sprintf("%.3f", p))
+}
+
 #' @param n A number.
 #' @param noun String, in the singular.
 #' @returns A string such as "1,200 rows".

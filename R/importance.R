@@ -13,7 +13,7 @@
 #' @param metric String: `"brier"`, `"log_loss"` or (of two classes) `"auc"`; for numbers, `"mse"`.
 #'   `NULL` is the first that suits.
 #' @param shuffles Whole number: how many to average.
-#' @param level Number from 0.5 to 0.999: that of the intervals.
+#' @param level Number from 0.5 to 0.9999: that of the intervals.
 #' @param seed Whole number, for the shuffles.
 #' @returns An object with `print()`, `autoplot()`, `plot()` and `tidy()` methods. The last gives a
 #'   data frame, most important first: `variable`, `metric`, the `estimate` of how much worse that
@@ -39,7 +39,7 @@ variable_importance <- function(
   threads <- resolve_threads(threads)
   seed <- resolve_seed(seed)
   shuffles <- check_count(shuffles, 1, 1000)
-  level <- check_numbers(level, 0.5, 0.999, several = FALSE)
+  level <- check_level(level)
   outcome <- (model[["cohort"]] %||% model)$outcome
   metrics <- list(
     binary = c("brier", "log_loss", "auc"),

@@ -63,7 +63,16 @@ final_model <- function(study, learner = "selected") {
   check_study(study)
   check_choice(learner, c(names(study$pipelines), "selected"))
   label <- if (learner == "selected") study$selected else learner
-  study$models[[label]] %||% stop_no_model(learner, study$final$result[[learner]])
+  model <- study$models[[label]] %||% stop_no_model(learner, study$final$result[[learner]])
+  table <- study$performance
+  if (!is.null(table)) {
+    is_shown <- table$learner == learner & table$metric %in% headline_metrics[[model$outcome$type]]
+    model$validation <- list(
+      design = describe_outer(study$design, study$splits),
+      table = table[is_shown, ]
+    )
+  }
+  model
 }
 
 #' @param x What the user gave as a model: one, or a study.
@@ -109,6 +118,7 @@ new_model <- function(plan, label, design, result) {
       flow = flow,
       group = cohort$group,
       learner = plan$learners[[label]],
+      prep = plan$prep,
       steps = pipeline$steps,
       candidates = tried_candidates(pipeline, result),
       inner_scores = result$inner_scores,
@@ -118,6 +128,10 @@ new_model <- function(plan, label, design, result) {
       seed = plan$seed,
       fit = result$model,
       custom_fits = result$fits,
+      has_identifier = any(
+        cohort$findings$variable[cohort$findings$problem == "identifier"] %in%
+          variable_names(variables)
+      ),
       audit = describe_findings(cohort$findings),
       selected = result$selected[c(
         pipeline$variables,
@@ -146,10 +160,27 @@ print.prognos_model <- function(x, ...) {
   print_fields(c(
     describe_cohort_fields(x$outcome, x$variables, x$flow, x$group),
     Audit = x$audit,
+    describe_fit(x)
+  ))
+  invisible(x)
+}
+
+#' @param model `NULL`, or a `prognos_model`.
+#' @returns `NULL`, or a string: the settings that it was fitted with.
+#' @noRd
+describe_chosen <- function(model) {
+  if (length(model$candidates) > 0) {
+    format_settings(Filter(Negate(is.na), lapply(model$candidates, `[[`, model$chosen)))
+  }
+}
+
+#' @param x A `prognos_model`.
+#' @returns Named character vector, for `print_fields()`.
+#' @noRd
+describe_fit <- function(x) {
+  c(
     if (is.null(x$learner$members)) c(Steps = format_steps(x$steps)) else describe_members(x),
-    Settings = if (length(x$candidates) > 0) {
-      format_settings(Filter(Negate(is.na), lapply(x$candidates, `[[`, x$chosen)))
-    },
+    Settings = describe_chosen(x),
     Kept = if (!is.null(x$selected)) {
       if (any(x$selected > 0)) {
         toString(as_plain_text(selectable_names(x$variables)[x$selected > 0]))
@@ -176,8 +207,7 @@ print.prognos_model <- function(x, ...) {
     } else if (length(x$custom_fits) > 0) {
       "this model holds what your own function fitted, which may include patients' rows"
     }
-  ))
-  invisible(x)
+  )
 }
 
 #' @param model A `prognos_model` that is a combination.

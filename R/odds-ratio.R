@@ -11,7 +11,7 @@
 #'   labelled no/yes, FALSE/TRUE or 0/1, as [table()] gives, is put in that order first.
 #' @param paired Flag: are they pairs, in which both members have the event (A), only the exposed
 #'   one (B), only the partner (C), or neither?
-#' @param level Number from 0.5 to 0.999: that of the interval.
+#' @param level Number from 0.5 to 0.9999: that of the interval.
 #' @returns A data frame of one row: `odds_ratio`, `conf.low`, `conf.high`, `p.value`,
 #'   `risk_exposed`, `risk_unexposed`, and whether it was `corrected` for a zero.
 #' @examples
@@ -23,7 +23,7 @@ odds_ratio <- function(counts, paired = FALSE, level = 0.95) {
   if (length(counts) != 4 || !(is.null(dim(counts)) || identical(dim(counts), c(2L, 2L)))) {
     stop_argument(counts, "a 2 by 2 table, or its four counts", "counts")
   }
-  level <- check_numbers(level, 0.5, 0.999, several = FALSE)
+  level <- check_level(level)
   if (is.matrix(counts)) {
     ordered <- lapply(1:2, function(margin) {
       labels <- tolower(dimnames(counts)[[margin]])

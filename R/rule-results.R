@@ -29,6 +29,43 @@ format_odds <- function(table) {
   replace(text, is.na(table$odds_ratio), "-")
 }
 
+#' @inheritParams rule_caveat
+#' @returns Named character vector, for `print_fields()`.
+#' @noRd
+describe_rule_tests <- function(x) {
+  adjustment <- c(holm = "Holm's", BH = "Benjamini and Hochberg's", none = "no")[[
+    x$settings$adjust
+  ]]
+  c(
+    Rules = x$origin,
+    Tests = sprintf(
+      "in pairs matched among %s, with %s adjustment",
+      count_of(x$n_tested, "patient"),
+      adjustment
+    ),
+    Seed = x$settings$seed
+  )
+}
+
+#' @inheritParams format_odds
+#' @param level A number: that of the intervals.
+#' @returns Named list of character vectors.
+#' @noRd
+rule_cells <- function(table, level) {
+  known <- function(text, value) replace(text, is.na(value), "-")
+  risks <- sprintf("%.0f%% v %.0f%%", 100 * table$risk_exposed, 100 * table$risk_unexposed)
+  c(
+    if (!all(is.na(table$importance))) list(importance = sprintf("%.3f", table$importance)),
+    rlang::set_names(list(format_odds(table)), sprintf("odds ratio (%s)", as_percent(level))),
+    list(
+      risks = known(risks, table$risk_difference),
+      pairs = format_count(table$pairs),
+      "adj. p" = known(format_p(table$adj.p.value), table$adj.p.value),
+      status = table$status
+    )
+  )
+}
+
 #' @export
 print.prognos_rule_tests <- function(x, ...) {
   table <- utils::head(x$table, 20)
@@ -42,38 +79,12 @@ print.prognos_rule_tests <- function(x, ...) {
     writeLines("No usable rule: the learner found none that improves its predictions.")
     return(invisible(x))
   }
-  adjustments <- c(holm = "Holm's", BH = "Benjamini and Hochberg's", none = "no")
-  print_fields(c(
-    Rules = x$origin,
-    Tests = sprintf(
-      "in pairs matched among %s, with %s adjustment",
-      count_of(x$n_tested, "patient"),
-      adjustments[[settings$adjust]]
-    ),
-    Seed = settings$seed
-  ))
+  print_fields(describe_rule_tests(x))
   writeLines("")
   number <- as.character(seq_len(nrow(table)))
   print_fields(rlang::set_names(printable_code(table$rule), number))
   writeLines("")
-  known <- function(text, value) replace(text, is.na(value), "-")
-  print_table(c(
-    list(rule = number),
-    if (!all(is.na(table$importance))) list(importance = sprintf("%.3f", table$importance)),
-    rlang::set_names(
-      list(format_odds(table)),
-      sprintf("odds ratio (%s)", as_percent(settings$level))
-    ),
-    list(
-      risks = known(
-        sprintf("%.0f%% v %.0f%%", 100 * table$risk_exposed, 100 * table$risk_unexposed),
-        table$risk_difference
-      ),
-      pairs = format_count(table$pairs),
-      "adj. p" = known(formatC(table$adj.p.value, 2, format = "g"), table$adj.p.value),
-      status = table$status
-    )
-  ))
+  print_table(c(list(rule = number), rule_cells(table, settings$level)))
   notes <- strsplit(table$note, "; ", fixed = TRUE)
   by_note <- split(rep(number, lengths(notes)), unlist(notes) %||% character())
   writeLines(c(

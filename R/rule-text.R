@@ -104,7 +104,7 @@ write_interval <- function(code, lower, upper, spec) {
   shown <- if (spec$kind == "date") {
     encodeString(format(.POSIXct(ends[is_bound] * 86400, "UTC")), quote = "\"")
   } else {
-    trimws(formatC(ends[is_bound], digits = 15, format = "fg", decimal.mark = "."))
+    format_number(ends[is_bound], 15)
   }
   paste(code, c(">", "<=")[is_bound], shown, collapse = " & ")
 }

@@ -13,7 +13,7 @@ gap_flag <- 1000000L
 learn_predictor <- function(expr, name, data, rows) {
   if (is.symbol(expr)) {
     column <- .subset2(data, name)
-    variable <- learn_column(column, name)
+    variable <- with_label(learn_column(column, name), column)
   } else {
     inputs <- learn_inputs(expr, data, rows)
     expr <- align_comparisons(expr, inputs)
@@ -49,8 +49,17 @@ learn_inputs <- function(expr, data, rows) {
     )
     spec[c("is_text", "has_time")] <- list(is.character(column), inherits(column, "POSIXt"))
     spec$labels <- value_labels(column)
-    with_range(spec, read_column(column, spec, rows))
+    with_range(with_label(spec, column), read_column(column, spec, rows))
   })
+}
+
+#' @param spec A spec, a list.
+#' @param column The column that it describes.
+#' @returns `spec`, with the column's label as its `title` if it has one, as those from haven do.
+#' @noRd
+with_label <- function(spec, column) {
+  label <- attr(column, "label", exact = TRUE)
+  if (rlang::is_string(label) && nzchar(label)) c(spec, title = label) else spec
 }
 
 #' @param spec A spec, a list.

@@ -64,7 +64,7 @@ least and greatest of one measurement. A rule on one member is not matched on th
 
 \item{adjust}{String: \code{"holm"}, \code{"BH"} for Benjamini and Hochberg's, or \code{"none"}.}
 
-\item{level}{Number from 0.5 to 0.999: that of the intervals, and 1 less that of the tests.}
+\item{level}{Number from 0.5 to 0.9999: that of the intervals, and 1 less that of the tests.}
 
 \item{event}{For an outcome with two values, the one that is the event: a string, number or
 logical. \code{NULL} is enough for logical, 0/1, yes/no and true/false outcomes.}

@@ -15,7 +15,7 @@ labelled no/yes, FALSE/TRUE or 0/1, as \code{\link[=table]{table()}} gives, is p
 \item{paired}{Flag: are they pairs, in which both members have the event (A), only the exposed
 one (B), only the partner (C), or neither?}
 
-\item{level}{Number from 0.5 to 0.999: that of the interval.}
+\item{level}{Number from 0.5 to 0.9999: that of the interval.}
 }
 \value{
 A data frame of one row: \code{odds_ratio}, \code{conf.low}, \code{conf.high}, \code{p.value},

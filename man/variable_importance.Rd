@@ -29,7 +29,7 @@ For a study, \code{NULL} uses its held-out rows.}
 
 \item{groups}{\code{NULL}, or a named list of character vectors: variables that count as one.}
 
-\item{level}{Number from 0.5 to 0.999: that of the intervals.}
+\item{level}{Number from 0.5 to 0.9999: that of the intervals.}
 
 \item{learner}{String: for a study, one of its learners, or \code{"selected"}.}
 

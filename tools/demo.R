@@ -1,4 +1,5 @@
-# Installs prognos and what it needs, and runs a study. From the project's root:
+# Installs prognos and what it needs, runs a study and writes its report, study.html.
+# From the project's root:
 #   Rscript tools/demo.R
 
 source("tools/setup.R")
@@ -11,3 +12,6 @@ study <- run_study(type ~ ., MASS::Pima.tr2, seed = 1)
 print(study)
 cat("\nThree new patients\n")
 print(predict(study, MASS::Pima.te[1:3, ]))
+
+report <- write_report(study, "study.html", overwrite = TRUE)
+cat("\nThe study's report is in", normalizePath(report), "\n")

@@ -1,0 +1,425 @@
+# Each section takes the `report` list of write_report(), and gives tags, or NULL if it has no
+# place.
+
+# No cell of a report rests on fewer patients.
+fewest_shown <- 5
+
+#' @param report A list: see `write_report()`.
+#' @returns List of tags.
+#' @noRd
+section_patients <- function(report) {
+  study <- report$study
+  cohort <- study$cohort
+  flow <- cohort$flow
+  held_out <- length(unique(unlist(held_out_rows(study))))
+  stages <- c(
+    paste(count_of(flow$rows + flow$left_out, "row"), "in the table"),
+    paste0(
+      count_of(flow$rows, "row"),
+      " analysed",
+      if (flow$left_out > 0) sprintf("; %s had no outcome", format_count(flow$left_out))
+    ),
+    paste(count_of(held_out, "row"), "predicted while held out")
+  )
+  findings <- cohort$findings
+  by_problem <- split(findings$variable, factor(findings$problem, unique(findings$problem)))
+  list(
+    html("ol", class = "flow", lapply(stages, html, .name = "li")),
+    html_fields(c(
+      describe_flow(cohort$outcome, flow, cohort$group),
+      "Sample size" = upper_first(describe_sample_size(study))
+    )),
+    html("h3", "Audit of the table"),
+    if (length(by_problem) == 0) {
+      html_paragraph("The audit found nothing to report.")
+    } else {
+      html_fields(rlang::set_names(
+        vapply(by_problem, list_in_words, ""),
+        upper_first(names(by_problem))
+      ))
+    },
+    html("h3", "Table 1"),
+    table_one(
+      cohort$variables,
+      with_columns(cohort)$columns,
+      restore_outcome(cohort$outcome, cohort$values),
+      paste("Patients by", cohort$outcome$name)
+    )
+  )
+}
+
+#' @param variables List of variables.
+#' @param columns List of double vectors: their values.
+#' @param by A factor, or a numeric outcome.
+#' @param caption String.
+#' @returns A tag.
+#' @noRd
+table_one <- function(variables, columns, by, caption) {
+  most <- 200
+  shown <- seq_len(min(length(variables), most))
+  pooled <- Map(pool_rare_levels, variables[shown], columns[shown])
+  table <- table_by(
+    lapply(pooled, `[[`, "variable"),
+    lapply(pooled, `[[`, "values"),
+    by,
+    fewest_shown
+  )
+  cells <- description_cells(table, attr(table, "sizes"))
+  html_table(
+    cells[names(cells) != "Test"],
+    paste0(
+      caption,
+      ". Cells are n (%), mean (SD) or median (quartiles); p-values are unadjusted.",
+      if (length(variables) > most) sprintf(" These are the first %d predictors.", most)
+    )
+  )
+}
+
+#' @param variable A variable, a list.
+#' @param values Double vector: its values.
+#' @returns A list of both, with the levels of few patients as one.
+#' @noRd
+pool_rare_levels <- function(variable, values) {
+  is_rare <- tabulate(values[!is.null(variable$levels)] + 1, length(variable$levels)) < fewest_shown
+  if (any(is_rare) && variable$kind != "logical") {
+    variable[c("kind", "levels")] <- list("nominal", c(variable$levels[!is_rare], "(rare levels)"))
+    values <- ifelse(is_rare, sum(!is_rare), cumsum(!is_rare) - 1)[values + 1]
+  }
+  list(variable = variable, values = values)
+}
+
+#' @param table A data frame of estimates.
+#' @param key String: the column that names their rows.
+#' @param outcome An outcome, a list.
+#' @returns Named list of character vectors: the headline metrics side by side.
+#' @noRd
+headline_cells <- function(table, key, outcome) {
+  metrics <- headline_metrics[[outcome$type]]
+  estimate_cells(table[table$metric %in% metrics, ], key, metrics)
+}
+
+#' @inherit section_patients params return
+#' @noRd
+section_performance <- function(report) {
+  study <- report$study
+  type <- report$outcome$type
+  metrics <- headline_metrics[[type]]
+  draw <- function(curve, ...) {
+    autoplot(curve(study, learners = report$learner, threads = report$threads, ...))
+  }
+  across <- if (type == "multiclass") 7 else 5
+  list(
+    html_table(
+      headline_cells(study$performance, "learner", report$outcome),
+      paste0(performance_title(study), ", with 95% intervals."),
+      learner_labels(study) == report$learner
+    ),
+    html_fields(rlang::set_names(metric_meanings[metrics], metric_titles(metrics))),
+    html_paragraph(c(describe_failures(study), describe_skipped(study))),
+    if (type != "numeric") {
+      if_possible(html_figure(
+        draw(roc_points),
+        "ROC curve of the held-out predictions.",
+        4.2,
+        across
+      ))
+    },
+    if_possible(html_figure(
+      draw(calibration_curve),
+      "Calibration of the held-out predictions. On the dashed line, predictions match what was observed.",
+      4.8,
+      across
+    )),
+    if (type == "binary") {
+      if_possible(html_figure(
+        draw(decision_curve),
+        "Decision curve. The model is of use at the thresholds where it is above the other lines."
+      ))
+    },
+    if (inherits(study$design, "prognos_by_site")) {
+      if_possible(subgroup_table(
+        assess_subgroups(study$design$column, report),
+        study$design$column,
+        report
+      ))
+    }
+  )
+}
+
+#' @inherit section_patients params return
+#' @noRd
+section_learners <- function(report) {
+  study <- report$study
+  labels <- names(study$pipelines)
+  chosen <- vapply(study$results, selected_learner, "", labels)
+  describe <- function(f) vapply(labels, f, "", USE.NAMES = FALSE)
+  settings <- list(
+    Learner = labels,
+    Tried = describe(function(label) format_settings(study$learners[[label]]$settings)),
+    "Chosen on all rows" = describe(function(label) describe_chosen(study$models[[label]]) %||% ""),
+    "Best in" = sprintf("%d of %d", tabulate(match(chosen, labels), length(labels)), length(chosen))
+  )
+  list(
+    html_table(
+      settings,
+      "Settings, and the training parts in which each learner had the best inner score."
+    ),
+    if (length(learner_labels(study)) > 2) {
+      if_possible({
+        compared <- compare_learners(study, threads = report$threads)
+        table <- tidy(compared)
+        html_table(
+          list(
+            Learners = paste(table$learner_1, "less", table$learner_2),
+            Difference = format_estimates(table),
+            "Adjusted p" = format_p(table$adj.p.value)
+          ),
+          paste0(compared$title, ".")
+        )
+      })
+    },
+    if (length(selecting_learners(study)) > 0) {
+      html_figure(autoplot(selection_frequency(study)), "How often each variable was kept.", 5)
+    }
+  )
+}
+
+#' @inherit section_patients params return
+#' @noRd
+section_interrogation <- function(report) {
+  if (report$outcome$type == "numeric") {
+    return(NULL)
+  }
+  if_possible({
+    # The further measures take time with the square of the rows.
+    measures <- if (report$study$cohort$flow$rows > 20000) "mv" else "all"
+    found <- interrogate(report$study, measures = measures, threads = report$threads)
+    hardest <- utils::head(found$hardest, 10)
+    list(
+      html_paragraph(c(
+        sprintf(
+          "%.0f%% of the patients were given the wrong class in at least half of their held-out predictions.",
+          100 * mean(found$table$hardness >= 0.5)
+        ),
+        describe_difficulty(found),
+        "These measures use each patient's outcome, so they describe the errors and validate nothing."
+      )),
+      html_figure(
+        autoplot(found),
+        "Each patient's share of wrong predictions, against two measures of overlap between the classes.",
+        3.6
+      ),
+      if_possible(html_figure(
+        autoplot(found, "sweep"),
+        "The AUC from the easiest patients to the hardest.",
+        3.8
+      )),
+      if (report$patients && nrow(hardest) > 0) {
+        html_table(
+          list(
+            Row = hardest$.row,
+            Outcome = hardest$.truth,
+            Wrong = as_percent(hardest$hardness),
+            Reason = hardest$reason
+          ),
+          "The hardest patients, by their row in the table."
+        )
+      }
+    )
+  })
+}
+
+#' @inherit section_patients params return
+#' @noRd
+section_importance <- function(report) {
+  if_possible({
+    found <- variable_importance(report$study, learner = report$learner, threads = report$threads)
+    clear <- found$table$variable[which(found$table$conf.low > 0)]
+    list(
+      html_paragraph(c(
+        if (length(clear) == 0) {
+          "Shuffling no one variable clearly worsened the held-out predictions."
+        } else {
+          sprintf(
+            "The held-out predictions clearly worsened on shuffling %s.",
+            list_in_words(clear)
+          )
+        },
+        "Correlated variables can stand in for each other.",
+        not_causal
+      )),
+      html_figure(
+        autoplot(found),
+        "Permutation importance.",
+        1.4 + 0.22 * min(nrow(found$table), 20)
+      )
+    )
+  })
+}
+
+#' @inherit section_patients params return
+#' @noRd
+section_model <- function(report) {
+  model <- report$model
+  has_identifiers <- model$has_identifier
+  has_equation <- model$learner$is_regression && length(model$fit$members) == 1 && !has_identifiers
+  list(
+    html_fields(c(Method = model$learner$title, describe_fit(model))),
+    if (has_equation) {
+      equation_table(model)
+    } else if (
+      is_rule_learner(model$learner) && length(model$fit$members) == 1 && !has_identifiers
+    ) {
+      html_table(utils::head(tidy(explain_rules(model)), 200), "Its rules, by importance.")
+    },
+    html_paragraph(c(
+      if (!has_equation) "No equation is printed for this model.",
+      "It can be shared whole as an R object with saveRDS(final_model(study)), or as an app with write_calculator()."
+    ))
+  )
+}
+
+#' @param model A `prognos_model` of one regression.
+#' @returns List of tags.
+#' @noRd
+equation_table <- function(model) {
+  equation <- stats::coef(model)
+  values <- as.matrix(unclass(equation))
+  used <- rowSums(values != 0) > 0
+  fit <- model$fit$members[[1]]$fit
+  link <- if (!is.null(fit$passing)) {
+    "The first sum is the log odds of passing the hurdle, and the second the log rate of the excess."
+  } else if (ncol(values) > 1) {
+    "Each class's probability is in proportion to the exponential of its sum."
+  } else {
+    c(
+      "The risk is 1 / (1 + exp(-sum)).",
+      "The prediction is their sum.",
+      "The prediction is exp(sum)."
+    )[fit$family + 1]
+  }
+  columns <- lapply(seq_len(ncol(values)), function(k) format_number(values[used, k], 7))
+  fill <- attr(equation, "fill")
+  fill <- vapply(fill, function(x) if (is.numeric(x)) format_number(x, 3) else format(x), "")
+  list(
+    html_table(
+      c(
+        list(Term = rownames(values)[used]),
+        rlang::set_names(columns, colnames(values) %||% "Coefficient")
+      ),
+      paste("Multiply each term by its coefficient, and add them.", link)
+    ),
+    if (length(fill) > 0) {
+      html_paragraph(sprintf(
+        "A missing value is taken as about: %s.",
+        toString(paste(names(fill), fill))
+      ))
+    }
+  )
+}
+
+#' @param table A data frame, from `assess_subgroups()`.
+#' @param column String.
+#' @inheritParams section_patients
+#' @returns A tag.
+#' @noRd
+subgroup_table <- function(table, column, report) {
+  n_small <- length(unique(table$subgroup[table$rows < fewest_shown]))
+  table <- table[table$rows >= fewest_shown, ]
+  cells <- headline_cells(table, "subgroup", report$outcome)
+  html_table(
+    append(cells, list(Rows = format_count(table$rows[!duplicated(table$subgroup)])), 1),
+    paste0(
+      "Held-out performance by ",
+      column,
+      ", with 95% intervals.",
+      if (n_small > 0) {
+        sprintf(" Not shown: %s of under %d rows.", count_of(n_small, "subgroup"), fewest_shown)
+      }
+    )
+  )
+}
+
+#' @inherit section_patients params return
+#' @noRd
+section_subgroups <- function(report) {
+  unname(Map(subgroup_table, report$subgroups, names(report$subgroups), list(report)))
+}
+
+#' @inherit section_patients params return
+#' @noRd
+section_external <- function(report) {
+  external <- report$external
+  if (is.null(external)) {
+    return(NULL)
+  }
+  scored <- external$scored
+  model <- report$model
+  is_needed <- needed_variables(model)
+  trained <- read_new_patients(model, cohort_frame(report$study$cohort))
+  given <- lapply(suppressWarnings(read_new_patients(model, scored$data)), `[`, scored$rows)
+  cohorts <- c("development", "external")
+  list(
+    html_fields(describe_flow(scored$outcome, scored$flow, scored$group)),
+    html_table(
+      headline_cells(tidy(external), "learner", report$outcome),
+      "The final model on the external patients, with 95% intervals."
+    ),
+    if_possible(html_figure(
+      autoplot(calibration_curve(external)),
+      "Calibration in the external patients.",
+      4.8,
+      if (report$outcome$type == "multiclass") 7 else 5
+    )),
+    if (any(is_needed)) {
+      by <- factor(rep(cohorts, lengths(list(trained[[1]], given[[1]]))), cohorts)
+      table_one(
+        model$variables[is_needed],
+        Map(c, trained, given)[is_needed],
+        by,
+        "The two cohorts"
+      )
+    }
+  )
+}
+
+#' @inherit section_patients params return
+#' @noRd
+section_rules <- function(report) {
+  x <- report$rules
+  if (is.null(x)) {
+    return(NULL)
+  }
+  table <- x$table
+  if (nrow(table) == 0) {
+    return(html_paragraph("No usable rule was found."))
+  }
+  list(
+    html_fields(describe_rule_tests(x)),
+    html_table(
+      c(list(Rule = table$rule), rule_cells(table, x$settings$level), list(note = table$note)),
+      rule_caveat(x)
+    ),
+    if_possible(html_figure(
+      autoplot(x),
+      "Odds ratios in matched samples.",
+      1.6 + 0.25 * min(nrow(table), 30),
+      8
+    ))
+  )
+}
+
+#' @inherit section_patients params return
+#' @noRd
+section_versions <- function(report) {
+  html_fields(c(
+    Seed = format(report$study$seed),
+    Design = describe_design(report$study$design, report$study$splits),
+    Software = sprintf(
+      "This report was written by prognos %s, in %s.",
+      utils::packageVersion("prognos"),
+      R.version.string
+    ),
+    Date = format(Sys.Date())
+  ))
+}

@@ -1,0 +1,123 @@
+report_of <- function(study, ...) {
+  file <- withr::local_tempfile(fileext = ".html")
+  write_report(study, file, ...)
+  gsub("base64,[^\"]*", "", paste(readLines(file, encoding = "UTF-8"), collapse = "\n"))
+}
+words_of <- function(page) gsub("\\s+", " ", gsub("<[^>]*>", " ", page))
+
+data <- hostile_cohort()
+study <- quick_study(data, list(learner_glm(), learner_knn(c(5, 15))), y ~ . - remark, group = "id")
+
+test_that("a report says what was run and found, and leaves the author's items open", {
+  pima <- run_study(
+    type ~ .,
+    MASS::Pima.tr2,
+    learner_enet(),
+    prep_impute("pmm"),
+    design_nested(4, 3, 2),
+    seed = 7
+  )
+  rules <- test_rules("glu > 140", type ~ ., MASS::Pima.tr2, seed = 1)
+  page <- suppressWarnings(report_of(pima, rules = rules, external = MASS::Pima.te))
+  text <- words_of(page)
+  external <- suppressWarnings(validate_external(pima, MASS::Pima.te))
+  expected <- c(
+    sprintf("AUC of %.3f", c(estimate_of(pima, "selected", "auc"), value_of(external, "auc"))),
+    sprintf("glu %.7g", coef(pima)[["glu"]]),
+    format_odds(tidy(rules)),
+    "106 patients (35.3%)",
+    "missing values in 100 rows",
+    "predictive mean matching",
+    "2 repeats of 4",
+    "3 stratified inner folds",
+    "Seed 7",
+    "17 Ethics Open",
+    "11 Missing data Filled",
+    "14 Fairness Open",
+    "20c Comparison with the development data Filled"
+  )
+  for (phrase in expected) {
+    expect_match(text, phrase, fixed = TRUE)
+  }
+  expect_no_match(text, "Not available|\\bNA\\b|NULL")
+  expect_no_match(page, "(src|href)=\"(?!data:|#)|<script|<link|url\\(", perl = TRUE)
+  targets <- regmatches(page, gregexpr("(?<=href=\"#)[^\"]+", page, perl = TRUE))[[1]]
+  expect_true(all(vapply(sprintf("id=\"%s\"", targets), grepl, NA, page, fixed = TRUE)))
+})
+
+test_that("every outcome and design has a report", {
+  cohorts <- list(simulated(150, 3), simulated_classes(150), simulated_numbers(150))
+  designs <- list(
+    design_bootstrap(20),
+    design_by_site("place"),
+    design_holdout(inner = 3, inner_repeats = 1),
+    design_temporal("place"),
+    design_nested(repeats = 1)
+  )
+  learners <- list(
+    learner_lda(),
+    learner_ncarbs(polish = 20),
+    learner_rulefit(10),
+    learner_glm(prep = select_rfe(2, 20)),
+    learner_vote(list(learner_glm(), learner_knn(9)))
+  )
+  for (k in seq_along(designs)) {
+    table <- cbind(cohorts[[(k - 1) %% 3 + 1]], place = rep(1:5, 30))
+    own <- quick_study(table, learners[[k]], y ~ . - place, design = designs[[k]])
+    text <- words_of(report_of(own))
+    expect_match(text, describe_outer(designs[[k]], own$splits), fixed = TRUE)
+    expect_match(
+      text,
+      estimate_in(subset(tidy(own), learner == "selected"), tidy(own)$metric[1])$text,
+      fixed = TRUE
+    )
+    expect_no_match(text, "\\bNA\\b|NULL|NaN")
+  }
+})
+
+test_that("no patient's value or identifier is in it, unless patients are asked for", {
+  page <- report_of(study, learner = "glm", subgroups = "remark")
+  for (value in planted_values) {
+    expect_no_match(page, value, fixed = TRUE)
+  }
+  rare <- transform(data, sex = replace(sex, 1, "Zebedee"))
+  expect_no_match(report_of(quick_study(rare, learner_knn(9), y ~ sex + x3)), "Zebedee")
+  expect_no_match(page, "The hardest patients")
+  expect_match(report_of(study, patients = TRUE), "The hardest patients")
+  expect_refused(report_of(study, subgroups = "id"), "identifies patients")
+})
+
+test_that("existing work is never replaced unasked, or half written", {
+  folder <- withr::local_tempdir()
+  file <- file.path(folder, "mine.html")
+  writeLines("mine", file)
+  expect_refused(write_report(study, file), "already exists")
+  expect_refused(write_report(study, file, external = data[1:2], overwrite = TRUE), "no column")
+  expect_refused(
+    write_whole(file, function(draft) stop(writeLines("half", draft), "disk full")),
+    "disk full"
+  )
+  expect_refused(write_report(study, folder, overwrite = TRUE), "already exists")
+  expect_refused(write_report(study, file.path(folder, "no", "x.html")), "does not exist")
+  expect_equal(readLines(file), "mine")
+  expect_equal(list.files(folder, all.files = TRUE, no.. = TRUE), "mine.html")
+  expect_refused(write_report(final_model(study), tempfile()), "`study`")
+})
+
+test_that("in a browser users' text stays text, and the page fits a phone", {
+  browser <- local_browser()
+  file <- withr::local_tempfile(fileext = ".html")
+  write_report(study, file, hostile[["title"]], subgroups = "site")
+  for (width in c(1280, 375)) {
+    browser$open(paste0("file://", file), width)
+    expect_equal(browser$value("document.title"), hostile[["title"]])
+    for (text in hostile) {
+      expect_match(browser$value("document.body.innerText"), text, fixed = TRUE)
+    }
+    expect_equal(browser$value("document.querySelectorAll('script, #bad, [onerror]').length"), 0)
+    expect_true(browser$value(
+      "document.images.length > 5 && [...document.images].every(i => i.naturalWidth > 0)"
+    ))
+    expect_lte(browser$value("document.documentElement.scrollWidth"), width)
+  }
+})
