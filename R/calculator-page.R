@@ -20,7 +20,10 @@ calculator_page <- function(form) {
       html(
         "p",
         class = "quiet",
-        "An estimate from a research model, to support clinical judgement. Nothing that you type is stored."
+        paste(
+          "An estimate from a research model, to support clinical judgement. Nothing that you",
+          "type is stored."
+        )
       )
     ),
     html(
@@ -107,7 +110,7 @@ about_model <- function(model) {
   metrics <- validation$table$metric
   list(
     html_fields(c(
-      Method = model$learner$title,
+      Method = upper_first(describe_method(model$learner)),
       describe_flow(model$outcome, model$flow, model$group),
       Validation = validation$design %||%
         "none: this model was fitted without a study, so its accuracy is not known",

@@ -269,9 +269,11 @@ test_ranks <- function(scored, metrics, pairs, level) {
     }
     c(estimate = mean(differences), conf.low = NA, conf.high = NA, p.value = p)
   })
-  title <- sprintf(
-    "Friedman's test (p = %.2g) and Wilcoxon's, which overstate the evidence as splits overlap",
-    overall
-  )
+  sequel <- if (isTRUE(overall < 1 - level)) {
+    "and Wilcoxon's, which overstate the evidence as splits overlap"
+  } else {
+    "finds no difference, so no pair is tested"
+  }
+  title <- sprintf("Friedman's test (p = %.2g) %s", overall, sequel)
   list(title = title, rows = t(rows), overall = overall)
 }

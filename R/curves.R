@@ -196,7 +196,8 @@ calibration_curve <- function(
       rep(if (is_risk) "unit" else "plain", length(grid)),
       level
     )
-    c(list(predicted = grid, observed = found$estimate), band)
+    observed <- if (is_risk) pmin(pmax(found$estimate, 0), 1) else found$estimate
+    c(list(predicted = grid, observed = observed), band)
   })
   spread <- tabulate_classes(scored, function(own, label) {
     predicted <- own$predictions[[label]]

@@ -15,9 +15,9 @@
 #' propensity score is a logistic regression of meeting the rule on the other variables, with gaps
 #' imputed and marked. It has a ridge penalty, chosen by cross-validation, if it would separate or
 #' the smaller group has under 10 patients a column. That group's members, most typical first, each
-#' take the nearest free partner by log odds within the caliper. Ties are broken at random, so the
-#' order of the table cannot matter. With `group`, each patient is tested on one of their rows,
-#' drawn at random.
+#' take the nearest free partner by log odds within the caliper. Ties are broken at random, so a
+#' sorted table brings no bias, but the pairs vary with the seed. With `group`, each patient is
+#' tested on one of their rows, drawn at random.
 #'
 #' The interval allows for the pairing, and is not adjusted for the number of rules. The p-value is
 #' the exact test of the discordant pairs.
@@ -29,7 +29,8 @@
 #' output is labelled exploratory.
 #'
 #' @inheritParams run_study
-#' @param formula A formula with an outcome of two values. Rules make their own interactions.
+#' @param formula A formula with an outcome of two values. Rules make their own interactions, so
+#'   any here serve the propensity score.
 #' @param learner [learner_rulefit()] or [learner_rules_tabnet()]. RuleFit has no linear terms here.
 #' @param top `NULL` for ten (all, in the paper's procedure), or a whole number: the most rules to
 #'   test. One that shares over 90% of its patients with a higher one is passed over.
@@ -142,7 +143,8 @@ test_rules <- function(
 ) {
   rules <- read_rules(rlang::maybe_missing(rules, NULL))
   cohort <- read_audited(formula, data, event, group, keep = keep)
-  trial <- new_trial(cohort, caliper, groups, adjust, level, seed, threads)
+  named <- intersect(unlist(lapply(rules, all.vars)), names(cohort$data))
+  trial <- new_trial(cohort, caliper, groups, adjust, level, seed, threads, named)
   tested <- Map(rules, names(rules), f = function(expr, name) {
     columns <- setdiff(all.vars(expr), c("T", "F"))
     check_columns_exist(columns, cohort$data, "data")
@@ -156,16 +158,17 @@ test_rules <- function(
 
 #' @param cohort A list, from `read_cohort()`.
 #' @inheritParams discover_rules
+#' @param named Character vector: columns that rules use.
 #' @returns A trial: see rule-matching.R.
 #' @noRd
-new_trial <- function(cohort, caliper, groups, adjust, level, seed, threads) {
+new_trial <- function(cohort, caliper, groups, adjust, level, seed, threads, named = NULL) {
   if (cohort$outcome$type != "binary") {
     stop_prognos(c(
       "An odds ratio needs an outcome with two values, and {.var {cohort$outcome$name}} has more.",
       i = "Define the event in the formula, as in {.code I(stay > 7) ~ .}"
     ))
   }
-  columns <- unique(unlist(lapply(cohort$variables, source_columns)))
+  columns <- unique(c(unlist(lapply(cohort$variables, source_columns)), named))
   seed <- resolve_seed(seed)
   shuffled <- with_own_seed(seed, sample.int(length(cohort$rows)))
   list(
@@ -239,45 +242,6 @@ choose_rules <- function(importance, met, rows, top, overlap) {
     if (length(chosen) == top) break
   }
   chosen
-}
-
-#' @param expr An expression: a rule.
-#' @param name String: its label.
-#' @inheritParams new_trial
-#' @param columns Character vector: those that it uses.
-#' @returns Logical vector, by the cohort's row. A gap leaves it unknown, unless the rule asks about
-#'   gaps.
-#' @noRd
-evaluate_rule <- function(expr, name, cohort, columns) {
-  rows <- cohort$rows
-  data <- lapply(cohort$data[columns], take_rows, rows, nrow(cohort$data))
-  clean <- Map(clean_column, data, columns, list(rows))
-  # A labelled column is its labels where it is compared with text, and its codes otherwise.
-  by_label <- intersect(compared_with_text(expr), columns[vapply(clean, is.factor, NA)])
-  by_label <- by_label[vapply(data[by_label], inherits, NA, "haven_labelled")]
-  data[by_label] <- clean[by_label]
-  read <- learn_predictor(call("(", freeze_term(expr, name, columns, baseenv())), name, data, rows)
-  if (
-    read$variable$kind != "logical" &&
-      !all(read$values %in% c(0, 1, NA) & is.null(read$variable$levels))
-  ) {
-    stop_prognos("The rule {.code {name}} must be true or false of each patient.")
-  }
-  asked <- if ("is.na" %in% all.names(expr)) character() else columns
-  replace(read$values == 1, Reduce(`|`, lapply(clean[asked], is.na), FALSE), NA)
-}
-
-#' @inheritParams evaluate_rule
-#' @returns Character vector: the names that it compares with text.
-#' @noRd
-compared_with_text <- function(expr) {
-  if (!is.call(expr)) {
-    return(character())
-  }
-  parts <- as.list(expr)[-1]
-  is_text <- function(x) is.character(x) || (rlang::is_call(x, "c") && is.character(x[[2]]))
-  own <- if (any(vapply(parts, is_text, NA))) as.character(Filter(is.symbol, parts))
-  c(own, unlist(lapply(parts, compared_with_text)))
 }
 
 #' @inheritParams fit_ranker

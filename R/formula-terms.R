@@ -10,8 +10,11 @@ rowwise_functions <- scan(
 "
 )
 
-# Their codes depend on the other rows, so nothing may be computed from their result.
+# Their codes depend on the other rows, so only their labels may be used.
 category_functions <- c("factor", "as.factor", "ordered", "as.ordered", "cut")
+
+equalities <- c("==", "!=", "%in%")
+inequalities <- c("<", ">", "<=", ">=")
 
 #' @param fun String: a function's name.
 #' @returns A flag: is it one of our own groupings, which are row-wise too?
@@ -45,9 +48,12 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
     expr <- match.call(cut.default, expr)
   }
   arguments <- as.list(expr)[-1]
+  check_conditions(fun, arguments, term, columns)
   for (i in seq_along(arguments)) {
     is_option <- i > 1 && (makes_category || fun == "%in%")
-    value <- freeze_term(arguments[[i]], term, columns, env, is_outermost && fun == "I")
+    is_label <- i == 1 && fun %in% equalities && rlang::is_call(arguments[[i]], category_functions)
+    stands_alone <- is_label || (is_outermost && fun == "I")
+    value <- freeze_term(arguments[[i]], term, columns, env, stands_alone)
     if (if (is_option) is.language(value) else !is.language(value) && length(value) != 1) {
       stop_learning_term(term, fun)
     }
@@ -60,6 +66,25 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
     if (is_grouping(fun)) call("::", quote(prognos), as.symbol(fun)) else as.symbol(fun),
     arguments
   ))
+}
+
+#' Refuse the slips that R would run, such as `stage == 1 | 2`
+#'
+#' @param fun String: a function's name.
+#' @param arguments List of its arguments, as written.
+#' @inheritParams freeze_term
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_conditions <- function(fun, arguments, term, columns) {
+  constants <- Filter(function(x) !any(all.vars(x) %in% columns), arguments)
+  is_several <- any(vapply(constants, rlang::is_call, NA, c("c", ":")))
+  is_bare <- any(vapply(constants, is.atomic, NA))
+  if ((fun %in% c("&", "|") && is_bare) || (fun %in% c("==", "!=") && is_several)) {
+    stop_prognos(c(
+      "In {.code {term}}, {.code {deparse1(constants[[1]])}} cannot stand beside {.code {fun}}.",
+      i = "Write one of several values as in {.code stage %in% c(1, 2)}."
+    ))
+  }
 }
 
 #' @param fun String: a row-wise function.
@@ -134,12 +159,17 @@ align_comparisons <- function(expr, specs) {
     return(expr)
   }
   parts <- lapply(as.list(expr), align_comparisons, specs)
-  if (deparse1(parts[[1]], backtick = FALSE) %in% c("==", "!=", "%in%", "<", ">", "<=", ">=")) {
-    for (side in 2:3) {
-      spec <- if (is.symbol(parts[[side]])) specs[[as.character(parts[[side]])]]
-      if (!is.null(spec) && is.atomic(parts[[5 - side]])) {
-        parts[[5 - side]] <- align_constant(parts[[5 - side]], spec)
-      }
+  fun <- deparse1(parts[[1]], backtick = FALSE)
+  for (side in if (fun %in% c(equalities, inequalities)) 2:3) {
+    spec <- if (is.symbol(parts[[side]])) specs[[as.character(parts[[side]])]]
+    if (fun %in% inequalities && !is.null(spec) && (spec$is_text || spec$kind == "nominal")) {
+      stop_prognos(c(
+        "{.var {spec$name}} holds text with no order, so {.code {fun}} cannot compare it.",
+        i = "Make it numbers, dates or an ordered factor, or name its values with {.code %in%}."
+      ))
+    }
+    if (!is.null(spec) && is.atomic(parts[[5 - side]])) {
+      parts[[5 - side]] <- align_constant(parts[[5 - side]], spec)
     }
   }
   as.call(parts)
@@ -150,8 +180,12 @@ align_comparisons <- function(expr, specs) {
 #' @returns An atomic vector.
 #' @noRd
 align_constant <- function(value, spec) {
-  if (spec$kind == "number" && is.character(value)) {
-    stop_prognos("{.var {spec$name}} holds numbers, so it cannot be compared with {.val {value}}.")
+  if (spec$kind == "date") {
+    return(align_date(value, spec))
+  }
+  holds <- c(number = "numbers", duration = "durations", logical = "TRUE and FALSE")[spec$kind]
+  if (!is.na(holds) && is.character(value)) {
+    stop_prognos("{.var {spec$name}} holds {holds}, so it cannot be compared with {.val {value}}.")
   }
   if (!spec$kind %in% c("nominal", "ordinal")) {
     return(value)
@@ -159,12 +193,28 @@ align_constant <- function(value, spec) {
   level <- match_levels(tidy_text(as_level_text(value), spec$name), spec$levels)
   if (anyNA(level)) {
     stop_prognos(c(
-      "{.arg formula} compares {.var {spec$name}} with {.val {value[is.na(level)]}}, which it \\
-       never is.",
+      "{.var {spec$name}} is compared with {.val {value[is.na(level)]}}, which it never is.",
       i = "Its levels are {.val {spec$levels}}."
     ))
   }
   spec$levels[level]
+}
+
+#' @inheritParams align_constant
+#' @returns Dates, or date-times. Text is read on the column's own clock.
+#' @noRd
+align_date <- function(value, spec) {
+  if (inherits(value, c("Date", "POSIXct"))) {
+    return(value)
+  }
+  is_iso <- grepl("^[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}(:[0-9.]+)?)?$", value)
+  if (!all(is_iso) || anyNA(as.Date(value, "%F"))) {
+    stop_prognos(c(
+      "{.var {spec$name}} holds dates, so it cannot be compared with {.val {value}}.",
+      i = "Write a date in quotes, as in {.val 2021-03-31}."
+    ))
+  }
+  if (spec$has_time) as.POSIXct(value, tz = spec$zone) else as.Date(value)
 }
 
 #' @param expr An expression.

@@ -84,7 +84,9 @@ html_paragraph <- function(sentences) {
 #' @returns A tag: a figure that holds its own picture.
 #' @noRd
 html_figure <- function(plot, caption, height = 4, width = 7) {
-  force(plot)
+  # The page wraps a plot's own caption, where the picture would cut it off.
+  caption <- paste(c(caption, plot$labels$caption), collapse = " ")
+  plot <- plot + ggplot2::labs(caption = NULL)
   file <- withr::local_tempfile(fileext = ".png")
   withr::with_png(file, print(plot), width = width, height = height, units = "in", res = 170)
   picture <- base64enc::dataURI(file = file, mime = "image/png")

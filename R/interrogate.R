@@ -23,6 +23,7 @@ difficulty_sources <- c(
 #' @param study A `prognos_study` of two or more classes.
 #' @param by Character vector: the measures to sweep by.
 #' @param threshold Number from 0 to 1: of two classes, the least risk that counts as the event.
+#'   Or a rule, as in [assess()]: `"aitia"` suits a rare outcome, of which 0.5 misses every event.
 #' @param steps Whole number: the most steps in each half of a sweep.
 #' @inheritParams hardness
 #' @param x An interrogation.
@@ -60,7 +61,7 @@ interrogate <- function(
   by <- check_choice(by, hardness_table$measure, several = TRUE)
   settings <- check_hardness(k, measures, distance, depth, FALSE, threads)
   settings$measures <- union(settings$measures, c("kdn", "ds", "dcp", "cld", by))
-  threshold <- check_numbers(threshold, 0, 1, several = FALSE)
+  threshold <- check_threshold(threshold, study$cohort$outcome)
   steps <- check_count(steps, 2, 1e4)
   cohort <- with_columns(study$cohort)
   measured <- measure_hardness(cohort, settings)
@@ -98,8 +99,9 @@ held_out_means <- function(study, threshold) {
   rows <- sort(unique(scored$position))
   by_row <- function(x) unname(rowsum(x, scored$position)) / tabulate(scored$position)[rows]
   means <- lapply(predictions, function(predicted) t(round(by_row(t(predicted)), 13)))
-  errors <- lapply(predictions, function(predicted) {
-    c(by_row(as.double(predicted_classes(outcome, predicted, threshold) != scored$truth)))
+  errors <- Map(predictions, names(predictions), f = function(predicted, label) {
+    classes <- predicted_classes(outcome, predicted, row_thresholds(scored, label, threshold))
+    c(by_row(as.double(classes != scored$truth)))
   })
   truth <- study$cohort$values[rows]
   overall <- Reduce(`+`, means[learners]) / length(learners)

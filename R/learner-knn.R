@@ -8,7 +8,7 @@
 #'   `NULL` tunes it over 5, 9, 15, 25, 41, 65 and 101.
 #' @param prior Numeric vector: further, imaginary neighbours who have the training part's mean
 #'   outcome, so that a few like neighbours cannot make a risk exactly 0 or 1. `NULL` is 1 when `k`
-#'   is `NULL`, and otherwise 0: the plain vote.
+#'   is tuned, and 0, the plain vote, when it is one number.
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
@@ -18,7 +18,7 @@
 learner_knn <- function(k = NULL, prior = NULL, prep = NULL, variables = NULL) {
   settings <- list(
     k = check_setting(k %||% c(5, 9, 15, 25, 41, 65, 101), 1, 1e6, whole = TRUE, arg = "k"),
-    prior = check_setting(prior %||% as.double(is.null(k)), 0, 1e6, arg = "prior")
+    prior = check_setting(prior %||% as.double(length(k) != 1), 0, 1e6, arg = "prior")
   )
   new_learner(
     "knn",

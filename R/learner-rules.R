@@ -2,7 +2,8 @@
 #'
 #' Both grow boosted trees in each training part, and take the path to each node as a rule, such as
 #' `age > 60 & sodium <= 135`. Rules that the same training rows meet count once, as do a rule and
-#' its negation, and one with under 1% of the rows on either side is dropped.
+#' its negation, and one with under 1% of the rows on either side is dropped. Unless a step fills
+#' gaps, they are marked and then take the median, so `is.na(lactate)` can be a rule.
 #'
 #' RuleFit (Friedman and Popescu, 2008) is a lasso on the rules. Rules-TabNet (Wang et al., 2023)
 #' feeds them to TabNet (Arik and Pfister, 2021), a network that attends to a few of its inputs at
@@ -13,7 +14,8 @@
 #' [explain_rules()] lists a model's rules, and [discover_rules()] tests them.
 #'
 #' @param trees,depth,min_leaf,subsample As in [learner_gbdt()], with a `depth` of up to 8. That is
-#'   the most conditions in a rule.
+#'   the most conditions in a rule. `min_leaf` shrinks to a quarter of a tree's rows, so that a
+#'   small part can still be split.
 #' @param rate,tree_rate Numeric vectors above 0: the learning rates. RuleFit's `rate` is its
 #'   trees', and Rules-TabNet's is Adam's.
 #' @param lambda Numeric vector above 0: the lasso's penalty, as glmnet's without standardising.
@@ -55,7 +57,8 @@ learner_rulefit <- function(
     )
   )
   learner <- new_learner("rulefit", "RuleFit", settings, prep, variables)
-  learner$constants <- list(l2 = 1, alpha = 1, linear = check_flag(linear))
+  learner$constants <- list(l2 = 1, fewest_leaves = 4, alpha = 1, linear = check_flag(linear))
+  learner$marks_gaps <- TRUE
   learner
 }
 
@@ -107,9 +110,11 @@ learner_rules_tabnet <- function(
   learner <- new_learner("rules_tabnet", "Rules-TabNet", c(of_trees, settings), prep, variables)
   learner$constants <- list(
     l2 = 1,
+    fewest_leaves = 4,
     networks = check_count(networks, 1, 1000),
     bias = check_flag(bias)
   )
+  learner$marks_gaps <- TRUE
   learner
 }
 

@@ -8,7 +8,8 @@
 #' @param counts A 2 by 2 matrix or table, or its cells as a vector: A (exposed, with the event), B
 #'   (unexposed, with it), C (exposed, without) and D (neither). Either margin may be the exposure,
 #'   for the odds ratio; the risks are those of the columns of `rbind(c(A, B), c(C, D))`. A margin
-#'   labelled no/yes, FALSE/TRUE or 0/1, as [table()] gives, is put in that order first.
+#'   labelled no/yes, FALSE/TRUE or 0/1, as [table()] gives, is put in that order first. Other
+#'   labels do not say which is which, and are refused.
 #' @param paired Flag: are they pairs, in which both members have the event (A), only the exposed
 #'   one (B), only the partner (C), or neither?
 #' @param level Number from 0.5 to 0.9999: that of the interval.
@@ -25,14 +26,25 @@ odds_ratio <- function(counts, paired = FALSE, level = 0.95) {
   }
   level <- check_level(level)
   if (is.matrix(counts)) {
-    ordered <- lapply(1:2, function(margin) {
-      labels <- tolower(dimnames(counts)[[margin]])
-      if (any(vapply(flag_words, identical, NA, labels))) 2:1 else 1:2
-    })
+    ordered <- lapply(1:2, function(margin) present_first(dimnames(counts)[[margin]]))
     counts <- t(counts[ordered[[1]], ordered[[2]]])
   }
   cells <- as.double(counts)
   new_frame(if (check_flag(paired)) conditional_odds(cells, level) else marginal_odds(cells, level))
+}
+
+#' @param labels `NULL`, or a character vector: a margin's two labels.
+#' @returns Integer vector: their order, with the event or the exposure first.
+#' @noRd
+present_first <- function(labels) {
+  is_flag <- function(x) any(vapply(flag_words, identical, NA, tolower(x)))
+  if (!is.null(labels) && !is_flag(labels) && !is_flag(rev(labels))) {
+    stop_prognos(c(
+      "It is not clear which of {.val {labels}} is the event or the exposure.",
+      i = "Count conditions, as in {.code table(status == \"dead\", arm == \"new\")}."
+    ))
+  }
+  if (is_flag(labels)) 2:1 else 1:2
 }
 
 #' @param cells Numeric vector: A, B, C and D.

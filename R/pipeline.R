@@ -56,7 +56,7 @@ new_pipeline <- function(learner, label, prep, terms, cohort, search) {
   steps <- if (is_prepared) {
     resolve_steps(
       c(
-        with_imputation(if (is.null(learner$members)) prep else list(), learner$takes),
+        with_imputation(if (is.null(learner$members)) prep else list(), learner),
         learner$bagging
       ),
       cohort
@@ -214,4 +214,18 @@ needs_inner_folds <- function(pipeline, outcome) {
   nrow(pipeline$candidates) > 1 ||
     length(c(pipeline$dimensions, pipeline$members)) > 0 ||
     (is_calibrated && outcome$type != "numeric")
+}
+
+#' @param study A `prognos_study`, or its plan.
+#' @returns List with, for each single learner, its `steps` and what it `takes`.
+#' @noRd
+steps_in_use <- function(study) {
+  walk <- function(learner, prep) {
+    prep <- learner$prep %||% prep
+    if (!is.null(learner$members)) {
+      return(do.call(c, lapply(unname(learner$members), walk, prep)))
+    }
+    list(list(steps = expand_steps(with_imputation(prep, learner)), takes = learner$takes))
+  }
+  do.call(c, lapply(unname(study$learners), walk, study$prep))
 }

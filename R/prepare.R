@@ -152,7 +152,7 @@ select_variables <- function(
     new_frame(lapply(table, `[`, order)),
     "candidates",
     paste("Variables by", selector$label),
-    sets = sets[!duplicated(sets)]
+    sets = structure(sets[!duplicated(sets)], found_on = outcome_print(cohort))
   )
 }
 
@@ -233,4 +233,25 @@ find_clashes <- function(variables, columns, limit) {
   rho <- rank_correlations(do.call(cbind, parts))
   exceeds <- 1 * (!is.na(rho) & abs(rho) > limit)
   rowsum(t(rowsum(exceeds, owner)), owner) > 0 & !diag(length(parts))
+}
+
+#' @param cohort A list, from `read_cohort()`.
+#' @returns A string that is the same for the same patients' outcomes.
+#' @noRd
+outcome_print <- function(cohort) {
+  rlang::hash(list(cohort$outcome$name, cohort$values))
+}
+
+#' @param plan A plan, a list.
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_sets_are_unseen <- function(plan) {
+  steps <- unlist(lapply(steps_in_use(plan), `[[`, "steps"), recursive = FALSE)
+  sources <- unlist(lapply(steps, function(step) attr(step$constants$sets, "found_on")))
+  if (length(sources) > 0 && outcome_print(plan$cohort) %in% sources) {
+    stop_prognos(c(
+      "These sets were found on this cohort's outcomes, so its estimates would be too good.",
+      i = "Give the selector itself in {.arg prep}, and each training part will find its own."
+    ))
+  }
 }

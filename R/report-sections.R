@@ -33,10 +33,13 @@ section_patients <- function(report) {
     if (length(by_problem) == 0) {
       html_paragraph("The audit found nothing to report.")
     } else {
-      html_fields(rlang::set_names(
-        vapply(by_problem, list_in_words, ""),
-        upper_first(names(by_problem))
-      ))
+      list(
+        html_paragraph("These columns may have a fault. audit_cohort() gives the details."),
+        html_fields(rlang::set_names(
+          vapply(by_problem, list_in_words, ""),
+          upper_first(names(by_problem))
+        ))
+      )
     },
     html("h3", "Table 1"),
     table_one(
@@ -120,13 +123,15 @@ section_performance <- function(report) {
       if_possible(html_figure(
         draw(roc_points),
         "ROC curve of the held-out predictions.",
-        4.2,
-        across
+        4.2
       ))
     },
     if_possible(html_figure(
       draw(calibration_curve),
-      "Calibration of the held-out predictions. On the dashed line, predictions match what was observed.",
+      paste(
+        "Calibration of the held-out predictions. On the dashed line, predictions match what",
+        "was observed."
+      ),
       4.8,
       across
     )),
@@ -157,7 +162,11 @@ section_learners <- function(report) {
     Learner = labels,
     Tried = describe(function(label) format_settings(study$learners[[label]]$settings)),
     "Chosen on all rows" = describe(function(label) describe_chosen(study$models[[label]]) %||% ""),
-    "Best in" = sprintf("%d of %d", tabulate(match(chosen, labels), length(labels)), length(chosen))
+    "Best in" = sprintf(
+      "%d\u00a0of\u00a0%d",
+      tabulate(match(chosen, labels), length(labels)),
+      length(chosen)
+    )
   )
   list(
     html_table(
@@ -198,15 +207,24 @@ section_interrogation <- function(report) {
     list(
       html_paragraph(c(
         sprintf(
-          "%.0f%% of the patients were given the wrong class in at least half of their held-out predictions.",
+          paste(
+            "%.0f%% of the patients were given the wrong class in at least half of their",
+            "held-out predictions."
+          ),
           100 * mean(found$table$hardness >= 0.5)
         ),
         describe_difficulty(found),
-        "These measures use each patient's outcome, so they describe the errors and validate nothing."
+        paste(
+          "These measures use each patient's outcome, so they describe the errors and validate",
+          "nothing."
+        )
       )),
       html_figure(
         autoplot(found),
-        "Each patient's share of wrong predictions, against two measures of overlap between the classes.",
+        paste(
+          "Each patient's share of wrong predictions, against two measures of overlap between",
+          "the classes."
+        ),
         3.6
       ),
       if_possible(html_figure(
@@ -274,7 +292,10 @@ section_model <- function(report) {
     },
     html_paragraph(c(
       if (!has_equation) "No equation is printed for this model.",
-      "It can be shared whole as an R object with saveRDS(final_model(study)), or as an app with write_calculator()."
+      paste(
+        "It can be shared whole as an R object with saveRDS(final_model(study)), or as an app",
+        "with write_calculator()."
+      )
     ))
   )
 }
@@ -288,7 +309,10 @@ equation_table <- function(model) {
   used <- rowSums(values != 0) > 0
   fit <- model$fit$members[[1]]$fit
   link <- if (!is.null(fit$passing)) {
-    "The first sum is the log odds of passing the hurdle, and the second the log rate of the excess."
+    paste(
+      "The first sum is the log odds of passing the hurdle, and the second the log rate of the",
+      "excess."
+    )
   } else if (ncol(values) > 1) {
     "Each class's probability is in proportion to the exponential of its sum."
   } else {

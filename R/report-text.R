@@ -68,7 +68,10 @@ explain_estimates <- function(table, outcome) {
   c(
     if (!is.na(auc$estimate)) {
       sprintf(
-        "Of two patients with different outcomes, it ranked them rightly about %.0f times in 100: an AUC of %s, with its 95%% interval.",
+        paste(
+          "Of two patients with different outcomes, it ranked them rightly about %.0f times in",
+          "100: an AUC of %s, with its 95%% interval."
+        ),
         100 * auc$estimate,
         auc$text
       )
@@ -116,11 +119,11 @@ plain_summary <- function(report) {
   list(
     c(
       sprintf(
-        "This study of %s built a model that gives the %s from %s. The final model's method is: %s.",
+        "This study of %s built a model that gives the %s from %s, by %s.",
         count_of(flow$patients, "patient"),
         describe_prediction(outcome),
         count_of(sum(needed_variables(report$model)), "predictor"),
-        report$model$learner$title
+        describe_method(report$model$learner)
       ),
       if (outcome$type == "binary") {
         sprintf(
@@ -149,7 +152,10 @@ plain_summary <- function(report) {
     c(
       if (flow$patients < required) {
         sprintf(
-          "The cohort is smaller than the %s patients that the usual criteria ask for, so predictions for individuals may be unstable.",
+          paste(
+            "The cohort is smaller than the %s patients that the usual criteria ask for, so",
+            "predictions for individuals may be unstable."
+          ),
           format_count(required)
         )
       },
@@ -175,7 +181,7 @@ describe_gaps <- function(steps, takes) {
   methods <- c(
     median = "the median or commonest level",
     mean = "the mean or commonest level",
-    class_median = "the median of their own class in training rows, and the overall median in others",
+    class_median = "their own class's median in training rows, and the overall median in others",
     pmm = "predictive mean matching, without the outcome"
   )
   copies <- impute$settings$copies %||% 1
@@ -184,20 +190,6 @@ describe_gaps <- function(steps, takes) {
     paste(methods[impute$settings$method], collapse = " or "),
     if (copies > 1) sprintf(" (%d copies, whose predictions were averaged)", copies)
   )
-}
-
-#' @param study A `prognos_study`.
-#' @returns List with, for each single learner, its `steps` and what it `takes`.
-#' @noRd
-steps_in_use <- function(study) {
-  walk <- function(learner, prep) {
-    prep <- learner$prep %||% prep
-    if (!is.null(learner$members)) {
-      return(do.call(c, lapply(unname(learner$members), walk, prep)))
-    }
-    list(list(steps = expand_steps(with_imputation(prep, learner$takes)), takes = learner$takes))
-  }
-  do.call(c, lapply(unname(study$learners), walk, study$prep))
 }
 
 #' @inheritParams steps_in_use
@@ -290,7 +282,10 @@ methods_text <- function(report) {
       },
       "Every step was learned within the training part.",
       if (n_learners > 1) {
-        "So was the choice of the learner with the best inner score, and that whole procedure is reported as \"selected\"."
+        paste(
+          "So was the choice of the learner with the best inner score, and that whole procedure",
+          "is reported as \"selected\"."
+        )
       },
       if (has_field(report$model$fit, "calibrator", is.list)) {
         "Scores were made into risks by logistic calibration on inner held-out rows."
@@ -300,11 +295,22 @@ methods_text <- function(report) {
     ),
     c(
       sprintf(
-        "Performance was measured by the %s. The 95%% intervals allow for the sampling of patients and for the refitting of the model.",
+        paste(
+          "Performance was measured by the %s. The 95%% intervals allow for the sampling of",
+          "patients and for the refitting of the model."
+        ),
         list_in_words(metric_row(headline_metrics[[outcome$type]])$title)
       ),
       if (outcome$type == "binary") "Clinical use was examined by decision curves.",
       sprintf("Analyses used the R package prognos %s.", utils::packageVersion("prognos"))
     )
   )
+}
+
+#' @param learner A `prognos_learner`.
+#' @returns A string: what it is, with what it combines.
+#' @noRd
+describe_method <- function(learner) {
+  members <- unique(vapply(learner$members, `[[`, "", "title"))
+  if (length(members) == 0) learner$title else paste(learner$title, "of", list_in_words(members))
 }

@@ -53,7 +53,11 @@ section_tripod <- function(report) {
   )
   list(
     html_paragraph(sprintf(
-      "Software filled %d items, and gave facts for %d more. The other %d are open. This is an aid to writing, and does not show that a paper meets the guideline (BMJ 2024;385:e078378).",
+      paste(
+        "Software filled %d items, and gave facts for %d more. The other %d are open. This is",
+        "an aid to writing, and does not show that a paper meets the guideline (BMJ",
+        "2024;385:e078378)."
+      ),
       sum(status == "Filled"),
       sum(status == "Part"),
       sum(status == "Open")

@@ -80,10 +80,14 @@ propensity_scores <- function(trial, rows, is_exposed, others) {
   }
   cohort <- trial$cohort
   columns <- lapply(cohort$columns, `[`, rows)
+  is_kept <- function(term) length(term$variables) > 1 && all(term$variables %in% others)
+  products <- lapply(Filter(is_kept, cohort$terms), function(term) {
+    list(variables = term$variables, every_level = logical(length(term$variables)))
+  })
   own <- list(
     outcome = list(name = "rule", type = "binary", levels = c("not met", "met"), event = 2L),
     variables = cohort$variables,
-    terms = main_terms(others),
+    terms = c(main_terms(others), products),
     rows = rows,
     values = as.double(is_exposed),
     columns = columns,
@@ -186,9 +190,14 @@ compare_as_paper <- function(events, trial) {
     sample.int(length(cases), min(length(cases), sum(controls)))
   )]
   cells <- c(tabulate(cases, 2), controls)
+  odds <- marginal_odds(cells, trial$level)
+  # Dropping events keeps the odds ratio, but not the risks.
+  if (nrow(events) > 0) {
+    odds[c("risk_exposed", "risk_unexposed")] <- colMeans(events)
+  }
   list(
     cells = cells,
-    odds = marginal_odds(cells, trial$level),
+    odds = odds,
     cause = if (length(cases) < 100) "under 100 matched events"
   )
 }

@@ -97,6 +97,9 @@ describe_frequencies <- function(study) {
     return(NULL)
   }
   table <- tidy(selection_frequency(study))
+  if (all(table$frequency == 1)) {
+    return(NULL)
+  }
   shares <- utils::head(sort(tapply(table$frequency, table$variable, mean), decreasing = TRUE), 6)
   kept <- sprintf("%s (%.0f%%)", as_plain_text(names(shares)), 100 * shares)[shares > 0]
   paste0(

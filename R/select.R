@@ -21,7 +21,8 @@
 #'   split a node with under 4% of the rows.
 #' * `select_sets()` chooses among named sets, such as an expert's, by the inner score.
 #'   [rank_sets()] gives their rank sums. Fix the sets before looking at this cohort's outcomes:
-#'   sets that were found on the same patients make the estimates too good.
+#'   sets that were found on the same patients make the estimates too good. A study refuses those
+#'   that it knows came from [select_variables()] on its cohort.
 #'
 #' @param size Numeric vector of whole numbers: the most variables to keep, besides those forced in.
 #' @param alpha Numeric vector: the p-value to fall below; 1 passes every variable.

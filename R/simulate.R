@@ -53,8 +53,9 @@ simulate_cohort <- function(
     check_numbers(prevalence, 0.001, 0.999, several = FALSE),
     check_numbers(auc, 0.5, 0.95, several = FALSE)
   )
+  # Not the stream of `set.seed(seed)`, or noise that the user adds would copy a column.
   cohort <- withr::with_seed(
-    resolve_seed(seed),
+    bitwXor(resolve_seed(seed), 715827882L),
     draw_cohort(n, visits, noise, missing, effects, line),
     .rng_kind = "Mersenne-Twister",
     .rng_normal_kind = "Inversion",

@@ -97,16 +97,21 @@ check_prep <- function(prep) {
 }
 
 #' @param prep List of steps.
-#' @param takes String: see `new_learner()`.
+#' @param learner `NULL`, or the `prognos_learner` that follows them.
 #' @returns The list, with imputation as late as it can be if it had none and something needs it.
 #' @noRd
-with_imputation <- function(prep, takes = "columns") {
-  is_needed <- takes != "columns with gaps" || any(step_flags(prep, "needs_complete"))
+with_imputation <- function(prep, learner = NULL) {
+  is_needed <- !identical(learner$takes, "columns with gaps") ||
+    any(step_flags(prep, "needs_complete"))
   if (!is_needed || any(step_flags(prep, "fills_gaps"))) {
     return(prep)
   }
   first_in_need <- min(which(step_flags(prep, "needs_complete")), length(prep) + 1)
-  append(prep, list(prep_impute()), after = first_in_need - 1)
+  append(
+    prep,
+    list(prep_impute(indicators = isTRUE(learner$marks_gaps))),
+    after = first_in_need - 1
+  )
 }
 
 #' @param steps List of steps.

@@ -2,7 +2,7 @@
 print.prognos_study <- function(x, ...) {
   cohort <- x$cohort
   writeLines(paste("Prediction study of", as_plain_text(cohort$outcome$name)))
-  steps <- unique(lapply(Filter(function(p) length(p$members) == 0, x$pipelines), `[[`, "steps"))
+  steps <- unique(lapply(steps_in_use(x), `[[`, "steps"))
   print_fields(c(
     describe_cohort_fields(cohort$outcome, cohort$variables, cohort$flow, cohort$group),
     Audit = describe_findings(cohort$findings),

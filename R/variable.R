@@ -49,6 +49,7 @@ learn_inputs <- function(expr, data, rows) {
     )
     spec[c("is_text", "has_time")] <- list(is.character(column), inherits(column, "POSIXt"))
     spec$labels <- value_labels(column)
+    spec$zone <- if (spec$has_time) attr(column, "tzone")[1] %||% ""
     with_range(with_label(spec, column), read_column(column, spec, rows))
   })
 }

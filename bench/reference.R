@@ -4,7 +4,7 @@ reference_learners <- function(p) {
   list(
     enet = learner_enet(alpha = c(0, 0.5, 1), lambda = 10^seq(0, -4, length.out = 20)),
     svm = learner_svm(kernel = "rbf", cost = 2^c(-3, -1, 1, 3, 5), gamma = 2^c(-4, -2, 0, 2) / p),
-    knn = learner_knn(k = c(3, 5, 7, 9, 15, 21, 31)),
+    knn = learner_knn(k = c(3, 5, 7, 9, 15, 21, 31), prior = 0),
     forest = learner_forest(
       trees = 300,
       min_node = c(1, 5, 10),

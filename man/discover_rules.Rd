@@ -42,7 +42,8 @@ test_rules(
 \method{tidy}{prognos_rule_tests}(x, what = "rules", ...)
 }
 \arguments{
-\item{formula}{A formula with an outcome of two values. Rules make their own interactions.}
+\item{formula}{A formula with an outcome of two values. Rules make their own interactions, so
+any here serve the propensity score.}
 
 \item{data}{A data frame. See \link{prognos-data}.}
 
@@ -123,9 +124,9 @@ A patient with a gap in one of the rule's variables is left out of its test, and
 propensity score is a logistic regression of meeting the rule on the other variables, with gaps
 imputed and marked. It has a ridge penalty, chosen by cross-validation, if it would separate or
 the smaller group has under 10 patients a column. That group's members, most typical first, each
-take the nearest free partner by log odds within the caliper. Ties are broken at random, so the
-order of the table cannot matter. With \code{group}, each patient is tested on one of their rows,
-drawn at random.
+take the nearest free partner by log odds within the caliper. Ties are broken at random, so a
+sorted table brings no bias, but the pairs vary with the seed. With \code{group}, each patient is
+tested on one of their rows, drawn at random.
 
 The interval allows for the pairing, and is not adjusted for the number of rules. The p-value is
 the exact test of the discordant pairs.

@@ -28,7 +28,8 @@ interrogate(
 
 \item{by}{Character vector: the measures to sweep by.}
 
-\item{threshold}{Number from 0 to 1: of two classes, the least risk that counts as the event.}
+\item{threshold}{Number from 0 to 1: of two classes, the least risk that counts as the event.
+Or a rule, as in \code{\link[=assess]{assess()}}: \code{"aitia"} suits a rare outcome, of which 0.5 misses every event.}
 
 \item{steps}{Whole number: the most steps in each half of a sweep.}
 

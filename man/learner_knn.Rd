@@ -12,7 +12,7 @@ learner_knn(k = NULL, prior = NULL, prep = NULL, variables = NULL)
 
 \item{prior}{Numeric vector: further, imaginary neighbours who have the training part's mean
 outcome, so that a few like neighbours cannot make a risk exactly 0 or 1. \code{NULL} is 1 when \code{k}
-is \code{NULL}, and otherwise 0: the plain vote.}
+is tuned, and 0, the plain vote, when it is one number.}
 
 \item{prep}{\code{NULL} to use the study's steps, or a list of steps to use in their place.}
 

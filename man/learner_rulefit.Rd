@@ -42,7 +42,8 @@ learner_rules_tabnet(
 }
 \arguments{
 \item{trees, depth, min_leaf, subsample}{As in \code{\link[=learner_gbdt]{learner_gbdt()}}, with a \code{depth} of up to 8. That is
-the most conditions in a rule.}
+the most conditions in a rule. \code{min_leaf} shrinks to a quarter of a tree's rows, so that a
+small part can still be split.}
 
 \item{rate, tree_rate}{Numeric vectors above 0: the learning rates. RuleFit's \code{rate} is its
 trees', and Rules-TabNet's is Adam's.}
@@ -81,7 +82,8 @@ A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \
 \description{
 Both grow boosted trees in each training part, and take the path to each node as a rule, such as
 \code{age > 60 & sodium <= 135}. Rules that the same training rows meet count once, as do a rule and
-its negation, and one with under 1\% of the rows on either side is dropped.
+its negation, and one with under 1\% of the rows on either side is dropped. Unless a step fills
+gaps, they are marked and then take the median, so \code{is.na(lactate)} can be a rule.
 }
 \details{
 RuleFit (Friedman and Popescu, 2008) is a lasso on the rules. Rules-TabNet (Wang et al., 2023)

@@ -82,7 +82,8 @@ importance, the worst share \code{drop} goes, and the rest are ranked afresh. It
 split a node with under 4\% of the rows.
 \item \code{select_sets()} chooses among named sets, such as an expert's, by the inner score.
 \code{\link[=rank_sets]{rank_sets()}} gives their rank sums. Fix the sets before looking at this cohort's outcomes:
-sets that were found on the same patients make the estimates too good.
+sets that were found on the same patients make the estimates too good. A study refuses those
+that it knows came from \code{\link[=select_variables]{select_variables()}} on its cohort.
 }
 }
 \examples{

@@ -20,7 +20,8 @@ similar_patients(
 
 \item{k}{Whole number.}
 
-\item{threshold}{Number from 0 to 1: of two classes, the least risk that counts as the event.}
+\item{threshold}{Number from 0 to 1: of two classes, the least risk that counts as the event.
+Or a rule, as in \code{\link[=assess]{assess()}}: \code{"aitia"} suits a rare outcome, of which 0.5 misses every event.}
 
 \item{learner}{String: for a study, one of its learners, or \code{"selected"}.}
 

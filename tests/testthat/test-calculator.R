@@ -111,7 +111,10 @@ test_that("in a browser, a typed patient's risk is predict()'s, on a desktop and
   shows <- function(risks) {
     wait_until(function() {
       shown <- browser$value(
-        "[...document.querySelectorAll('.number')].map(n => n.innerText + ' ' + n.dataset.predicted)"
+        paste(
+          "[...document.querySelectorAll('.number')].map(n => n.innerText + ' ' +",
+          "n.dataset.predicted)"
+        )
       )
       identical(shown, sprintf("%.1f%% %.17g", 100 * risks, risks))
     })
@@ -127,7 +130,10 @@ test_that("in a browser, a typed patient's risk is predict()'s, on a desktop and
     expect_match(text(), sprintf("About %.0f of 100", 100 * expected[1]))
     expect_equal(
       browser$value(
-        "[...document.querySelectorAll('.figures path')].map(p => p.getAttribute('d').split('M').length - 1)"
+        paste(
+          "[...document.querySelectorAll('.figures path')].map(p =>",
+          "p.getAttribute('d').split('M').length - 1)"
+        )
       ),
       out_of_100(c(expected[1], 1 - expected[1]))
     )

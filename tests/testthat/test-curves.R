@@ -121,3 +121,8 @@ test_that("by default a difference is from the better of treating all and none",
   )
   expect_equal(curve$model$difference.low[70], curve$model$conf.low[70])
 })
+
+test_that("a calibration curve of risks stays between 0 and 1", {
+  truth <- c(0, 0, 1, 0, 0, 1, 0, 1, 1, 1, 1, 1, 1, 1)
+  expect_equal(max(tidy(calibration_curve(truth, seq(0.1, 0.9, length.out = 14)))$observed), 1)
+})

@@ -170,3 +170,77 @@ test_that("no rule, separation, no match and zero cells each have a status", {
   expect_refused(discover_rules(y ~ ., data, learner_glm()), "`learner`")
   expect_refused(discover_rules(y ~ ., simulated(24)), "too few")
 })
+
+typed <- withr::with_seed(4, {
+  n <- 600
+  data.frame(
+    age = round(rnorm(n, 60, 12)),
+    stage = sample(3, n, TRUE),
+    pain = sample(c("none", "moderate", "severe"), n, TRUE),
+    smoker = runif(n) < 0.4,
+    bmi = replace(rnorm(n, 27, 4), 1:50, NA),
+    day = as.Date("2020-01-01") + sample(900, n, TRUE),
+    time = as.POSIXct("2021-01-01", tz = "Australia/Sydney") + runif(n, 0, 3 * 86400),
+    y = rbinom(n, 1, 0.4)
+  )
+})
+
+test_that("a typed rule means what it says, or is refused", {
+  tested <- function(rule, data = typed) tidy(test_rules(rule, y ~ age + bmi, data, seed = 1))
+  expect_equal(
+    tested("age \u2265 60 AND NOT smoker")$meeting,
+    with(typed, sum(age >= 60 & !smoker))
+  )
+  expect_equal(tested("(age>60)or(stage=1)")$meeting, with(typed, sum(age > 60 | stage == 1)))
+  expect_equal(tested("age > 60 && smoker")$meeting, with(typed, sum(age > 60 & smoker)))
+  expect_equal(tested("factor(stage) == '2'")$meeting, sum(typed$stage == 2))
+  expect_equal(tested("day > '2021-03-01'")$meeting, sum(typed$day > "2021-03-01"))
+  noon <- as.POSIXct("2021-01-02 12:00", tz = "Australia/Sydney")
+  expect_equal(tested("time > '2021-01-02 12:00:00'")$meeting, sum(typed$time > noon))
+  gappy <- transform(typed, stage = replace(stage, 101:200, NA))
+  expect_equal(tested("stage %in% c(2, 3) & !is.na(bmi)", gappy)$unknown, 100)
+  expect_refused(tested("pain >= 'moderate'"), "no order")
+  expect_refused(tested("day > '01/03/2021'"), "holds dates")
+  expect_refused(tested("day > 2021"), "holds dates")
+  expect_refused(tested("smoker != 'yes'"), "TRUE and FALSE")
+  expect_refused(tested("stage == 1 or 2"), "%in%")
+  expect_refused(tested("stage == c(1, 2)"), "%in%")
+  expect_refused(tested("pain %in% c()"), "constants")
+  expect_refused(tested("40 < age < 60"), "range")
+  expect_refused(tested(c(a = "age > 60", a = "smoker")), "twice")
+  expect_refused(odds_ratio(table(typed$y, ifelse(typed$smoker, "a", "b"))), "not clear")
+})
+
+test_that("a strong rule is found among 100 patients", {
+  small <- withr::with_seed(1, {
+    x <- rnorm(100)
+    data.frame(x, z = rnorm(100), y = rbinom(100, 1, plogis(3 * x)))
+  })
+  expect_match(tidy(discover_rules(y ~ ., small, seed = 1))$rule, "x", all = FALSE)
+})
+
+test_that("a gap that predicts is a rule of its own, not a range about the median", {
+  withr::local_seed(3)
+  is_gap <- runif(1200) < 0.35
+  data <- data.frame(lactate = replace(round(rlnorm(1200), 1), is_gap, NA), age = rnorm(1200))
+  data$y <- rbinom(1200, 1, ifelse(is_gap, 0.1, 0.5))
+  found <- tidy(discover_rules(y ~ ., data, seed = 1))
+  expect_match(found$rule[which.max(found$importance)], "is.na(lactate)", fixed = TRUE)
+})
+
+test_that("the paper's procedure gives the risks of its pairs", {
+  common <- transform(confounded, y = as.integer(y == 1 | x3 > 0))
+  found <- discover_rules(y ~ ., common, top = 1, procedure = "paper", seed = 1)
+  pairs <- tidy(found, "pairs")
+  expect_equal(tidy(found)$risk_exposed, mean(common$y[pairs$.row]))
+  expect_equal(tidy(found)$risk_unexposed, mean(common$y[pairs$partner]))
+})
+
+test_that("a formula's interaction is matched on", {
+  withr::local_seed(2)
+  data <- data.frame(a = rnorm(4000), b = rnorm(4000))
+  data$z <- rbinom(4000, 1, plogis(1.5 * data$a * data$b))
+  data$y <- rbinom(4000, 1, plogis(1.5 * data$a * data$b))
+  expect_equal(tidy(test_rules("z == 1", y ~ a + b, data, seed = 1))$status, "risk")
+  expect_equal(tidy(test_rules("z == 1", y ~ a * b, data, seed = 1))$status, "vague")
+})

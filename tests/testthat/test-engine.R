@@ -4,7 +4,7 @@ test_that("a shared computation gives what the separate fits give", {
     list(learner_glm, splines = c(0, 3)),
     list(learner_enet, alpha = c(0, 1), lambda = c(0.001, 0.3, 0.02)),
     list(learner_svm, kernel = c("rbf", "linear"), cost = c(4, 0.25, 1), gamma = 0.1),
-    list(learner_knn, k = c(9, 3, 20)),
+    list(learner_knn, k = c(9, 3, 20), prior = 0),
     list(learner_forest, trees = c(25, 10), mtry = c(1, 4), min_node = c(10, 1, 30)),
     list(learner_gbdt, trees = c(30, 5), depth = c(1, 3), subsample = 0.7)
   )

@@ -134,3 +134,14 @@ test_that("an empty record is nobody's twin, and a patient is a neighbour only o
   grouped <- near(quick_study(visits, learner_glm(), group = "id"), middle)
   expect_equal(grouped[c("share_1", "distance")], near(study, middle)[c("share_1", "distance")])
 })
+
+test_that("a threshold rule counts the errors that the confusion matrix does", {
+  study <- quick_study(
+    simulate_cohort(300, prevalence = 0.15, seed = 1),
+    learner_glm(),
+    formula = outcome ~ .
+  )
+  hardness <- tidy(interrogate(study, threshold = "aitia"))$hardness
+  accuracy <- tidy(assess(study, metrics = "accuracy", threshold = "aitia"))$estimate
+  expect_near(1 - mean(hardness), accuracy[1], 0.005)
+})

@@ -86,7 +86,7 @@ test_that("the worked example holds", {
   expect_near(gaps$pignistic, c(alone[1:3], 1 / 3, 1 / 3, 1 / 3), 1e-6)
   expect_equal(gaps$missing, rep(1:2, each = 3))
   expect_equal(gaps$largest, c(TRUE, FALSE, FALSE, TRUE, TRUE, TRUE))
-  binary <- with_controls(example[,, 1, drop = FALSE], learner_carbs, 2)
+  binary <- with_controls(array(example, c(dim(example)[1:2], 1)), learner_carbs, 2)
   expect_near(tidy(evidence_at(binary, c(0.5, -1)))$pignistic[2], 0.798308, 1e-6)
 })
 

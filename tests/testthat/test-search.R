@@ -33,7 +33,13 @@ test_that("each trial's score is that of its settings on the same inner folds", 
   for (search in list(search_random(6), search_tpe(6, 3))) {
     tried <- tidy(fit_model(y ~ ., data, learner, search = search, seed = 1))
     alone <- mapply(tried$k, tried$smote_k, FUN = function(k, neighbours) {
-      tidy(fit_model(y ~ ., data, learner_knn(k), prep_smote(neighbours), seed = 1))$score
+      tidy(fit_model(
+        y ~ .,
+        data,
+        learner_knn(k, prior = 1),
+        prep_smote(neighbours),
+        seed = 1
+      ))$score
     })
     expect_equal(tried$score, alone)
   }

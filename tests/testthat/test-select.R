@@ -130,10 +130,17 @@ test_that("candidates hold no constant, no twin category and no more than `size`
   sets <- function(data, ...) select_variables(y ~ ., data, select_screen(...), seed = 1)$sets
   expect_equal(max(lengths(sets(data, size = 2))), 2)
   ward <- letters[cut(data$x1, c(-Inf, -0.5, 0.5, Inf), FALSE)]
-  expect_setequal(sets(data.frame(a = ward, b = ward, y = data$y)), list("a", "b"))
+  expect_setequal(c(sets(data.frame(a = ward, b = ward, y = data$y))), list("a", "b"))
 })
 
 test_that("selecting after class medians is warned against", {
   prep <- list(prep_impute("class_median"), select_taga(1))
   expect_warning(prepare_cohort(y ~ ., simulated_mixed(100), prep), "favour")
+})
+
+test_that("sets that a cohort's outcomes chose cannot be validated on it", {
+  data <- planted(200, 6)
+  found <- select_sets(select_variables(y ~ ., data, select_screen(), seed = 1)$sets)
+  expect_refused(quick_study(data, learner_glm(), prep = found), "too good")
+  expect_s3_class(quick_study(simulated(150, 6, 9), learner_glm(), prep = found), "prognos_study")
 })

@@ -77,6 +77,11 @@ static pg_status booster_new(const pg_context *context, pg_boosting_loss loss,
       !(out->rate > 0 && out->subsample > 0 && out->l2 >= 0)) {
     return PG_MALFORMED;
   }
+  const int fewest_leaves = pg_count(settings, "fewest_leaves");
+  if (fewest_leaves > 0) {
+    const double fair_share = out->subsample * y->n_rows / fewest_leaves;
+    out->limits.min_leaf = (int)pg_clamp(fair_share, 1, out->limits.min_leaf);
+  }
   PG_TRY(pg_grower_new(arena, cuts, out->limits.depth, &out->grower));
   return start_scores(y, baseline, out);
 }
