@@ -12,6 +12,7 @@ reference:
       - augment.prognos_study
       - autoplot.prognos_study
       - study-parts
+      - scale-out
 
   - title: Check and describe a cohort
     contents:

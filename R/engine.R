@@ -61,12 +61,13 @@ final_split <- function(plan, design) {
 #' @param plan A list, from `new_plan()`.
 #' @param splits List of splits with their inner folds. One without test rows keeps its models.
 #' @param selects Flag: is the choice of the best learner validated too?
+#' @inheritParams call_core
 #' @returns List with, for each split, a list by learner, as src/engine/engine.h describes. A result
 #'   also has the first `error` of a learner written in R, and a model such learners' `fits`.
 #' @noRd
-run_tasks <- function(plan, splits, selects) {
+run_tasks <- function(plan, splits, selects, progress = progress_reporter("Fitting")) {
   cohort <- plan$cohort
-  tasks <- lapply(splits, function(split) {
+  tasks <- lapply(unname(splits), function(split) {
     list(
       key = split$key,
       train = split$train - 1L,
@@ -90,7 +91,6 @@ run_tasks <- function(plan, splits, selects) {
     settings = list(list())
   )
   host <- new_host(lapply(plan$pipelines, `[[`, "learner"), cohort$variables, cohort$outcome)
-  progress <- progress_reporter("Fitting")
   results <- call_core(
     pg_r_run_plan,
     progress = progress,

@@ -53,7 +53,7 @@ instability <- function(
       plan$cohort,
       plan$seed
     )
-    study$results <- run_tasks(plan, study$splits, selects = TRUE)
+    study$results <- share_tasks(plan, study$splits)
   }
   estimate <- c(original$predictions[[1]])
   everyone <- rep(list(seq_along(estimate)), length(study$splits))

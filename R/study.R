@@ -7,7 +7,8 @@
 #' learner with the best inner score. That row is the honest estimate for `predict(study, ...)`. The
 #' best of the other rows is optimistic, because it was picked after seeing the held-out results.
 #'
-#' Long runs show a progress bar, and can be interrupted.
+#' Long runs show a progress bar, and can be interrupted. They can also
+#' [use a cluster, and resume][scale-out].
 #'
 #' @param formula A formula, such as `died ~ .`. See [prognos-data].
 #' @param data A data frame. See [prognos-data].
@@ -27,6 +28,8 @@
 #' @param threads Whole number, or `NULL` for the option `prognos.threads`, else 2.
 #' @param keep `NULL`, or a character vector: columns to use on purpose although
 #'   [the audit][audit_cohort] refuses them.
+#' @param checkpoint `NULL`, or a string: a folder in which finished work is kept, so that the same
+#'   call resumes.
 #' @returns A `prognos_study` object: plain R data, which holds `data` and can be saved with
 #'   [saveRDS()]. See [assess()], [augment()][augment.prognos_study],
 #'   [autoplot()][autoplot.prognos_study], [predict()][predict.prognos_model], [final_model()] and
@@ -51,8 +54,10 @@ run_study <- function(
   search = search_grid(),
   seed = NULL,
   threads = NULL,
-  keep = NULL
+  keep = NULL,
+  checkpoint = NULL
 ) {
+  seed <- seed %||% read_checkpoint(checkpoint)$seed
   check_class(design, "prognos_design", "a design such as `design_nested()`")
   cohort <- read_audited(formula, data, event, group, design[["column"]], keep)
   plan <- with_summaries(new_plan(cohort, learners, prep, metric, search, seed, threads))
@@ -60,7 +65,7 @@ run_study <- function(
   splits <- with_all_inner_folds(outer_splits(design, cohort, plan$seed), design, cohort, plan$seed)
   # The final fits are the largest, so they start first.
   final <- final_split(plan, design)
-  results <- run_tasks(plan, c(list(final), splits), selects = TRUE)
+  results <- share_tasks(plan, c(list(final), splits), checkpoint)
   study <- new_study(plan, design, splits, results[-1], list(split = final, result = results[[1]]))
   report_failures(study)
   with_performance(study, plan$threads)

@@ -6,6 +6,7 @@ library(prognos)
 source("bench/expert_loop.R")
 source("bench/reference.R")
 source("bench/cohorts.R")
+source("bench/timing.R")
 options(cli.progress_show_after = Inf, width = 120)
 
 # Draws what expert_study() draws, in its order, and keeps the outer folds.
@@ -21,22 +22,17 @@ expert_folds <- function(y, repeats, seed) {
   })
 }
 
-peak_megabytes <- function() {
-  line <- grep("^VmHWM", readLines("/proc/self/status"), value = TRUE)
-  as.numeric(gsub("\\D", "", line)) / 1024
-}
-
 compare <- function(name) {
   data <- cohorts[[name]]()
   repeats <- if (nrow(data) > 5000) 1 else 10
-  seconds <- system.time(reference_study(data, design_nested(5, 4, repeats)))[["elapsed"]]
-  peak <- peak_megabytes()
+  ours <- timed(function() reference_study(data, design_nested(5, 4, repeats)))
+  seconds <- ours$seconds
   expert <- expert_study(data[names(data) != "y"], data$y, repeats)
   same_splits <- design_custom(expert_folds(as.integer(data$y) - 1L, repeats, seed = 1))
   own <- tidy(reference_study(data, same_splits))
   own <- own[own$metric == "auc" & own$learner != "selected", ]
   cat(sprintf(
-    "\n%s: %d rows, %d columns, %d x\nloop %.2f s, prognos %.2f s: %.1f times; peak %.0f MB\n",
+    "\n%s: %d rows, %d columns, %d x\nloop %.2f s, prognos %.2f s: %.1f times; %.0f MB more\n",
     name,
     nrow(data),
     encoded_columns(data),
@@ -44,12 +40,12 @@ compare <- function(name) {
     attr(expert, "total_seconds"),
     seconds,
     attr(expert, "total_seconds") / seconds,
-    peak
+    ours$megabytes
   ))
   print(round(rbind(loop = setNames(expert$auc, expert$learner), prognos = own$estimate), 3))
 }
 
 wanted <- commandArgs(trailingOnly = TRUE)
-for (name in if (length(wanted) > 0) wanted else rev(names(cohorts)[1:5])) {
+for (name in if (length(wanted) > 0) wanted else c(rev(names(cohorts)[1:5]), "gbsg", "biopsy")) {
   compare(name)
 }

@@ -1,13 +1,23 @@
-# The median of several runs, or one run if it is long. A first, short run only warms up.
+process_megabytes <- function(field) {
+  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
+  as.numeric(gsub("\\D", "", line)) / 1024
+}
+
+# The median of several runs, or one run if it is long. A first, short run only warms up, and shows
+# how far the process's peak memory rises.
 timed <- function(run) {
   once <- function() {
     start <- Sys.time()
     value <- run()
     list(seconds = as.numeric(Sys.time() - start, units = "secs"), value = value)
   }
+  gc()
+  writeLines("5", "/proc/self/clear_refs")
+  before <- process_megabytes("VmRSS")
   first <- once()
-  if (first$seconds < 2) {
-    times <- min(25, max(3, floor(1 / first$seconds)))
+  first$megabytes <- process_megabytes("VmHWM") - before
+  if (first$seconds < 1) {
+    times <- min(25, max(3, floor(0.3 / first$seconds)))
     first$seconds <- median(replicate(times, once()$seconds))
   }
   first
@@ -21,11 +31,13 @@ report <- function(title, contenders, judge = identity) {
   cat("\n", title, "\n", sep = "")
   for (name in names(results)) {
     cat(sprintf(
-      "  %-12s %9.4f s %7.1f times   %s\n",
+      "  %-12s %9.4f s %7.1f times %6.0f MB   %s\n",
       name,
       seconds[[name]],
       seconds[[name]] / seconds[[1]],
+      results[[name]]$megabytes,
       toString(signif(judge(results[[name]]$value), 4))
     ))
   }
+  invisible(lapply(results, `[[`, "value"))
 }

@@ -16,7 +16,8 @@ run_study(
   search = search_grid(),
   seed = NULL,
   threads = NULL,
-  keep = NULL
+  keep = NULL,
+  checkpoint = NULL
 )
 }
 \arguments{
@@ -49,6 +50,9 @@ from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
 
 \item{keep}{\code{NULL}, or a character vector: columns to use on purpose although
 \link[=audit_cohort]{the audit} refuses them.}
+
+\item{checkpoint}{\code{NULL}, or a string: a folder in which finished work is kept, so that the same
+call resumes.}
 }
 \value{
 A \code{prognos_study} object: plain R data, which holds \code{data} and can be saved with
@@ -65,7 +69,8 @@ The study also validates \code{"selected"}: the procedure that takes, in each tr
 learner with the best inner score. That row is the honest estimate for \code{predict(study, ...)}. The
 best of the other rows is optimistic, because it was picked after seeing the held-out results.
 
-Long runs show a progress bar, and can be interrupted.
+Long runs show a progress bar, and can be interrupted. They can also
+\link[=scale-out]{use a cluster, and resume}.
 }
 \examples{
 study <- run_study(
