@@ -1,12 +1,13 @@
 #' @param cohort A list, from `read_cohort()`.
 #' @param design_column `NULL`, or a string.
+#' @param threads Integer.
 #' @returns A data frame: what the audit finds in the predictors that could be read, and in the
 #'   rows.
 #' @noRd
-audit_table <- function(cohort, design_column) {
+audit_table <- function(cohort, design_column, threads) {
   found <- list(audit_repeats(cohort, design_column), audit_outcome(cohort))
   if (length(cohort$variables) > 0) {
-    measured <- call_core(pg_r_profile, core_data(cohort))
+    measured <- call_core(pg_r_profile, c(core_data(cohort), threads = threads))
     profiles <- read_profiles(measured$profiles)
     found <- c(
       found,

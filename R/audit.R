@@ -83,6 +83,10 @@ print.prognos_audit <- function(x, ...) {
 #' @noRd
 finding <- function(variable = character(), problem = "", detail = "", severity = "note") {
   n <- length(variable)
+  # With nothing found, the costly wording of `detail` is never evaluated.
+  if (n == 0) {
+    detail <- ""
+  }
   list2DF(
     list(
       variable = variable,

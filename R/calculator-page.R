@@ -351,6 +351,10 @@ figures_view <- function(outcome, predicted) {
 #' @returns `NULL`, or a list of tags.
 #' @noRd
 drivers_view <- function(drivers, outcome) {
+  if (is.null(drivers)) {
+    return(html("p", class = "quiet", "This model's terms allow no explanation here."))
+  }
+
   if (NROW(drivers) == 0) {
     return(NULL)
   }

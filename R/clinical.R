@@ -7,6 +7,9 @@
 #' @returns Logical vector: is each a clinical variable as it stands?
 #' @noRd
 stands_alone <- function(variables) {
+  if (all(lengths(lapply(variables, `[[`, "expr")) == 0)) {
+    return(rep(TRUE, length(variables)))
+  }
   sources <- lapply(variables, source_columns)
   shared <- unlist(sources)[duplicated(unlist(sources))]
   is_whole <- lengths(sources) > 1 |

@@ -68,7 +68,8 @@ read_cohort <- function(
   group,
   design_column = NULL,
   keep = NULL,
-  every_row = FALSE
+  every_row = FALSE,
+  threads = NULL
 ) {
   check_class(formula, "formula", "a formula such as `died ~ .`")
   data <- as_rows(data, "data")
@@ -116,7 +117,10 @@ read_cohort <- function(
     list(incomplete = count_incomplete(cohort$columns))
   )
   cohort$findings <- settle_findings(
-    stack_frames(list(cohort$findings, audit_table(cohort, design_column))),
+    stack_frames(list(
+      cohort$findings,
+      audit_table(cohort, design_column, resolve_threads(threads))
+    )),
     keep
   )
   if (length(cohort$variables) == length(parts$variables)) {

@@ -103,8 +103,11 @@ spearman_matrix <- function(variables, columns) {
 #' @returns Numeric matrix: Spearman's correlations, with `NA` for a constant.
 #' @noRd
 rank_correlations <- function(values) {
-  use <- if (anyNA(values)) "pairwise.complete.obs" else "everything"
-  suppressWarnings(stats::cor(values, method = "spearman", use = use))
+  p <- ncol(values)
+  numbers <- lapply(seq_len(p) - 1L, function(id) list(kind = "number", id = id))
+  x <- core_table(numbers, lapply(seq_len(p), function(j) as.double(values[, j])))
+  rho <- call_core(pg_r_rank_correlations, list(x = x, threads = resolve_threads(NULL)))$rho
+  matrix(replace(rho, is.nan(rho), NA), p)
 }
 
 #' @inheritParams spearman_matrix
@@ -176,87 +179,6 @@ summarise_values <- function(variable, values, summary, decimals) {
       c("%s (%s, %s)", as.list(show(stats::quantile(values, c(0.5, 0.25, 0.75), names = FALSE))))
     )
   )
-}
-
-#' @inheritParams summarise_values
-#' @inheritParams table_by
-#' @returns A list: `normality.p`, `test` and `p.value`, each `NA` if it does not apply.
-#' @noRd
-test_variable <- function(variable, values, by) {
-  by <- by[!is.na(values)]
-  values <- values[!is.na(values)]
-  if (is.factor(by)) {
-    by <- droplevels(by)
-  }
-  result <- function(test, found, normality = NA_real_) {
-    list(normality.p = normality, test = test, p.value = found$p.value)
-  }
-  if (length(unique(values)) < 2 || length(unique(by)) < 2) {
-    return(result(NA_character_, list(p.value = NA_real_)))
-  }
-  if (variable$kind %in% c("logical", "nominal")) {
-    return(
-      if (is.factor(by)) {
-        do.call(result, test_counts(table(values, by)))
-      } else {
-        result("Kruskal-Wallis", stats::kruskal.test(by, values))
-      }
-    )
-  }
-  shapiro <- function(x) {
-    if (length(x) %in% 3:5000 && stats::sd(x) > 0) {
-      stats::shapiro.test(c(scale(x)))$p.value
-    } else {
-      NA_real_
-    }
-  }
-  normality <- if (variable$kind == "ordinal") {
-    NA_real_
-  } else {
-    min(vapply(split(values, if (is.factor(by)) by else 1), shapiro, 0))
-  }
-  is_two <- nlevels(by) == 2
-  if (!is.factor(by)) {
-    result(
-      "Spearman",
-      if (length(by) > 2) {
-        stats::cor.test(values, by, method = "spearman", exact = FALSE)
-      } else {
-        list(p.value = NA_real_)
-      },
-      normality
-    )
-  } else if (isTRUE(normality > 0.05)) {
-    result(
-      if (is_two) "t" else "analysis of variance",
-      stats::oneway.test(values ~ by, var.equal = TRUE),
-      normality
-    )
-  } else if (is_two) {
-    result("Mann-Whitney", stats::wilcox.test(values ~ by, exact = FALSE), normality)
-  } else {
-    result("Kruskal-Wallis", stats::kruskal.test(values, by), normality)
-  }
-}
-
-#' @param counts A table.
-#' @returns A list: the test's name and its result.
-#' @noRd
-test_counts <- function(counts) {
-  least <- min(rowSums(counts)) * min(colSums(counts)) / sum(counts)
-  is_square <- all(dim(counts) == 2)
-  if (is_square && (least < 1 || sum(counts) < 40)) {
-    return(list("Fisher", stats::fisher.test(counts)))
-  }
-  yates <- is_square && least < 5
-  name <- if (yates) {
-    "chi-square, Yates"
-  } else if (least < 1) {
-    "chi-square, sparse"
-  } else {
-    "chi-square"
-  }
-  list(name, suppressWarnings(stats::chisq.test(counts, correct = yates)))
 }
 
 #' @rdname describe_cohort

@@ -89,7 +89,7 @@ discover_rules <- function(
   is_paper <- check_choice(procedure, c("split", "paper")) == "paper"
   top <- check_count(top %||% if (is_paper) 1e6 else 10, 1, 1e6, "top")
   test <- check_numbers(test, 0.1, 0.9, several = FALSE)
-  cohort <- read_audited(formula, data, event, group, keep = keep)
+  cohort <- read_audited(formula, data, event, group, keep = keep, threads = threads)
   if (is_paper && missing(adjust)) {
     adjust <- "none"
   }
@@ -142,7 +142,7 @@ test_rules <- function(
   keep = NULL
 ) {
   rules <- read_rules(rlang::maybe_missing(rules, NULL))
-  cohort <- read_audited(formula, data, event, group, keep = keep)
+  cohort <- read_audited(formula, data, event, group, keep = keep, threads = threads)
   named <- intersect(unlist(lapply(rules, all.vars)), names(cohort$data))
   trial <- new_trial(cohort, caliper, groups, adjust, level, seed, threads, named)
   tested <- Map(rules, names(rules), f = function(expr, name) {

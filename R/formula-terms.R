@@ -44,8 +44,8 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
   if (!fun %in% c(rowwise_functions, category_functions[is_outermost]) && !is_grouping(fun)) {
     stop_learning_term(term, fun)
   }
-  if (fun == "cut") {
-    expr <- match.call(cut.default, expr)
+  if (fun == "cut" || (fun %in% c("factor", "ordered") && length(expr) > 2)) {
+    expr <- match.call(if (fun == "cut") cut.default else factor, expr)
   }
   arguments <- as.list(expr)[-1]
   check_conditions(fun, arguments, term, columns)
@@ -89,12 +89,14 @@ check_conditions <- function(fun, arguments, term, columns) {
 
 #' @param fun String: a row-wise function.
 #' @param arguments List of its frozen arguments.
-#' @returns A flag: would it choose its breaks or its units from the rows at hand?
+#' @returns A flag: would it choose its breaks, levels or units from the rows at hand?
 #' @noRd
 leaves_choice_to_data <- function(fun, arguments) {
   switch(
     fun,
     cut = length(arguments$breaks) < 2,
+    factor = ,
+    ordered = !is.null(arguments$labels) && is.null(arguments$levels),
     difftime = !isTRUE(arguments$units != "auto"),
     FALSE
   )
@@ -136,6 +138,8 @@ stop_learning_term <- function(term, fun) {
     poly = ,
     pol = ,
     pspline = "Use {.code learner_glm(splines = 4)}, which places its knots inside the folds.",
+    factor = ,
+    ordered = "Give its {.arg levels} as well as its {.arg labels}, and compute nothing from it.",
     difftime = "Give {.fn difftime} its {.arg units} by name.",
     cut = ,
     quantile = "Give {.fn cut} fixed {.arg breaks}, or leave the variable continuous.",

@@ -14,6 +14,10 @@ read_formula <- function(formula, data, reserved) {
     stop_prognos("{.arg formula} must have the outcome on its left, as in {.code died ~ .}")
   }
   check_column_names(names(data), all.vars(formula))
+  listed <- read_all_but(formula, names(data), reserved)
+  if (!is.null(listed)) {
+    return(listed)
+  }
   parsed <- tryCatch(
     # R warns of its own internals when a name that is not in `data` is subtracted.
     suppressWarnings(stats::terms(formula, data = data[!names(data) %in% reserved])),
@@ -51,6 +55,39 @@ read_formula <- function(formula, data, reserved) {
     terms = terms,
     removed = setdiff(all.vars(formula), read)
   )
+}
+
+#' Read `y ~ . - a - b` without `terms()`, whose time and memory grow with the square of the columns
+#'
+#' @inheritParams read_formula
+#' @inheritParams check_roles
+#' @returns As `read_formula()`, or `NULL` for any other formula.
+#' @noRd
+read_all_but <- function(formula, columns, reserved) {
+  right <- formula[[3]]
+  while (rlang::is_call(right, "-", 2) && is.symbol(right[[3]])) {
+    right <- right[[2]]
+  }
+  named <- all.vars(formula, unique = FALSE)
+  variables <- lapply(setdiff(columns, c(named, reserved)), as.symbol)
+  is_plain <- identical(right, quote(.)) && identical(setdiff(named, columns), ".")
+  if (!is_plain || sum(named == ".") > 1 || length(variables) == 0) {
+    return(NULL)
+  }
+  check_roles(formula[[2]], variables, columns, reserved)
+  list(
+    outcome = formula[[2]],
+    variables = variables,
+    terms = main_terms(seq_along(variables)),
+    removed = setdiff(named, all.vars(formula[[2]]))
+  )
+}
+
+#' @param positions Integer vector: of variables.
+#' @returns List of terms: one for each.
+#' @noRd
+main_terms <- function(positions) {
+  lapply(positions, function(j) list(variables = j, every_level = FALSE))
 }
 
 #' @param names Character vector: a table's column names.

@@ -83,7 +83,15 @@ hardness <- function(
   threads = NULL
 ) {
   settings <- check_hardness(k, measures, distance, depth, raw, threads)
-  cohort <- read_audited(formula, data, event %||% any_event, group, keep = keep, allowed = "leak")
+  cohort <- read_audited(
+    formula,
+    data,
+    event %||% any_event,
+    group,
+    keep = keep,
+    threads = threads,
+    allowed = "leak"
+  )
   found <- measure_hardness(cohort, settings)
   new_result(
     new_frame(c(label_rows(cohort), found[settings$measures])),

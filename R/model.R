@@ -41,7 +41,7 @@ fit_model <- function(
   keep = NULL
 ) {
   check_class(learner, "prognos_learner", "a learner such as `learner_glm()`")
-  cohort <- read_audited(formula, data, event, group, keep = keep)
+  cohort <- read_audited(formula, data, event, group, keep = keep, threads = threads)
   plan <- with_summaries(new_plan(cohort, learner, prep, metric, search, seed, threads))
   design <- list(
     inner = check_count(inner, 2, 100),

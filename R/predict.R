@@ -134,6 +134,21 @@ needed_variables <- function(model) {
 }
 
 #' @inheritParams predict_table
+#' @returns `model`, which no longer needs a variable to which its elastic net gave no weight.
+#' @noRd
+without_zero_terms <- function(model) {
+  if (model$learner$kind != "enet" || length(model$fit$members) != 1) {
+    return(model)
+  }
+  fit <- model$fit$members[[1]]$fit
+  has_weight <- rowSums(matrix(fit$coefficients != 0, ncol = length(fit$intercept))) > 0
+  pieces <- unlist(column_pieces(model)[has_weight], recursive = FALSE)
+  ids <- vapply(pieces, `[[`, 0L, "id") %% gap_flag
+  model$selected <- as.double(vapply(model$variables, `[[`, 0L, "id") %in% ids)
+  model
+}
+
+#' @inheritParams predict_table
 #' @returns Character vector: the columns that its needed variables are made from.
 #' @noRd
 needed_columns <- function(model) {
@@ -146,20 +161,32 @@ needed_columns <- function(model) {
 #' @returns `NULL`, invisibly.
 #' @noRd
 warn_outside_range <- function(variables, columns, new_data) {
+  is_term <- lengths(lapply(variables, `[[`, "inputs")) > 0
+  inputs <- unlist(lapply(variables[is_term], `[[`, "inputs"), recursive = FALSE)
   rows <- seq_len(nrow(new_data))
-  findings <- unique(unlist(Map(variables, columns, f = function(variable, values) {
-    of_inputs <- lapply(variable$inputs, function(spec) {
-      describe_outliers(spec, read_column(new_data[[spec$name]], spec, rows))
-    })
-    unlist(of_inputs) %||% describe_outliers(variable, values)
-  })))
-  if (length(findings) > 0) {
-    shown <- sprintf("{findings[%d]}", seq_len(min(length(findings), 5)))
-    warn_prognos(c(
+  read <- lapply(inputs, function(spec) read_column(new_data[[spec$name]], spec, rows))
+  specs <- c(variables[!is_term], inputs, variables[is_term])
+  values <- c(columns[!is_term], read, columns[is_term])
+  is_outside <- function(spec, own) {
+    !is.null(spec$range) &&
+      (min(own, Inf, na.rm = TRUE) < spec$range[1] || max(own, -Inf, na.rm = TRUE) > spec$range[2])
+  }
+  outside <- which(as.logical(Map(is_outside, specs, values)))
+  # A term is named only if none of its columns is.
+  named <- variable_names(specs[outside])
+  is_told <- vapply(specs[outside], function(spec) any(names(spec$inputs) %in% named), NA)
+  outside <- outside[!duplicated(named) & !is_told]
+  if (length(outside) > 0) {
+    shown <- utils::head(outside, 5)
+    lines <- c(
       "Some values are outside the range seen in training, so their predictions may be unreliable.",
-      rlang::set_names(shown, "!"),
-      i = if (length(findings) > 5) "There are {length(findings) - 5} more such variable{?s}."
-    ))
+      paste("!", Map(describe_outliers, specs[shown], values[shown])),
+      if (length(outside) > 5) {
+        sprintf("i So are those of %s.", count_of(length(outside) - 5, "more variable"))
+      }
+    )
+    # Laying this out with cli would take longer than most predictions.
+    warning(warningCondition(paste(lines, collapse = "\n"), class = "prognos_warning"))
   }
 }
 
@@ -169,10 +196,7 @@ warn_outside_range <- function(variables, columns, new_data) {
 #' @noRd
 describe_outliers <- function(spec, values) {
   range <- spec$range
-  outside <- if (!is.null(range)) which(values < range[[1]] | values > range[[2]])
-  if (length(outside) == 0) {
-    return(NULL)
-  }
+  outside <- which(values < range[[1]] | values > range[[2]])
   row <- outside[[which.max(abs(values[outside] - mean(range)))]]
   shown <- vapply(c(values[[row]], range), function(x) format(restore_column(x, spec)), "")
   sprintf(

@@ -46,7 +46,8 @@ section_patients <- function(report) {
       cohort$variables,
       with_columns(cohort)$columns,
       restore_outcome(cohort$outcome, cohort$values),
-      paste("Patients by", cohort$outcome$name)
+      paste("Patients by", cohort$outcome$name),
+      cohort$patient
     )
   )
 }
@@ -55,12 +56,13 @@ section_patients <- function(report) {
 #' @param columns List of double vectors: their values.
 #' @param by A factor, or a numeric outcome.
 #' @param caption String.
+#' @param patient Integer vector: whose each row is.
 #' @returns A tag.
 #' @noRd
-table_one <- function(variables, columns, by, caption) {
+table_one <- function(variables, columns, by, caption, patient) {
   most <- 200
   shown <- seq_len(min(length(variables), most))
-  pooled <- Map(pool_rare_levels, variables[shown], columns[shown])
+  pooled <- Map(pool_rare_levels, variables[shown], columns[shown], list(patient))
   table <- table_by(
     lapply(pooled, `[[`, "variable"),
     lapply(pooled, `[[`, "values"),
@@ -80,10 +82,54 @@ table_one <- function(variables, columns, by, caption) {
 
 #' @param variable A variable, a list.
 #' @param values Double vector: its values.
-#' @returns A list of both, with the levels of few patients as one.
+#' @inheritParams table_one
+#' @returns Logical vector, by level: have too few patients got it?
 #' @noRd
-pool_rare_levels <- function(variable, values) {
-  is_rare <- tabulate(values[!is.null(variable$levels)] + 1, length(variable$levels)) < fewest_shown
+is_rare_level <- function(variable, values, patient) {
+  if (is.null(variable$levels)) {
+    return(logical())
+  }
+  is_first <- !duplicated(values + length(variable$levels) * as.double(patient))
+  tabulate(values[is_first] + 1, length(variable$levels)) < fewest_shown
+}
+
+#' @param terms Character vector: a model's terms or rules.
+#' @inheritParams section_patients
+#' @returns Logical vector: does each name a rare level? Its coefficient would tell of those
+#'   patients' outcomes.
+#' @noRd
+is_withheld <- function(terms, report) {
+  cohort <- with_columns(report$study$cohort)
+  is_term <- function(text) grepl(paste0(text, ":"), paste0(terms, ":"), fixed = TRUE)
+  found <- Map(cohort$variables, cohort$columns, f = function(variable, values) {
+    rare <- variable$levels[is_rare_level(variable, values, cohort$patient)]
+    lapply(rare, function(level) {
+      is_term(paste(variable$name, "=", level)) |
+        is_term(paste(variable$name, ">=", level)) |
+        grepl(encodeString(level, quote = "\""), terms, fixed = TRUE)
+    })
+  })
+  Reduce(`|`, unlist(found, recursive = FALSE), logical(length(terms))) & !report$patients
+}
+
+#' @param is_hidden Logical vector, from `is_withheld()`.
+#' @returns A tag, or `NULL`.
+#' @noRd
+note_withheld <- function(is_hidden) {
+  if (any(is_hidden)) {
+    html_paragraph(sprintf(
+      "Withheld: %s on a level of under %d patients, who could be recognised.",
+      count_of(sum(is_hidden), "term"),
+      fewest_shown
+    ))
+  }
+}
+
+#' @inheritParams is_rare_level
+#' @returns A list of the `variable` and its `values`, with the levels of few patients as one.
+#' @noRd
+pool_rare_levels <- function(variable, values, patient) {
+  is_rare <- is_rare_level(variable, values, patient)
   if (any(is_rare) && variable$kind != "logical") {
     variable[c("kind", "levels")] <- list("nominal", c(variable$levels[!is_rare], "(rare levels)"))
     values <- ifelse(is_rare, sum(!is_rare), cumsum(!is_rare) - 1)[values + 1]
@@ -209,9 +255,10 @@ section_interrogation <- function(report) {
         sprintf(
           paste(
             "%.0f%% of the patients were given the wrong class in at least half of their",
-            "held-out predictions."
+            "held-out predictions, pooled over %s."
           ),
-          100 * mean(found$table$hardness >= 0.5)
+          100 * mean(found$table$hardness >= 0.5),
+          list_in_words(found$learners)
         ),
         describe_difficulty(found),
         paste(
@@ -284,29 +331,34 @@ section_model <- function(report) {
   list(
     html_fields(c(Method = model$learner$title, describe_fit(model))),
     if (has_equation) {
-      equation_table(model)
+      equation_table(report)
     } else if (
       is_rule_learner(model$learner) && length(model$fit$members) == 1 && !has_identifiers
     ) {
-      html_table(utils::head(tidy(explain_rules(model)), 200), "Its rules, by importance.")
+      rules <- utils::head(tidy(explain_rules(model)), 200)
+      is_hidden <- is_withheld(rules$rule, report)
+      list(html_table(rules[!is_hidden, ], "Its rules, by importance."), note_withheld(is_hidden))
     },
     html_paragraph(c(
       if (!has_equation) "No equation is printed for this model.",
-      paste(
-        "It can be shared whole as an R object with saveRDS(final_model(study)), or as an app",
-        "with write_calculator()."
+      sprintf(
+        "It is final_model(study, %s), which saveRDS() or write_calculator() can share whole.",
+        encodeString(report$learner, quote = "\"")
       )
     ))
   )
 }
 
-#' @param model A `prognos_model` of one regression.
+#' @inheritParams section_patients
 #' @returns List of tags.
 #' @noRd
-equation_table <- function(model) {
+equation_table <- function(report) {
+  model <- report$model
   equation <- stats::coef(model)
   values <- as.matrix(unclass(equation))
   used <- rowSums(values != 0) > 0
+  is_hidden <- used & is_withheld(rownames(values), report)
+  used <- used & !is_hidden
   fit <- model$fit$members[[1]]$fit
   link <- if (!is.null(fit$passing)) {
     paste(
@@ -333,6 +385,7 @@ equation_table <- function(model) {
       ),
       paste("Multiply each term by its coefficient, and add them.", link)
     ),
+    note_withheld(is_hidden),
     if (length(fill) > 0) {
       html_paragraph(sprintf(
         "A missing value is taken as about: %s.",
@@ -348,8 +401,8 @@ equation_table <- function(model) {
 #' @returns A tag.
 #' @noRd
 subgroup_table <- function(table, column, report) {
-  n_small <- length(unique(table$subgroup[table$rows < fewest_shown]))
-  table <- table[table$rows >= fewest_shown, ]
+  n_small <- length(unique(table$subgroup[table$is_small]))
+  table <- table[!table$is_small, ]
   cells <- headline_cells(table, "subgroup", report$outcome)
   html_table(
     append(cells, list(Rows = format_count(table$rows[!duplicated(table$subgroup)])), 1),
@@ -358,7 +411,7 @@ subgroup_table <- function(table, column, report) {
       column,
       ", with 95% intervals.",
       if (n_small > 0) {
-        sprintf(" Not shown: %s of under %d rows.", count_of(n_small, "subgroup"), fewest_shown)
+        sprintf(" Not shown: %s of under %d patients.", count_of(n_small, "subgroup"), fewest_shown)
       }
     )
   )
@@ -401,7 +454,8 @@ section_external <- function(report) {
         model$variables[is_needed],
         Map(c, trained, given)[is_needed],
         by,
-        "The two cohorts"
+        "The two cohorts",
+        c(report$study$cohort$patient, -as.integer(factor(scored$patient)))
       )
     }
   )

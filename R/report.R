@@ -37,7 +37,7 @@ write_report <- function(
   overwrite = FALSE,
   threads = NULL
 ) {
-  model <- final_model(study, learner)
+  model <- without_zero_terms(final_model(study, learner))
   file <- check_path(file)
   check_is_free <- function() {
     if (dir.exists(file) || (file.exists(file) && !check_flag(overwrite))) {
@@ -102,6 +102,8 @@ assess_subgroups <- function(column, report) {
   sizes <- lengths(lapply(split(found$scored$position, found$scored$subgroup), unique))
   table <- tidy(found)
   table$rows <- unname(sizes)[match(table$subgroup, names(sizes))]
+  patients <- lengths(lapply(split(found$scored$patient, found$scored$subgroup), unique))
+  table$is_small <- table$subgroup %in% names(patients)[patients < fewest_shown]
   table
 }
 
@@ -117,7 +119,18 @@ read_external <- function(external, report) {
   if (!is.null(external) && !is_external) {
     stop_argument(external, "a data frame, or a result of `validate_external()`", "external")
   }
-  if (is_external) read_external(external$scored$data, report)
+  if (!is_external) {
+    return(NULL)
+  }
+  given <- external$scored
+  own <- validate_external(report$model, given$data, group = given$group, threads = report$threads)
+  if (!isTRUE(all.equal(unname(own$scored$predictions), unname(given$predictions)))) {
+    stop_prognos(c(
+      "{.arg external} validates another model than the one that is reported.",
+      i = "Give its table as {.arg external}, or name its learner in {.arg learner}."
+    ))
+  }
+  own
 }
 
 #' @inheritParams assess_subgroups

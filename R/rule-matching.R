@@ -117,13 +117,6 @@ propensity_scores <- function(trial, rows, is_exposed, others) {
   structure(stats::qlogis(pmin(pmax(c(risk), 1e-15), 1 - 1e-15)), is_ridge = is_ridge)
 }
 
-#' @param positions Integer vector: of variables.
-#' @returns List of terms: one for each.
-#' @noRd
-main_terms <- function(positions) {
-  lapply(positions, function(j) list(variables = j, every_level = FALSE))
-}
-
 #' Greedy matching uses up the nearest partners first, and then pairs at the caliper's edge and all
 #' on one side. That leaves enough confounding to confirm false rules, so the caliper narrows until
 #' the mean gap is small beside the odds ratio's own error.

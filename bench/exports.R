@@ -52,7 +52,7 @@ jobs <- alist(
   study_splits = study_splits(study),
   validate_external = validate_external(model, data),
   recalibrate = recalibrate(model, data),
-  instability = instability(study, 5),
+  instability = instability(study, resamples = 20),
   hardness = hardness(y ~ ., data),
   interrogate = interrogate(study),
   similar_patients = similar_patients(study, data[1, ]),

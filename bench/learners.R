@@ -1,23 +1,12 @@
-# One fit of a learner against its peers, on simulated tables of 30 columns, with held-out accuracy:
-# the AUC, or for several classes and for numbers the mean squared error. Each side may use two
-# threads. Prediction is not timed. scikit-learn is run from the `python` beside R.
-#   Rscript bench/learners.R [pattern of titles]
+# One fit of a learner, and its prediction of 10,000 new rows, against its peers on simulated
+# tables. Accuracy is on those rows: the AUC, or for several classes and for numbers the mean
+# squared error. Each side may use two threads. scikit-learn is run from the `python` beside R.
+#   Rscript bench/learners.R [pattern of titles] [pattern of shapes]
 
 library(prognos)
+source("bench/shapes.R")
 source("bench/timing.R")
-
-simulate <- function(n, outcome) {
-  x <- matrix(rnorm(n * 30), n, dimnames = list(NULL, paste0("x", 1:30)))
-  score <- x[, 1] - x[, 2] + x[, 3] * x[, 4] + sin(2 * x[, 5]) + rowSums(x[, 6:15]) / 4
-  y <- switch(
-    outcome,
-    binary = factor(rbinom(n, 1, plogis(1.5 * score))),
-    classes = factor(max.col(cbind(score, x[, 16] - score, x[, 17]) - log(-log(runif(3 * n))))),
-    numeric = score + rnorm(n),
-    counts = rbinom(n, 1, plogis(score)) * rpois(n, exp(1 + x[, 6] / 3))
-  )
-  list(x = x, y = y, frame = data.frame(x, y = y))
-}
+options(cli.progress_show_after = Inf)
 
 accuracy <- function(predicted, y) {
   predicted <- as.matrix(predicted)
@@ -45,6 +34,9 @@ peer <- function(fit, ..., new = "frame") {
       if (inherits(model, "lda")) {
         predicted <- predicted$posterior
       }
+      if (inherits(model, "svm")) {
+        predicted <- attr(predicted, "decision.values") * c(-1, 1)[as.integer(train$y[1])]
+      }
       drop(if (inherits(model, "ranger")) predicted$predictions else predicted)
     }
   }
@@ -56,9 +48,10 @@ scikit <- function(model) {
     writeBin(c(train$x, as.numeric(as.character(train$y))), files[1])
     writeBin(c(test$x), files[2])
     python <- file.path(R.home(), "..", "..", "bin", "python")
-    seconds <- system2(python, c("bench/scikit.py", shQuote(model), files), stdout = TRUE)
+    arguments <- c("bench/scikit.py", shQuote(model), files, ncol(train$x))
+    seconds <- as.numeric(system2(python, arguments, stdout = TRUE))
     predicted <- matrix(readBin(files[3], "double", 1e6), nrow(test$x), byrow = TRUE)
-    structure(function() predicted, seconds = as.numeric(seconds))
+    structure(function() structure(predicted, seconds = seconds[2]), seconds = seconds[1])
   }
 }
 
@@ -79,6 +72,12 @@ lightgbm <- function(objective, ...) {
   lightgbm::lgb.train(params, lightgbm::lgb.Dataset(train$x, label = label), 200)
 }
 
+xgboost <- function() {
+  params <- list(objective = "binary:logistic", max_depth = 4, eta = 0.1, nthread = 2)
+  table <- xgboost::xgb.DMatrix(train$x, label = as.numeric(train$y) - 1, nthread = 2)
+  xgboost::xgb.train(params, table, 200)
+}
+
 ranger <- function() {
   ranger::ranger(
     x = train$x,
@@ -96,7 +95,40 @@ ranger <- function() {
 boosted <- function(subsample) ours(learner_gbdt(200, 4, 0.1, 10, subsample))
 lasso <- function(family) glmnet::glmnet(train$x, train$y, family, lambda = 0.005)
 
+# Neighbours do all their work on being asked, so both sides are timed over the fit and its use.
+at_once <- function(contender) {
+  function() {
+    fitted <- contender()
+    predicted <- fitted()
+    seconds <- attr(fitted, "seconds") + attr(predicted, "seconds")
+    structure(function() predicted, seconds = if (length(seconds) == 1) seconds)
+  }
+}
+
 cases <- list(
+  "logistic regression, binary" = list(
+    prognos = ours(learner_glm()),
+    glmnet = peer(glmnet::glmnet(train$x, train$y, "binomial", lambda = 0), new = "x"),
+    scikit = scikit("LogisticRegression(C=1e9)")
+  ),
+  "lasso, binary" = list(
+    prognos = ours(learner_enet(1, 0.005)),
+    glmnet = peer(lasso("binomial"), type = "response", new = "x")
+  ),
+  "kernel SVM, binary" = list(
+    prognos = function() ours(learner_svm("rbf", 1, 1 / ncol(train$x)))(),
+    libsvm = peer(e1071::svm(train$x, train$y, fitted = FALSE), decision.values = TRUE, new = "x")
+  ),
+  "neighbours, binary" = list(
+    prognos = at_once(ours(learner_knn(25))),
+    scikit = at_once(scikit("KNeighborsClassifier(25, algorithm='brute', n_jobs=2)"))
+  ),
+  "forest, binary" = list(prognos = ours(learner_forest(100, 5, 10)), ranger = peer(ranger())),
+  "boosting, binary" = list(
+    prognos = boosted(1),
+    LightGBM = peer(lightgbm("binary"), new = "x"),
+    XGBoost = peer(xgboost(), new = "x")
+  ),
   "network, binary" = list(
     prognos = ours(learner_mlp(16, decay = 1)),
     scikit = scikit("MLPClassifier((16,), learning_rate_init=0.01, early_stopping=True)")
@@ -114,27 +146,22 @@ cases <- list(
       ),
       n.trees = 200,
       new = "x"
-    ),
-    scikit = scikit("AdaBoostClassifier(n_estimators=200)")
+    )
   ),
   "LDA, classes" = list(
     prognos = ours(learner_lda()),
-    MASS = peer(MASS::lda(train$x, train$y), new = "x"),
     scikit = scikit("LinearDiscriminantAnalysis(solver='lsqr')")
   ),
   "linear regression, numeric" = list(
     prognos = ours(learner_glm()),
-    lm = peer(lm(y ~ ., train$frame)),
     scikit = scikit("LinearRegression()")
   ),
   "Poisson regression, counts" = list(
     prognos = ours(learner_glm("poisson")),
-    glm = peer(glm(y ~ ., poisson, train$frame), type = "response"),
     scikit = scikit("PoissonRegressor(alpha=0, solver='newton-cholesky')")
   ),
   "multinomial regression, classes" = list(
     prognos = ours(learner_glm()),
-    nnet = peer(nnet::multinom(y ~ ., train$frame, trace = FALSE), type = "probs"),
     scikit = scikit("LogisticRegression(C=1e9)")
   ),
   "hurdle regression, counts" = list(
@@ -145,8 +172,6 @@ cases <- list(
     prognos = ours(learner_enet(1, 0.005)),
     glmnet = peer(lasso("multinomial"), type = "response", new = "x")
   ),
-  "forest, numeric" = list(prognos = ours(learner_forest(100, 5, 10)), ranger = peer(ranger())),
-  "forest, classes" = list(prognos = ours(learner_forest(100, 5, 10)), ranger = peer(ranger())),
   "boosting, numeric" = list(
     prognos = boosted(1),
     LightGBM = peer(lightgbm("regression"), new = "x")
@@ -161,13 +186,23 @@ cases <- list(
   )
 )
 
-for (title in grep(c(commandArgs(trailingOnly = TRUE), "")[1], names(cases), value = TRUE)) {
-  for (n in c(1000, 20000)) {
-    set.seed(n)
-    train <- simulate(n, sub(".*, ", "", title))
-    test <- simulate(10000, sub(".*, ", "", title))
-    report(paste0(title, ", ", n, " rows"), cases[[title]], function(result) {
-      accuracy(result(), test$y)
-    })
+# Only five of the main learners run on the wide and many-level tables, and kernels stop at 20,000
+# rows.
+suits <- function(title, shape) {
+  is_main <- title %in% names(cases)[2:6]
+  switch(shape, wide = , levels = is_main, large = !grepl("SVM", title), TRUE)
+}
+
+wanted <- c(commandArgs(trailingOnly = TRUE), "", "")
+for (title in grep(wanted[1], names(cases), value = TRUE)) {
+  for (shape in Filter(
+    function(shape) suits(title, shape),
+    grep(wanted[2], names(shapes), value = TRUE)
+  )) {
+    set.seed(shapes[[shape]]$n)
+    train <- simulate_shape(shapes[[shape]], sub(".*, ", "", title))
+    test <- simulate_shape(shapes[[shape]], sub(".*, ", "", title), 10000)
+    predictors <- report(paste0(title, ", ", shape, ": fit"), cases[[title]], function(result) 0)
+    report(paste0(title, ", ", shape, ": predict"), predictors, function(p) accuracy(p, test$y))
   }
 }

@@ -8,7 +8,8 @@ shapes <- list(
   levels = list(n = 5000, p = 20, levels = 100)
 )
 
-# Gives the `frame`, its outcome `y`, and for the peers its matrix `x`, with a column for each level.
+# Gives the `frame`, its outcome `y`, and for the peers its matrix `x`, with a column for each
+# level.
 simulate_shape <- function(shape, outcome = "binary", n = shape$n) {
   x <- matrix(rnorm(n * shape$p), n, dimnames = list(NULL, paste0("x", seq_len(shape$p))))
   score <- x[, 1] - x[, 2] + x[, 3] * x[, 4] + sin(2 * x[, 5]) + rowSums(x[, 6:15]) / 4

@@ -3,7 +3,21 @@
 #include "bindings/unpack.h"
 #include "core/profile.h"
 #include "core/random.h"
+#include "core/ranks.h"
 #include "pipeline/fitting.h"
+
+typedef struct {
+  const pg_data *data;
+  pg_profile *profiles;
+} profiling;
+
+static pg_status profile_column(const pg_context *context, void *shared, int j,
+                                int worker) {
+  (void)worker;
+  const profiling *job = shared;
+  job->profiles[j] = pg_profile_of(&job->data->x.columns[j], &job->data->y);
+  return pg_check_in(context);
+}
 
 /* -> `profiles`, column after column; `duplicates`; and the fields of pg_collinearity. */
 pg_status pg_entry_profile(const pg_context *context, const pg_record *arguments,
@@ -20,12 +34,18 @@ pg_status pg_entry_profile(const pg_context *context, const pg_record *arguments
   found.is_redundant = pg_put_ints(result, "is_redundant", p);
   found.correlation = pg_put_doubles(result, "correlation", p);
   if (context->arena->exhausted) return PG_NO_MEMORY;
-  for (size_t j = 0; j < p; j++) {
-    PG_TRY(pg_check_in(context));
-    profiles[j] = pg_profile_of(&data.x.columns[j], &data.y);
-  }
+  PG_TRY(pg_parallel_for(context, (int)p, profile_column, &(profiling){&data, profiles}));
   PG_TRY(pg_count_duplicates(context->arena, &data, duplicates));
   return pg_find_collinearity(context, &data.x, found);
+}
+
+/* `x` alone -> `rho`, column after column. */
+pg_status pg_entry_rank_correlations(const pg_context *context,
+                                     const pg_record *arguments, pg_record *result) {
+  pg_table x;
+  PG_TRY(pg_unpack_table(context->arena, pg_child(arguments, "x"), &x));
+  double *rho = pg_put_doubles(result, "rho", (size_t)x.n_columns * x.n_columns);
+  return rho == NULL ? PG_NO_MEMORY : pg_rank_correlations(context, &x, rho);
 }
 
 typedef struct {

@@ -18,6 +18,7 @@
   ENTRY(sweep)               \
   ENTRY(hardness)            \
   ENTRY(vicinity)            \
+  ENTRY(rank_correlations)   \
   ENTRY(marginals)           \
   ENTRY(shapley)             \
   ENTRY(lime)                \

@@ -74,19 +74,30 @@ pg_status pg_find_edges(const pg_context *context, const pg_table *x, pg_edges *
   return PG_OK;
 }
 
+typedef struct {
+  const pg_edges *edges;
+  const pg_table *x;
+  uint8_t *codes;
+  size_t stride;
+} coding;
+
+static pg_status code_column(const pg_context *context, void *shared, int j, int worker) {
+  (void)worker;
+  const coding *job = shared;
+  const double *values = job->x->columns[j].values;
+  const double *own = job->edges->values + job->edges->start[j];
+  const int n_edges = pg_n_edges(job->edges, j), n = n_edges > 0 ? job->x->n_rows : 0;
+  uint8_t *codes = job->codes + j * job->stride;
+  for (int i = 0; i < n; i++) codes[i] = (uint8_t)pg_count_below(own, n_edges, values[i]);
+  return pg_check_in(context);
+}
+
 pg_status pg_apply_edges(const pg_context *context, const pg_edges *edges,
                          const pg_table *x, pg_codes *out) {
   const size_t stride = pg_round_up(x->n_rows, PG_CODE_PADDING);
   uint8_t *codes = PG_NEW(context->arena, uint8_t, stride * x->n_columns);
   if (codes == NULL) return PG_NO_MEMORY;
-  for (int j = 0; j < x->n_columns; j++) {
-    PG_TRY(pg_check_in(context));
-    const double *values = x->columns[j].values, *own = edges->values + edges->start[j];
-    const int n_edges = pg_n_edges(edges, j);
-    for (int i = 0; i < x->n_rows; i++) {
-      codes[j * stride + i] = (uint8_t)pg_count_below(own, n_edges, values[i]);
-    }
-  }
   *out = (pg_codes){codes, stride, x->n_rows, x->n_columns};
-  return PG_OK;
+  return pg_parallel_for(context, x->n_columns, code_column,
+                         &(coding){edges, x, codes, stride});
 }

@@ -51,20 +51,27 @@ static pg_status find_fill(pg_arena *arena, const pg_column *column, int n_rows,
   return PG_OK;
 }
 
+typedef struct {
+  const pg_data *train;
+  bool by_mean;
+  double *fill;
+} filling;
+
+static pg_status learn_fill(const pg_context *context, void *shared, int j, int worker) {
+  (void)worker;
+  const filling *job = shared;
+  PG_TRY(pg_check_in(context));
+  job->fill[j] = NAN;
+  return find_fill(context->arena, &job->train->x.columns[j], job->train->n_real,
+                   job->by_mean, job->fill + j);
+}
+
 static pg_status learn_fills(const pg_context *context, const pg_data *train,
                              const pg_record *settings, pg_record *state) {
-  const bool by_mean = strcmp(pg_text(settings, "method"), "mean") == 0;
-  double *fill = pg_put_doubles(state, "fill", train->x.n_columns);
-  if (fill == NULL) return PG_NO_MEMORY;
-  for (int j = 0; j < train->x.n_columns; j++) {
-    PG_TRY(pg_check_in(context));
-    const pg_arena mark = *context->arena;
-    fill[j] = NAN;
-    PG_TRY(find_fill(context->arena, &train->x.columns[j], train->n_real, by_mean,
-                     fill + j));
-    pg_arena_rewind(context->arena, mark);
-  }
-  return PG_OK;
+  filling job = {train, strcmp(pg_text(settings, "method"), "mean") == 0,
+                 pg_put_doubles(state, "fill", train->x.n_columns)};
+  if (job.fill == NULL) return PG_NO_MEMORY;
+  return pg_parallel_for(context, train->x.n_columns, learn_fill, &job);
 }
 
 static bool is_matching(const pg_record *state) {

@@ -89,7 +89,7 @@ test_that("a model that needs rows is refused, and so is a folder in use", {
   )
   expect_refused(write_calculator(scaled, dir), "exact extremes")
   expect_refused(
-    write_calculator(fit_model(y ~ id, data, learner_enet(1, 0.1), keep = "id"), dir),
+    write_calculator(fit_model(y ~ id, data, learner_enet(0, 0.1), keep = "id"), dir),
     "identifier"
   )
   expect_false(file.exists(dir))
@@ -151,4 +151,42 @@ test_that("in a browser, a typed patient's risk is predict()'s, on a desktop and
     expect_lte(browser$value("document.documentElement.scrollWidth"), width)
     expect_equal(browser$value("document.cookie.length + localStorage.length"), 0)
   }
+})
+
+test_that("the form knows codes, wrong units and skewed terms, and keeps no lone value", {
+  withr::local_seed(1)
+  own <- data.frame(
+    platelets = c(25100, round(runif(199, 1e5, 8.5e5))),
+    crp = exp(rnorm(200, 1, 1.5)),
+    code = sample(3, 200, TRUE),
+    count = c(37, sample(0:3, 199, TRUE)),
+    y = rbinom(200, 1, 0.4)
+  )
+  formula <- y ~ platelets + log(crp) + factor(code, 1:3, c("x", "y", "z")) + count
+  fitted <- fit_model(formula, own, learner_glm())
+  form <- new_form(fitted, NULL, NULL)
+  expect_equal(form$fields$platelets$range[1], 20000)
+  expect_equal(form$fields$code$choices, c(x = 1, y = 2, z = 3))
+  expect_equal(form$model$summaries$count$values, 0:3)
+  expect_match(answer_form(form, list("263.000", "5", "2", "1"))$problem, "thousands")
+  answer <- answer_form(form, list("263000", "5.125", "2", "1"))
+  patient <- data.frame(platelets = 263000, crp = 5.125, code = 2, count = 1)
+  expect_equal(answer$predicted, c(risks(fitted, patient)))
+  expect_equal(nrow(answer$drivers), 4)
+  expect_refused(
+    fit_model(y ~ factor(code, labels = c("x", "y", "z")), own, learner_glm()),
+    "levels"
+  )
+  own$site <- c("lone", rep_len(c("a", "b"), 199))
+  lone <- fit_model(y ~ site, own, learner_glm())
+  expect_refused(write_calculator(lone, withr::local_tempfile()), "only one patient")
+})
+
+test_that("a lasso's form asks only for the variables that it weighs", {
+  wide <- simulated(100, 30)
+  fitted <- fit_model(y ~ ., wide, learner_enet(1, 0.08))
+  form <- new_form(fitted, NULL, NULL)
+  expect_equal(names(form$fields), names(which(c(coef(fitted))[-1] != 0)))
+  expect_lt(length(form$fields), 20)
+  expect_equal(risks(form$model, wide[names(form$fields)]), risks(fitted, wide))
 })

@@ -49,3 +49,16 @@ test_that("figures are as precise as the variable's spread needs", {
   expect_equal(tidy(describe_cohort(y ~ year, narrow))$all, "2013 (2012, 2014)")
   expect_match(tidy(describe_cohort(y ~ ph, narrow))$`1`, "^7.400[0-9]")
 })
+
+test_that("rank correlations and tests equal those of stats, with ties and gaps", {
+  withr::local_seed(1)
+  x <- cbind(matrix(round(rnorm(400), 1), 80), 1, rbinom(80, 1, 0.3))
+  x[cbind(sample(80, 60), rep(c(1, 3, 4), 20))] <- NA
+  expect_equal(rank_correlations(x), suppressWarnings(cor(x, method = "spearman", use = "pair")))
+  expect_equal(
+    test_ranks_by(x[, 2], x[, 7], corrects = TRUE)$p.value,
+    wilcox.test(x[, 2] ~ x[, 7], exact = FALSE)$p.value
+  )
+  by <- sample(4, 80, TRUE)
+  expect_equal(test_ranks_by(x[, 2], by)$p.value, kruskal.test(x[, 2], by)$p.value)
+})

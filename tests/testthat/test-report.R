@@ -121,3 +121,33 @@ test_that("in a browser users' text stays text, and the page fits a phone", {
     expect_lte(browser$value("document.documentElement.scrollWidth"), width)
   }
 })
+
+test_that("a level of few patients is named nowhere, however many rows they have", {
+  visits <- simulated(60, 3)[rep(1:60, each = 6), ]
+  visits$id <- rep(1:60, each = 6)
+  visits$dx <- ifelse(visits$id == 1, "zPLANTED", c("a", "b")[visits$id %% 2 + 1])
+  visits$x1 <- visits$x1 + seq_len(360) / 100
+  own <- quick_study(visits, learner_glm(), group = "id")
+  text <- function(...) readLines(write_report(own, withr::local_tempfile(), subgroups = "dx", ...))
+  page <- text()
+  expect_no_match(page, "PLANTED")
+  expect_match(page, "Withheld: 1 term", all = FALSE)
+  expect_match(text(patients = TRUE), "dx = zPLANTED", all = FALSE)
+})
+
+test_that("external results keep their patients, and must be of the reported model", {
+  own <- quick_study(simulated(150, 3), list(learner_glm(), learner_knn(9)))
+  others <- cbind(simulated(150, 3)[rep(1:40, 5), ], id = rep(1:40, 5))
+  given <- validate_external(final_model(own, "glm"), others, group = "id")
+  text <- function(learner) {
+    readLines(write_report(own, withr::local_tempfile(), learner = learner, external = given))
+  }
+  auc <- tidy(given)[tidy(given)$metric == "auc", ]
+  expect_match(
+    text("glm"),
+    sprintf("(%.3f, %.3f)", auc$conf.low, auc$conf.high),
+    fixed = TRUE,
+    all = FALSE
+  )
+  expect_refused(text("knn"), "another model")
+})

@@ -19,22 +19,40 @@ pg_status pg_keep_tree(pg_arena *arena, pg_valued_tree grown, pg_valued_tree *ou
   return PG_OK;
 }
 
+/* A column that no tree splits on keeps no edges, and so costs a prediction nothing. */
+static pg_status save_edges(const pg_edges *edges, const pg_valued_tree *trees,
+                            int n_trees, pg_record *model) {
+  int *start = pg_put_ints(model, "edge_start", edges->n_columns + 1);
+  if (start == NULL) return PG_NO_MEMORY;
+  for (const pg_valued_tree *own = trees; own < trees + n_trees; own++) {
+    for (int node = 0; node < own->tree.n_nodes; node++) {
+      if (own->tree.left[node] == 0) continue;
+      const int j = pg_rule_column(own->tree.rule[node]);
+      start[j + 1] = pg_n_edges(edges, j);
+    }
+  }
+  for (int j = 0; j < edges->n_columns; j++) start[j + 1] += start[j];
+  double *values = pg_put_doubles(model, "edges", start[edges->n_columns]);
+  if (values == NULL) return PG_NO_MEMORY;
+  for (int j = 0; j < edges->n_columns; j++) {
+    memcpy(values + start[j], edges->values + edges->start[j],
+           (start[j + 1] - start[j]) * sizeof *values);
+  }
+  return PG_OK;
+}
+
 pg_status pg_ensemble_save(const pg_edges *edges, const pg_valued_tree *trees,
                            int n_trees, pg_record *model) {
   size_t n_nodes = 0;
   for (int t = 0; t < n_trees; t++) n_nodes += trees[t].tree.n_nodes;
   if (n_nodes > INT_MAX) return PG_NO_MEMORY;
-  const size_t n_edges = edges->start[edges->n_columns];
-  double *edge_values = pg_put_doubles(model, "edges", n_edges);
-  int *edge_start = pg_put_ints(model, "edge_start", edges->n_columns + 1);
+  PG_TRY(save_edges(edges, trees, n_trees, model));
   int *start = pg_put_ints(model, "tree_start", n_trees + 1);
   int *rule = pg_put_ints(model, "rule", n_nodes),
       *left = pg_put_ints(model, "left", n_nodes);
   double *value = pg_put_doubles(model, "value", n_nodes * trees->n_values);
   if (model->arena->exhausted) return PG_NO_MEMORY;
 
-  memcpy(edge_values, edges->values, n_edges * sizeof *edge_values);
-  memcpy(edge_start, edges->start, (edges->n_columns + 1) * sizeof *edge_start);
   for (int t = 0; t < n_trees; t++) {
     const pg_tree *tree = &trees[t].tree;
     start[t + 1] = start[t] + tree->n_nodes;

@@ -1,0 +1,11 @@
+/* Spearman's correlations. */
+#ifndef PG_CORE_RANKS_H
+#define PG_CORE_RANKS_H
+#include "core/context.h"
+#include "core/table.h"
+
+/* Writes rho[column][column]. Each pair is ranked on the rows that both have, and gets
+ * NaN if either is constant there. */
+pg_status pg_rank_correlations(const pg_context *context, const pg_table *x, double *rho);
+
+#endif
