@@ -4,7 +4,7 @@
 #' @returns A form: a list of the `model` without any exact extreme, the `title`, and the `fields`.
 #' @noRd
 new_form <- function(model, title, labels) {
-  model <- without_extremes(without_zero_terms(as_model(model)))
+  model <- without_extremes(without_ignored(as_model(model)))
   outcome <- model$outcome
   check_labels <- is.character(labels) && !anyNA(labels) && rlang::is_dictionaryish(labels)
   if (!is.null(labels) && !check_labels) {

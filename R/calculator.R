@@ -65,8 +65,7 @@ write_calculator <- function(model, dir, title = NULL, labels = NULL, allow_rows
     stop_prognos(c(
       "This {model$learner$title} holds {needs}, and so would the folder.",
       i = "Merge rare levels, use another learner as in {.code final_model(study, \"glm\")}, or \\
-           give \\
-           {.code allow_rows = TRUE}."
+           give {.code allow_rows = TRUE}."
     ))
   }
   if (

@@ -137,12 +137,12 @@ to_original <- function(value, id, states, before) {
 }
 
 #' @param entry Named integers: a factor of src/prep/encode.c.
+#' @param variable The variable that it is of, a list.
 #' @inheritParams describe_fill
 #' @returns A list: it is `(name - centre) / spread`.
 #' @noRd
-describe_factor <- function(entry, variables, states) {
+describe_factor <- function(entry, variable, states) {
   id <- entry[["id"]]
-  variable <- variables_by_id(variables, id)[[1]]
   if (entry[["test"]] == 0) {
     return(c(list(name = variable$name, id = id, test = 0), scaling_of(id, states, "encode")))
   }
@@ -178,8 +178,9 @@ column_pieces <- function(model) {
     rep(seq_along(states$encode$n_factors), states$encode$n_factors),
     seq_along(states$encode$n_factors)
   )
+  variables <- variables_by_id(model$variables, factors["id", ])
   pieces <- lapply(seq_len(ncol(factors)), function(k) {
-    describe_factor(factors[, k], model$variables, states)
+    describe_factor(factors[, k], variables[[k]], states)
   })
   unname(split(pieces, owner))
 }

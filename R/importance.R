@@ -52,15 +52,22 @@ variable_importance <- function(
   n <- length(held$truth)
   orders <- with_own_seed(seed, replicate(shuffles, shuffle_of(n)))
   player <- group_variables(groups, names(held$values))
-  judge <- function(moved, orders) {
-    judge_shuffled(held, moved, orders, outcome, metric, threads)
-  }
-  intact <- judge(FALSE, matrix(seq_len(n)))
-  changes <- vapply(levels(player), FUN.VALUE = c(0, 0), USE.NAMES = FALSE, function(name) {
-    found <- judge(player == name, orders)
-    variance <- variance_of_influence(held, found$influence - intact$influence)
-    c(found$value - intact$value, sqrt(variance))
-  })
+  parts <- lapply(seq_along(held$models), repeat_part, held, shuffles, threads)
+  judge <- function(moved) judge_shuffled(held, parts, moved, orders, outcome, metric, threads)
+  intact <- judge(character())
+  weighed <- unlist(lapply(parts, `[[`, "needed"))
+  changes <- vapply(
+    unname(split(names(held$values), player)),
+    FUN.VALUE = c(0, 0),
+    function(moved) {
+      if (!any(moved %in% weighed)) {
+        return(c(0, 0))
+      }
+      found <- judge(moved)
+      variance <- variance_of_influence(held, found$influence - intact$influence)
+      c(found$value - intact$value, sqrt(variance))
+    }
+  )
   estimate <- changes[1, ] * if (metric == "auc") -1 else 1
   table <- c(
     list(variable = levels(player), metric = rep(metric, nlevels(player))),
@@ -144,22 +151,43 @@ refuse_training_rows <- function(cohort, model, held) {
   }
 }
 
+#' @param m Integer: which of the models.
 #' @param held A list, from `held_out_sample()`.
-#' @param moved Logical vector, by clinical variable.
+#' @inheritParams variable_importance
+#' @returns A list: the `model` and the clinical variables `needed` by it; and for its rows in every
+#'   shuffle, where they are `at`, their `values` and what is `predicted` of them intact.
+#' @noRd
+repeat_part <- function(m, held, shuffles, threads) {
+  model <- held$models[[m]]
+  own <- held$own[[m]]
+  values <- lapply(held$values, `[`, own)
+  again <- rep(seq_along(own), shuffles)
+  list(
+    model = model,
+    needed = needed_clinical(without_ignored(model)),
+    at = own[again] + rep(seq_len(shuffles) - 1L, each = length(own)) * length(held$truth),
+    values = lapply(values, `[`, again),
+    predicted = predict_clinical(model, values, threads)[, again]
+  )
+}
+
+#' @inheritParams repeat_part
+#' @param parts List of its results.
+#' @param moved Character vector: the clinical variables to shuffle.
 #' @param orders Integer matrix with a column for each shuffle.
 #' @param outcome An outcome, a list.
 #' @inheritParams variable_importance
 #' @returns A list: the metric's `value`, and each row's `influence` on it, as means over shuffles.
 #' @noRd
-judge_shuffled <- function(held, moved, orders, outcome, metric, threads) {
+judge_shuffled <- function(held, parts, moved, orders, outcome, metric, threads) {
   predicted <- matrix(0, prediction_width(outcome), length(orders))
-  for (m in seq_along(held$models)) {
-    own <- rep(held$own[[m]], ncol(orders))
-    at <- own + rep(seq_len(ncol(orders)) - 1L, each = length(held$own[[m]])) * nrow(orders)
-    values <- Map(held$values, moved, f = function(x, is_moved) {
-      x[if (is_moved) orders[at] else own]
-    })
-    predicted[, at] <- predict_clinical(held$models[[m]], values, threads)
+  for (part in parts) {
+    shuffled <- replace(part$values, moved, lapply(held$values[moved], `[`, orders[part$at]))
+    predicted[, part$at] <- if (any(moved %in% part$needed)) {
+      predict_clinical(part$model, shuffled, threads)
+    } else {
+      part$predicted
+    }
   }
   view <- list(
     y = core_outcome(outcome, rep(held$truth, ncol(orders))),

@@ -134,17 +134,24 @@ needed_variables <- function(model) {
 }
 
 #' @inheritParams predict_table
-#' @returns `model`, which no longer needs a variable to which its elastic net gave no weight.
+#' @returns `model`, which no longer needs a variable that its elastic net or its trees ignore.
 #' @noRd
-without_zero_terms <- function(model) {
-  if (model$learner$kind != "enet" || length(model$fit$members) != 1) {
-    return(model)
-  }
+without_ignored <- function(model) {
   fit <- model$fit$members[[1]]$fit
-  has_weight <- rowSums(matrix(fit$coefficients != 0, ncol = length(fit$intercept))) > 0
-  pieces <- unlist(column_pieces(model)[has_weight], recursive = FALSE)
-  ids <- vapply(pieces, `[[`, 0L, "id") %% gap_flag
-  model$selected <- as.double(vapply(model$variables, `[[`, 0L, "id") %in% ids)
+  is_used <- if (length(model$fit$members) == 1) {
+    switch(
+      model$learner$kind,
+      enet = rowSums(matrix(fit$coefficients != 0, ncol = length(fit$intercept))) > 0,
+      gbdt = ,
+      adaboost = ,
+      forest = diff(fit$edge_start) > 0
+    )
+  }
+  if (length(is_used) > 0) {
+    encoded <- step_states(model)$encode
+    ids <- matrix(encoded$factors, 4)[4, rep(is_used, encoded$n_factors)] %% gap_flag
+    model$selected <- as.double(vapply(model$variables, `[[`, 0L, "id") %in% ids)
+  }
   model
 }
 
@@ -192,7 +199,7 @@ warn_outside_range <- function(variables, columns, new_data) {
 
 #' @param spec A column's spec, a list.
 #' @param values Double vector of new values.
-#' @returns A string that names the furthest value outside the training range, or `NULL`.
+#' @returns A string that names the furthest value outside the training range.
 #' @noRd
 describe_outliers <- function(spec, values) {
   range <- spec$range

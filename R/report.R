@@ -37,7 +37,7 @@ write_report <- function(
   overwrite = FALSE,
   threads = NULL
 ) {
-  model <- without_zero_terms(final_model(study, learner))
+  model <- without_ignored(final_model(study, learner))
   file <- check_path(file)
   check_is_free <- function() {
     if (dir.exists(file) || (file.exists(file) && !check_flag(overwrite))) {

@@ -23,8 +23,8 @@
 #'   class to 1 for equal shares (Gini's index, scaled); and the share of their held-out predictions
 #'   that were `misclassified`;
 #' * for numbers, the neighbours' `mean` and `sd`, and their held-out predictions' `mae`;
-#' * `distance`, the mean to the neighbours; `remoteness`, the share of training rows that are
-#'   nearer to their own; and `unusual`, if that is 0.99 or more;
+#' * `distance`, the mean to the neighbours; `remoteness`, the share of training rows (up to 5,000)
+#'   that are nearer to their own; and `unusual`, if that is 0.99 or more;
 #' * `unknown`: how many variables could not be compared.
 #' @examples
 #' study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)
@@ -118,12 +118,15 @@ training_facts <- function(study, learner, threshold) {
 #'   its remoteness.
 #' @noRd
 survey_neighbours <- function(variables, training, asked, patient, facts, settings) {
-  n <- length(patient)
+  # The usual distance is that of an even sample of the rows, which goes last.
+  n <- min(length(patient), 5000)
+  sampled <- round(seq(1, length(patient), length.out = n))
+  rows <- c(seq_along(patient)[-sampled], sampled)
   question <- list(
-    x = core_table(variables, Map(c, training, asked)),
-    patient = patient - 1L,
-    values = facts,
-    first = 0L,
+    x = core_table(variables, Map(c, lapply(training, `[`, rows), asked)),
+    patient = patient[rows] - 1L,
+    values = facts[, rows],
+    first = length(patient) - n,
     charges_gaps = TRUE,
     once_each = TRUE
   )

@@ -108,9 +108,9 @@ file_cohorts <- list(
     as_cohort(data, "V14", as = function(x) factor(x > 0))
   },
   support_death = function() support("hospdead", factor),
-  stroke = function() {
+  stroke = function(step = 16) {
     as_cohort(
-      every(get(load(data_file("ist.rda"))), 16),
+      every(get(load(data_file("ist.rda"))), step),
       "OCCODE",
       as = function(x) factor(c(1, 1, 0, 0)[match(x, 1:4)]),
       c(

@@ -25,7 +25,7 @@ encoded_columns <- function(data) {
   sum(ifelse(n_levels > 2, n_levels, 1))
 }
 
-reference_study <- function(data, design, learners = TRUE) {
+reference_study <- function(data, design, learners = TRUE, threads = 2) {
   run_study(
     y ~ .,
     data,
@@ -35,6 +35,6 @@ reference_study <- function(data, design, learners = TRUE) {
     event = levels(data$y)[2],
     seed = 1,
     design = design,
-    threads = 2
+    threads = threads
   )
 }

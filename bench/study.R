@@ -22,6 +22,25 @@ expert_folds <- function(y, repeats, seed) {
   })
 }
 
+# A build without OpenMP or CPU dispatch, in a library of its own.
+plain_library <- local({
+  folder <- tempfile()
+  dir.create(folder)
+  writeLines(c("SHLIB_OPENMP_CFLAGS =", "CPPFLAGS = -DPG_NO_DISPATCH"), file.path(folder, "mk"))
+  withr::local_envvar(R_MAKEVARS_USER = file.path(folder, "mk"))
+  callr::rcmd("INSTALL", c("--preclean", "--clean", "-l", folder, "."), fail_on_status = TRUE)
+  folder
+})
+
+time_plain <- function(data, repeats) {
+  run <- function(data, repeats) {
+    library(prognos)
+    source("bench/reference.R")
+    system.time(reference_study(data, design_nested(5, 4, repeats)))[["elapsed"]]
+  }
+  callr::r(run, list(data, repeats), libpath = c(plain_library, .libPaths()))
+}
+
 compare <- function(name) {
   data <- cohorts[[name]]()
   repeats <- if (nrow(data) > 5000) 1 else 10
@@ -41,6 +60,10 @@ compare <- function(name) {
     seconds,
     attr(expert, "total_seconds") / seconds,
     ours$megabytes
+  ))
+  cat(sprintf(
+    "plain build: %.1f times\n",
+    attr(expert, "total_seconds") / time_plain(data, repeats)
   ))
   print(round(rbind(loop = setNames(expert$auc, expert$learner), prognos = own$estimate), 3))
 }

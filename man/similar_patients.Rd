@@ -36,8 +36,8 @@ data frame with a row for each patient: \code{.row}, the columns of
 class to 1 for equal shares (Gini's index, scaled); and the share of their held-out predictions
 that were \code{misclassified};
 \item for numbers, the neighbours' \code{mean} and \code{sd}, and their held-out predictions' \code{mae};
-\item \code{distance}, the mean to the neighbours; \code{remoteness}, the share of training rows that are
-nearer to their own; and \code{unusual}, if that is 0.99 or more;
+\item \code{distance}, the mean to the neighbours; \code{remoteness}, the share of training rows (up to 5,000)
+that are nearer to their own; and \code{unusual}, if that is 0.99 or more;
 \item \code{unknown}: how many variables could not be compared.
 }
 }

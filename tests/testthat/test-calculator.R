@@ -3,7 +3,7 @@ data <- hostile_cohort()
 attr(data$x2, "label") <- "Sodium (mmol/L)"
 study <- quick_study(
   data,
-  list(learner_gbdt(20, 2), learner_knn(9), learner_glm()),
+  list(learner_gbdt(60, 4, min_leaf = 3), learner_knn(9), learner_glm()),
   y ~ . - remark,
   group = "id"
 )
