@@ -40,7 +40,6 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
     return(expr)
   }
   fun <- sub("^(base|prognos)::", "", deparse1(expr[[1]], backtick = FALSE))
-  makes_category <- fun %in% category_functions
   if (!fun %in% c(rowwise_functions, category_functions[is_outermost]) && !is_grouping(fun)) {
     stop_learning_term(term, fun)
   }
@@ -50,16 +49,11 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
   arguments <- as.list(expr)[-1]
   check_conditions(fun, arguments, term, columns)
   for (i in seq_along(arguments)) {
-    is_option <- i > 1 && (makes_category || fun == "%in%")
     is_label <- i == 1 && fun %in% equalities && rlang::is_call(arguments[[i]], category_functions)
-    stands_alone <- is_label || (is_outermost && fun == "I")
-    value <- freeze_term(arguments[[i]], term, columns, env, stands_alone)
-    if (if (is_option) is.language(value) else !is.language(value) && length(value) != 1) {
-      stop_learning_term(term, fun)
-    }
-    arguments[[i]] <- value
+    is_whole <- is_label || (is_outermost && fun == "I")
+    arguments[[i]] <- freeze_term(arguments[[i]], term, columns, env, is_whole)
   }
-  if (leaves_choice_to_data(fun, arguments)) {
+  if (mixes_rows(fun, arguments) || leaves_choice_to_data(fun, arguments)) {
     stop_learning_term(term, fun)
   }
   as.call(c(
@@ -85,6 +79,15 @@ check_conditions <- function(fun, arguments, term, columns) {
       i = "Write one of several values as in {.code stage %in% c(1, 2)}."
     ))
   }
+}
+
+#' @inheritParams leaves_choice_to_data
+#' @returns A flag: is a column given as an option, or a constant recycled over the rows?
+#' @noRd
+mixes_rows <- function(fun, arguments) {
+  is_option <- seq_along(arguments) > 1 & fun %in% c(category_functions, "%in%")
+  is_column <- vapply(arguments, is.language, NA)
+  any(ifelse(is_option, is_column, !is_column & lengths(arguments) != 1))
 }
 
 #' @param fun String: a row-wise function.

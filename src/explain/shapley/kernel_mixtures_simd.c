@@ -53,6 +53,7 @@ PG_INLINE void tabulate(const exponents *e, int first, int end, const pg_vf *sta
     for (size_t i = 0; i < size; i += nv) {
       for (size_t v = 0; v < nv; v++) {
         out[size + i + v] = out[i + v] + e->own[slot * nv + v];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the arena was checked
         out[i + v] += e->other[slot * nv + v];
       }
     }

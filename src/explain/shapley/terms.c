@@ -65,7 +65,7 @@ static void take_sides(const descent *d, int player, int own_child, int other_ch
 static void descend(const descent *d, int node, uint64_t mask, double share) {
   while (d->tree.left[node] != 0) {
     const int rule = d->tree.rule[node], column = pg_rule_column(rule);
-    const int player = d->player[column], side = d->walk->side[player];
+    const int player = d->player[column], side = (int)d->walk->side[player];
     const int right = d->codes[column * d->stride] > pg_rule_cut(rule);
     const uint64_t parting =
         side > 0 ? 0 : mask & (d->goes_right[rule] ^ -(uint64_t)right);
