@@ -123,7 +123,10 @@ cases <- list(
     prognos = at_once(ours(learner_knn(25))),
     scikit = at_once(scikit("KNeighborsClassifier(25, algorithm='brute', n_jobs=2)"))
   ),
-  "forest, binary" = list(prognos = ours(learner_forest(100, 5, 10)), ranger = peer(ranger())),
+  "forest, binary" = list(
+    prognos = ours(learner_forest(100, 5, 10)),
+    ranger = peer(ranger(), new = "x")
+  ),
   "boosting, binary" = list(
     prognos = boosted(1),
     LightGBM = peer(lightgbm("binary"), new = "x"),
