@@ -117,10 +117,11 @@ static void enter_for_orders(void *self, const pg_term *term) {
 static pg_status sum_terms(pg_arena *arena, const pg_open_fit *fit, const pg_question *q,
                            const pg_pair *pair, double *sums) {
   const size_t width = q->width, size = pg_n_mixtures(pair) * width;
+  ledger changes = {pair, width, sums};
   pg_term_walk walk;
   PG_TRY(pg_term_walk_new(arena, q,
                           pair->n_orders == 0 ? enter_for_subsets : enter_for_orders,
-                          &(ledger){pair, width, sums}, &walk));
+                          &changes, &walk));
   pg_visit_terms(&walk, fit, pair->row, pair->reference / PG_BLOCK,
                  (uint64_t)1 << pair->reference % PG_BLOCK);
   for (size_t half = width; pair->n_orders == 0 && half < size; half *= 2) {
