@@ -1,9 +1,6 @@
 # Each section takes the `report` list of write_report(), and gives tags, or NULL if it has no
 # place.
 
-# No cell of a report rests on fewer patients.
-fewest_shown <- 5
-
 #' @param report A list: see `write_report()`.
 #' @returns List of tags.
 #' @noRd
@@ -78,63 +75,6 @@ table_one <- function(variables, columns, by, caption, patient) {
       if (length(variables) > most) sprintf(" These are the first %d predictors.", most)
     )
   )
-}
-
-#' @param variable A variable, a list.
-#' @param values Double vector: its values.
-#' @inheritParams table_one
-#' @returns Logical vector, by level: have too few patients got it?
-#' @noRd
-is_rare_level <- function(variable, values, patient) {
-  if (is.null(variable$levels)) {
-    return(logical())
-  }
-  is_first <- !duplicated(values + length(variable$levels) * as.double(patient))
-  tabulate(values[is_first] + 1, length(variable$levels)) < fewest_shown
-}
-
-#' @param terms Character vector: a model's terms or rules.
-#' @inheritParams section_patients
-#' @returns Logical vector: does each name a rare level? Its coefficient would tell of those
-#'   patients' outcomes.
-#' @noRd
-is_withheld <- function(terms, report) {
-  cohort <- with_columns(report$study$cohort)
-  is_term <- function(text) grepl(paste0(text, ":"), paste0(terms, ":"), fixed = TRUE)
-  found <- Map(cohort$variables, cohort$columns, f = function(variable, values) {
-    rare <- variable$levels[is_rare_level(variable, values, cohort$patient)]
-    lapply(rare, function(level) {
-      is_term(paste(variable$name, "=", level)) |
-        is_term(paste(variable$name, ">=", level)) |
-        grepl(encodeString(level, quote = "\""), terms, fixed = TRUE)
-    })
-  })
-  Reduce(`|`, unlist(found, recursive = FALSE), logical(length(terms))) & !report$patients
-}
-
-#' @param is_hidden Logical vector, from `is_withheld()`.
-#' @returns A tag, or `NULL`.
-#' @noRd
-note_withheld <- function(is_hidden) {
-  if (any(is_hidden)) {
-    html_paragraph(sprintf(
-      "Withheld: %s on a level of under %d patients, who could be recognised.",
-      count_of(sum(is_hidden), "term"),
-      fewest_shown
-    ))
-  }
-}
-
-#' @inheritParams is_rare_level
-#' @returns A list of the `variable` and its `values`, with the levels of few patients as one.
-#' @noRd
-pool_rare_levels <- function(variable, values, patient) {
-  is_rare <- is_rare_level(variable, values, patient)
-  if (any(is_rare) && variable$kind != "logical") {
-    variable[c("kind", "levels")] <- list("nominal", c(variable$levels[!is_rare], "(rare levels)"))
-    values <- ifelse(is_rare, sum(!is_rare), cumsum(!is_rare) - 1)[values + 1]
-  }
-  list(variable = variable, values = values)
 }
 
 #' @param table A data frame of estimates.
@@ -320,79 +260,6 @@ section_importance <- function(report) {
       )
     )
   })
-}
-
-#' @inherit section_patients params return
-#' @noRd
-section_model <- function(report) {
-  model <- report$model
-  has_identifiers <- model$has_identifier
-  has_equation <- model$learner$is_regression && length(model$fit$members) == 1 && !has_identifiers
-  list(
-    html_fields(c(Method = model$learner$title, describe_fit(model))),
-    if (has_equation) {
-      equation_table(report)
-    } else if (
-      is_rule_learner(model$learner) && length(model$fit$members) == 1 && !has_identifiers
-    ) {
-      rules <- utils::head(tidy(explain_rules(model)), 200)
-      is_hidden <- is_withheld(rules$rule, report)
-      list(html_table(rules[!is_hidden, ], "Its rules, by importance."), note_withheld(is_hidden))
-    },
-    html_paragraph(c(
-      if (!has_equation) "No equation is printed for this model.",
-      sprintf(
-        "It is final_model(study, %s), which saveRDS() or write_calculator() can share whole.",
-        encodeString(report$learner, quote = "\"")
-      )
-    ))
-  )
-}
-
-#' @inheritParams section_patients
-#' @returns List of tags.
-#' @noRd
-equation_table <- function(report) {
-  model <- report$model
-  equation <- stats::coef(model)
-  values <- as.matrix(unclass(equation))
-  used <- rowSums(values != 0) > 0
-  is_hidden <- used & is_withheld(rownames(values), report)
-  used <- used & !is_hidden
-  fit <- model$fit$members[[1]]$fit
-  link <- if (!is.null(fit$passing)) {
-    paste(
-      "The first sum is the log odds of passing the hurdle, and the second the log rate of the",
-      "excess."
-    )
-  } else if (ncol(values) > 1) {
-    "Each class's probability is in proportion to the exponential of its sum."
-  } else {
-    c(
-      "The risk is 1 / (1 + exp(-sum)).",
-      "The prediction is their sum.",
-      "The prediction is exp(sum)."
-    )[fit$family + 1]
-  }
-  columns <- lapply(seq_len(ncol(values)), function(k) format_number(values[used, k], 7))
-  fill <- attr(equation, "fill")
-  fill <- vapply(fill, function(x) if (is.numeric(x)) format_number(x, 3) else format(x), "")
-  list(
-    html_table(
-      c(
-        list(Term = rownames(values)[used]),
-        rlang::set_names(columns, colnames(values) %||% "Coefficient")
-      ),
-      paste("Multiply each term by its coefficient, and add them.", link)
-    ),
-    note_withheld(is_hidden),
-    if (length(fill) > 0) {
-      html_paragraph(sprintf(
-        "A missing value is taken as about: %s.",
-        toString(paste(names(fill), fill))
-      ))
-    }
-  )
 }
 
 #' @param table A data frame, from `assess_subgroups()`.
