@@ -141,7 +141,7 @@ predict_by_single <- function(scored) {
   plan <- replan(study, list(single = learner_glm()), scored$threads, prep = list(), metric = NULL)
   stages <- step_choices(list(prep_impute()), list(settings_grid(prep_impute()$settings)))[[1]]
   plan$pipelines[[1]]$core$recipes <- lapply(seq_along(plan$cohort$variables), function(j) {
-    complete_recipe(stages, "columns", j, list(list(variables = j, every_level = FALSE)))
+    complete_recipe(stages, "columns", j, main_terms(j))
   })
   study$results <- run_tasks(plan, study$splits, selects = FALSE)
   held_out_predictions(study, "single")[scored$class %||% 1, , drop = FALSE]
