@@ -7,7 +7,7 @@
 #' @returns Logical vector: is each a clinical variable as it stands?
 #' @noRd
 stands_alone <- function(variables) {
-  if (all(lengths(lapply(variables, `[[`, "expr")) == 0)) {
+  if (!any(are_terms(variables))) {
     return(rep(TRUE, length(variables)))
   }
   sources <- lapply(variables, source_columns)
@@ -32,7 +32,7 @@ clinical_names <- function(variables) {
 #' @noRd
 clinical_specs <- function(variables) {
   names <- clinical_names(variables)
-  is_own <- stands_alone(variables) | vapply(variables, function(v) is.null(v$expr), NA)
+  is_own <- stands_alone(variables) | !are_terms(variables)
   specs <- c(
     unlist(lapply(variables[!is_own], `[[`, "inputs"), recursive = FALSE),
     rlang::set_names(variables[is_own], as.character(names[is_own]))
@@ -99,7 +99,7 @@ predict_clinical <- function(model, values, threads) {
 #' @returns A data frame: those rows of the columns that its variables are made from.
 #' @noRd
 cohort_frame <- function(cohort, positions = seq_along(cohort$rows)) {
-  sources <- unique(unlist(lapply(cohort$variables, source_columns)))
+  sources <- all_source_columns(cohort$variables)
   new_frame(lapply(cohort$data[sources], take_rows, cohort$rows[positions], -1))
 }
 
@@ -110,14 +110,15 @@ cohort_frame <- function(cohort, positions = seq_along(cohort$rows)) {
 #' @noRd
 summarise_clinical <- function(cohort, positions, threads) {
   variables <- cohort$variables[positions]
-  specs <- clinical_specs(variables)
-  values <- if (all(stands_alone(variables))) {
-    cohort$columns[positions]
+  if (any(are_terms(variables))) {
+    values <- read_clinical(list(variables = variables), cohort_frame(cohort))
+    variables <- clinical_specs(variables)
   } else {
-    read_clinical(list(variables = variables), cohort_frame(cohort))
+    values <- cohort$columns[positions]
+    names(variables) <- variable_names(variables)
   }
-  summaries <- call_core(pg_r_marginals, list(x = core_table(specs, values), threads = threads))
-  rlang::set_names(summaries, names(specs))
+  summaries <- call_core(pg_r_marginals, list(x = core_table(variables, values), threads = threads))
+  rlang::set_names(summaries, names(variables))
 }
 
 #' @param plan A list, from `new_plan()`.

@@ -138,13 +138,11 @@ read_cohort <- function(
 #'   rest.
 #' @noRd
 read_predictors <- function(expressions, data, rows, env, keep) {
-  names <- vapply(
-    expressions,
-    function(expr) if (is.symbol(expr)) as.character(expr) else deparse1(expr),
-    ""
-  )
-  check_columns_exist(setdiff(keep, names), data, "data")
   is_term <- !vapply(expressions, is.symbol, NA)
+  names <- character(length(expressions))
+  names[!is_term] <- vapply(expressions[!is_term], as.character, "")
+  names[is_term] <- vapply(expressions[is_term], deparse1, "")
+  check_columns_exist(setdiff(keep, names), data, "data")
   expressions[is_term] <- Map(
     freeze_term,
     expressions[is_term],
@@ -153,7 +151,11 @@ read_predictors <- function(expressions, data, rows, env, keep) {
     list(env)
   )
   needed <- c(names, unlist(lapply(expressions[is_term], all.vars)))
-  kept <- lapply(as.list(data)[names(data) %in% needed], take_rows, rows, nrow(data))
+  kept <- as.list(data)[names(data) %in% needed]
+  if (length(rows) < nrow(data)) {
+    kept <- lapply(kept, take_rows, rows, nrow(data))
+  }
+  plain <- read_plain_numbers(kept[match(replace(names, is_term, NA), names(kept))])
   learn <- function(j) learn_predictor(expressions[[j]], names[[j]], kept, rows)
   learn_or_note <- function(j) {
     tryCatch(learn(j), prognos_error = function(e) {
@@ -161,11 +163,17 @@ read_predictors <- function(expressions, data, rows, env, keep) {
     })
   }
   # Catching each column's errors is slow, so it is done only once there has been one.
-  read <- tryCatch(lapply(seq_along(names), learn), prognos_error = function(e) {
-    lapply(seq_along(names), learn_or_note)
+  others <- which(!plain$is_plain)
+  read <- vector("list", length(names))
+  read[others] <- tryCatch(lapply(others, learn), prognos_error = function(e) {
+    lapply(others, learn_or_note)
   })
-  findings <- Filter(Negate(is.null), lapply(read, `[[`, "finding"))
-  findings <- settle_findings(stack_frames(c(list(finding()), findings)), keep)
+  read[plain$is_plain] <- learn_plain_numbers(names[plain$is_plain], plain)
+  findings <- lapply(read[others], `[[`, "finding")
+  findings <- settle_findings(
+    stack_frames(c(list(finding()), findings[lengths(findings) > 0])),
+    keep
+  )
   usable <- which(!names %in% findings$variable[findings$severity == "error"])
   list(
     variables = lapply(usable, function(j) c(read[[j]]$variable, id = j - 1L)),
@@ -266,7 +274,9 @@ read_patients <- function(ids, name, rows) {
 count_columns <- function(variables, terms, less) {
   n_levels <- lengths(lapply(variables, `[[`, "levels"))
   width <- ifelse(n_levels > 2, n_levels - less, 1)
-  sum(vapply(terms, function(term) prod(width[term$variables]), 0))
+  members <- lapply(terms, `[[`, "variables")
+  is_main <- lengths(members) == 1
+  sum(width[unlist(members[is_main])], vapply(members[!is_main], function(own) prod(width[own]), 0))
 }
 
 #' @inheritParams count_columns

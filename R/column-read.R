@@ -9,18 +9,14 @@ largest_number <- 1e100
 #' @returns Double vector, with `NA` where missing: levels count from 0, dates are days.
 #' @noRd
 read_column <- function(x, spec, rows) {
-  if (is_bare_number(x) && spec$kind == "number" && is.null(spec$missing)) {
-    values <- as.double(x)
-  } else {
-    x <- as_plain_column(x, spec$name)
-    labels <- value_labels(x)
-    x <- without_labels(x, if (is.null(labels)) spec$missing else declared_missing(x))
-    if (spec$kind %in% category_kinds) {
-      return(read_categories(x, labels, spec, rows))
-    }
-    values <- read_quantities(x, spec, rows)
+  x <- as_plain_column(x, spec$name)
+  labels <- value_labels(x)
+  x <- without_labels(x, if (is.null(labels)) spec$missing else declared_missing(x))
+  if (spec$kind %in% category_kinds) {
+    return(read_categories(x, labels, spec, rows))
   }
-  if (max(values, 0, na.rm = TRUE) - min(values, 0, na.rm = TRUE) > largest_number) {
+  values <- read_quantities(x, spec, rows)
+  if (is_extreme(find_ranges(list(values)))) {
     extreme <- which.max(abs(values))
     stop_prognos(c(
       "Column {.var {spec$name}} is {values[extreme]} in row {rows[extreme]}.",
@@ -30,11 +26,44 @@ read_column <- function(x, spec, rows) {
   values
 }
 
+#' @param columns List of double vectors.
+#' @returns A list of double vectors: each column's `lowest` and `highest` value, which are `Inf`
+#'   and `-Inf` if it has none.
+#' @noRd
+find_ranges <- function(columns) {
+  call_core(pg_r_ranges, list(columns = columns))
+}
+
+#' @param ranges A list, from `find_ranges()`.
+#' @returns Logical vector, by column: is a value too large to compute with?
+#' @noRd
+is_extreme <- function(ranges) {
+  ranges$lowest < -largest_number | ranges$highest > largest_number
+}
+
+#' Most columns are numbers with no attributes, which need no reading and are checked together.
+#'
+#' @param columns List of columns.
+#' @returns A list: `is_plain` by column; and for those, their `values` and the fields of
+#'   `find_ranges()`.
+#' @noRd
+read_plain_numbers <- function(columns) {
+  is_plain <- lengths(lapply(columns, attributes)) == 0 & vapply(columns, is.numeric, NA)
+  values <- lapply(columns[is_plain], as.double)
+  ranges <- find_ranges(values)
+  is_usable <- !is_extreme(ranges)
+  is_plain[is_plain] <- is_usable
+  c(list(is_plain = is_plain, values = values[is_usable]), lapply(ranges, `[`, is_usable))
+}
+
 #' @inheritParams read_column
 #' @param labels Named vector: the value labels that `x` came with, or `NULL`.
 #' @returns Double vector of levels, from 0.
 #' @noRd
 read_categories <- function(x, labels, spec, rows) {
+  if (is.factor(x) && identical(levels(x), spec$levels)) {
+    return(as.double(x) - 1)
+  }
   distinct <- unique(x)
   text <- tidy_text(as_level_text(distinct), spec$name)
   by_code <- if (is.null(spec$codes)) NA else unname(spec$codes[match(text, names(spec$codes))])
@@ -75,7 +104,7 @@ read_quantities <- function(x, spec, rows) {
   if (is.character(x) || is.factor(x)) {
     x <- parse_numbers(as.character(x), spec, rows)
   }
-  if (all(is.na(x))) {
+  if (anyNA(x) && all(is.na(x))) {
     return(rep(NA_real_, length(x)))
   }
   kind <- quantity_kind(x, spec$name)

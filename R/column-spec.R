@@ -14,9 +14,6 @@ category_kinds <- c("logical", "nominal", "ordinal")
 #' @returns A spec: a list.
 #' @noRd
 learn_column <- function(x, name, use_labels = TRUE) {
-  if (is_bare_number(x)) {
-    return(list(name = name, kind = "number"))
-  }
   x <- as_plain_column(x, name)
   spec <- list(name = name, missing = declared_missing(x))
   labels <- if (use_labels) value_labels(x)
@@ -31,13 +28,6 @@ learn_column <- function(x, name, use_labels = TRUE) {
     list(kind = quantity_kind(x, name), units = if (inherits(x, "difftime")) units(x))
   }
   c(spec, details)
-}
-
-#' @param x A column.
-#' @returns A flag: is it the common kind that needs no reading?
-#' @noRd
-is_bare_number <- function(x) {
-  is.null(attributes(x)) && is.numeric(x)
 }
 
 #' @inheritParams learn_column

@@ -41,7 +41,7 @@ replan <- function(study, learners, threads, prep = study$prep, metric = study$m
 #' @returns It, with its `columns` again.
 #' @noRd
 with_columns <- function(cohort) {
-  cohort$columns <- lapply(cohort$variables, read_variable, cohort_frame(cohort), cohort$rows)
+  cohort$columns <- read_variables(cohort$variables, cohort_frame(cohort), cohort$rows)
   cohort
 }
 

@@ -89,8 +89,8 @@ stop_too_few <- function(cohort, need, advice) {
 #' @returns `split` with its `key`, and `inner`: a matrix of folds, by training row and repeat.
 #' @noRd
 with_inner_folds <- function(split, key, design, cohort, seed) {
-  available <- scarcest_class(cohort, split$train)$n
-  if (design$inner_repeats > 0 && available < design$inner) {
+  available <- if (design$inner_repeats > 0) scarcest_class(cohort, split$train)$n else Inf
+  if (available < design$inner) {
     stop_too_few(
       cohort,
       sprintf("%d inner folds, as a training part has only %d", design$inner, available),

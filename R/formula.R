@@ -38,7 +38,8 @@ read_formula <- function(formula, data, reserved) {
 
   cells <- which(membership > 0, arr.ind = TRUE, useNames = FALSE)
   used <- sort(unique(cells[, 1]))
-  check_roles(formula[[2]], expressions[used], names(data), reserved)
+  predictors <- all.vars(as.expression(expressions[used]), unique = FALSE)
+  check_roles(formula[[2]], predictors, names(data), reserved)
   terms <- unname(lapply(split(seq_len(nrow(cells)), cells[, 2]), function(i) {
     list(
       variables = match(cells[i, 1], used),
@@ -48,12 +49,12 @@ read_formula <- function(formula, data, reserved) {
   if (max(tabulate(cells[, 2])) > largest_term) {
     stop_prognos("An interaction in {.arg formula} can have at most {largest_term} variables.")
   }
-  read <- unlist(lapply(c(formula[[2]], expressions[used]), all.vars))
+
   list(
     outcome = formula[[2]],
     variables = expressions[used],
     terms = terms,
-    removed = setdiff(all.vars(formula), read)
+    removed = setdiff(all.vars(formula), c(all.vars(formula[[2]]), predictors))
   )
 }
 
@@ -69,16 +70,16 @@ read_all_but <- function(formula, columns, reserved) {
     right <- right[[2]]
   }
   named <- all.vars(formula, unique = FALSE)
-  variables <- lapply(setdiff(columns, c(named, reserved)), as.symbol)
+  used <- setdiff(columns, c(named, reserved))
   is_plain <- identical(right, quote(.)) && identical(setdiff(named, columns), ".")
-  if (!is_plain || sum(named == ".") > 1 || length(variables) == 0) {
+  if (!is_plain || sum(named == ".") > 1 || length(used) == 0) {
     return(NULL)
   }
-  check_roles(formula[[2]], variables, columns, reserved)
+  check_roles(formula[[2]], used, columns, reserved)
   list(
     outcome = formula[[2]],
-    variables = variables,
-    terms = main_terms(seq_along(variables)),
+    variables = lapply(used, as.symbol),
+    terms = main_terms(seq_along(used)),
     removed = setdiff(named, all.vars(formula[[2]]))
   )
 }
@@ -134,13 +135,12 @@ check_columns_exist <- function(wanted, data, arg) {
 #' may not hold all that the outcome is made from.
 #'
 #' @param outcome An expression.
-#' @param variables List of the predictors' expressions.
+#' @param predictors Character vector: the names that the predictors are made from.
 #' @param columns Character vector: the table's column names.
 #' @param reserved Character vector: the columns of the `group` and of the `design`, by those names.
 #' @returns `NULL`, invisibly.
 #' @noRd
-check_roles <- function(outcome, variables, columns, reserved) {
-  predictors <- unlist(lapply(variables, all.vars))
+check_roles <- function(outcome, predictors, columns, reserved) {
   sources <- intersect(all.vars(outcome), columns)
   if (length(sources) == 0) {
     stop_prognos("The outcome {.code {deparse1(outcome)}} uses no column of {.arg data}.")

@@ -110,7 +110,7 @@ learner_dynamic <- function(
     prep,
     variables,
     outcomes = class_types,
-    takes = "scaled columns"
+    takes = "scaled variables"
   )
 }
 

@@ -1,7 +1,8 @@
 #' Nearest neighbours
 #'
 #' The prediction is each class's share, or the mean, among the `k` training rows that are nearest
-#' on standardised columns. Rows that tie for the last places share them equally, so the order of
+#' on standardised variables; a category's indicators share one variance, so a rare level does not
+#' rule the distance. Rows that tie for the last places share them equally, so the order of
 #' the table does not matter. The model holds every training row.
 #'
 #' @param k Numeric vector of whole numbers. One above the number of training rows means all.
@@ -26,6 +27,6 @@ learner_knn <- function(k = NULL, prior = NULL, prep = NULL, variables = NULL) {
     settings,
     prep,
     variables,
-    takes = "scaled columns"
+    takes = "scaled variables"
   )
 }

@@ -5,8 +5,8 @@
 #' @param settings Named list of checked settings; `NULL`s are dropped.
 #' @inheritParams learner_glm
 #' @param outcomes Character vector: the types of outcome that it predicts.
-#' @param takes String: `"columns"`, `"scaled columns"`, `"columns with gaps"`, `"variables"` (not
-#'   encoded) or `"nothing"`.
+#' @param takes String: `"columns"`, `"scaled columns"`, `"scaled variables"`,
+#'   `"columns with gaps"`, `"variables"` (not encoded) or `"nothing"`.
 #' @param gives_margins Flag: must its scores for classes be calibrated?
 #' @param is_regression Flag: has it an equation?
 #' @param unused Named list of expressions, as for `settings_grid()`.

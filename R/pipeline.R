@@ -121,6 +121,7 @@ complete_recipe <- function(stages, takes, variables, terms) {
     stages[!is_bagging],
     if (takes != "variables") list(encoding),
     if (takes == "scaled columns") list(list(step = "scale")),
+    if (takes == "scaled variables") list(list(step = "scale", method = "variable")),
     stages[is_bagging]
   )
 }

@@ -115,7 +115,7 @@ read_new_patients <- function(model, new_data, arg = "new_data") {
   check_column_names(names(new_data), needed)
   rows <- seq_len(nrow(new_data))
   columns <- rep(list(rep(NA_real_, length(rows))), length(is_needed))
-  columns[is_needed] <- lapply(variables, read_variable, new_data, rows)
+  columns[is_needed] <- read_variables(variables, new_data, rows)
   warn_outside_range(variables, columns[is_needed], new_data)
   columns
 }
@@ -159,7 +159,7 @@ without_ignored <- function(model) {
 #' @returns Character vector: the columns that its needed variables are made from.
 #' @noRd
 needed_columns <- function(model) {
-  unique(unlist(lapply(model$variables[needed_variables(model)], source_columns)))
+  all_source_columns(model$variables[needed_variables(model)])
 }
 
 #' @param variables List of a model's variables.
@@ -168,33 +168,34 @@ needed_columns <- function(model) {
 #' @returns `NULL`, invisibly.
 #' @noRd
 warn_outside_range <- function(variables, columns, new_data) {
-  is_term <- lengths(lapply(variables, `[[`, "inputs")) > 0
+  is_term <- are_terms(variables)
   inputs <- unlist(lapply(variables[is_term], `[[`, "inputs"), recursive = FALSE)
   rows <- seq_len(nrow(new_data))
   read <- lapply(inputs, function(spec) read_column(new_data[[spec$name]], spec, rows))
   specs <- c(variables[!is_term], inputs, variables[is_term])
   values <- c(columns[!is_term], read, columns[is_term])
-  is_outside <- function(spec, own) {
-    !is.null(spec$range) &&
-      (min(own, Inf, na.rm = TRUE) < spec$range[1] || max(own, -Inf, na.rm = TRUE) > spec$range[2])
+  known <- lapply(specs, `[[`, "range")
+  has_range <- which(lengths(known) == 2)
+  known <- matrix(as.double(unlist(known[has_range], use.names = FALSE)), 2)
+  found <- find_ranges(values[has_range])
+  outside <- has_range[found$lowest < known[1, ] | found$highest > known[2, ]]
+  if (length(outside) == 0) {
+    return(invisible())
   }
-  outside <- which(as.logical(Map(is_outside, specs, values)))
   # A term is named only if none of its columns is.
   named <- variable_names(specs[outside])
   is_told <- vapply(specs[outside], function(spec) any(names(spec$inputs) %in% named), NA)
   outside <- outside[!duplicated(named) & !is_told]
-  if (length(outside) > 0) {
-    shown <- utils::head(outside, 5)
-    lines <- c(
-      "Some values are outside the range seen in training, so their predictions may be unreliable.",
-      paste("!", Map(describe_outliers, specs[shown], values[shown])),
-      if (length(outside) > 5) {
-        sprintf("i So are those of %s.", count_of(length(outside) - 5, "more variable"))
-      }
-    )
-    # Laying this out with cli would take longer than most predictions.
-    warning(warningCondition(paste(lines, collapse = "\n"), class = "prognos_warning"))
-  }
+  shown <- utils::head(outside, 5)
+  lines <- c(
+    "Some values are outside the range seen in training, so their predictions may be unreliable.",
+    paste("!", Map(describe_outliers, specs[shown], values[shown])),
+    if (length(outside) > 5) {
+      sprintf("i So are those of %s.", count_of(length(outside) - 5, "more variable"))
+    }
+  )
+  # Laying this out with cli would take longer than most predictions.
+  warning(warningCondition(paste(lines, collapse = "\n"), class = "prognos_warning"))
 }
 
 #' @param spec A column's spec, a list.

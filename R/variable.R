@@ -30,6 +30,18 @@ learn_predictor <- function(expr, name, data, rows) {
   )
 }
 
+#' @param names Character vector: columns that hold plain numbers.
+#' @param plain A list: what `read_plain_numbers()` made of them.
+#' @returns A list with, for each, what `learn_predictor()` would give.
+#' @noRd
+learn_plain_numbers <- function(names, plain) {
+  lapply(seq_along(names), function(j) {
+    variable <- list(name = names[[j]], kind = "number")
+    variable$range <- as_range(plain$lowest[[j]], plain$highest[[j]])
+    list(variable = variable, values = plain$values[[j]])
+  })
+}
+
 #' Columns enter a term as they would in R: labelled ones as their codes, and factors with all their
 #' declared levels.
 #'
@@ -68,11 +80,15 @@ with_label <- function(spec, column) {
 #' @returns `spec`, with its `range` if it is a quantity.
 #' @noRd
 with_range <- function(spec, values) {
-  lowest <- min(values, Inf, na.rm = TRUE)
-  if (is.null(spec$levels) && lowest < Inf) {
-    spec$range <- c(lowest, max(values, na.rm = TRUE))
-  }
+  spec$range <- if (is.null(spec$levels)) do.call(as_range, find_ranges(list(values)))
   spec
+}
+
+#' @param lowest,highest Numbers, from `find_ranges()`.
+#' @returns Both, or `NULL` for a column that has no values.
+#' @noRd
+as_range <- function(lowest, highest) {
+  if (lowest <= highest) c(lowest, highest)
 }
 
 #' @param inputs Named list of specs.
@@ -110,6 +126,39 @@ read_variable <- function(variable, data, rows) {
     evaluate_term(variable$expr, variable$name, read_inputs(variable$inputs, data, rows))
   }
   read_column(column, variable, rows)
+}
+
+#' @inheritParams variable_names
+#' @inheritParams learn_predictor
+#' @returns List of double vectors: `read_variable()` of each.
+#' @noRd
+read_variables <- function(variables, data, rows) {
+  names <- variable_names(variables)
+  needs_reading <- vapply(variables, `[[`, "", "kind") != "number" |
+    are_terms(variables) |
+    lengths(lapply(variables, `[[`, "missing")) > 0
+  plain <- read_plain_numbers(.subset(data, match(replace(names, needs_reading, NA), names(data))))
+  columns <- vector("list", length(variables))
+  columns[plain$is_plain] <- plain$values
+  columns[!plain$is_plain] <- lapply(variables[!plain$is_plain], read_variable, data, rows)
+  columns
+}
+
+#' @inheritParams variable_names
+#' @returns Logical vector: is each computed from columns?
+#' @noRd
+are_terms <- function(variables) {
+  lengths(lapply(variables, `[[`, "expr")) > 0
+}
+
+#' @inheritParams variable_names
+#' @returns Character vector: the distinct columns that they are made from.
+#' @noRd
+all_source_columns <- function(variables) {
+  sources <- lapply(variables, `[[`, "name")
+  is_term <- are_terms(variables)
+  sources[is_term] <- lapply(variables[is_term], source_columns)
+  unique(unlist(sources))
 }
 
 #' @param variable A list, from `learn_predictor()`.

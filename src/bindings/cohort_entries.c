@@ -1,10 +1,29 @@
 /* Entries that look at one table, `x` with its outcome `y`, outside any resampling. */
+#include <limits.h>
 #include "bindings/entries.h"
 #include "bindings/unpack.h"
+#include "core/collinearity.h"
 #include "core/profile.h"
 #include "core/random.h"
 #include "core/ranks.h"
+#include "core/vector.h"
 #include "pipeline/fitting.h"
+
+/* `columns` alone, a list of doubles -> each one's `lowest` and `highest` value. */
+pg_status pg_entry_ranges(const pg_context *context, const pg_record *arguments,
+                          pg_record *result) {
+  const pg_record *columns = pg_child(arguments, "columns");
+  const int p = pg_n_items(columns);
+  double *lowest = pg_put_doubles(result, "lowest", p),
+         *highest = pg_put_doubles(result, "highest", p);
+  if (context->arena->exhausted) return PG_NO_MEMORY;
+  for (int j = 0; j < p; j++) {
+    const pg_field *field = &columns->fields[j];
+    if (field->type != PG_DOUBLES || field->length > INT_MAX) return PG_MALFORMED;
+    pg_find_range(field->data, (int)field->length, &lowest[j], &highest[j]);
+  }
+  return PG_OK;
+}
 
 typedef struct {
   const pg_data *data;

@@ -10,6 +10,7 @@
   ENTRY(predict)             \
   ENTRY(assign_folds)        \
   ENTRY(draw_patients)       \
+  ENTRY(ranges)              \
   ENTRY(profile)             \
   ENTRY(prepare)             \
   ENTRY(evaluate)            \

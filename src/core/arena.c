@@ -1,7 +1,11 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise() */
 #include "core/arena.h"
 
 #include <stdint.h>
 #include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 enum { ALIGNMENT = 64 };
 
@@ -9,6 +13,18 @@ enum { ALIGNMENT = 64 };
 struct pg_block {
   pg_block *older;
 };
+
+/* Faulting a large block in by small pages takes longer than filling it. */
+static void ask_for_huge_pages(char *start, size_t bytes) {
+#ifdef __linux__
+  const size_t huge = 1 << 21, skipped = -(uintptr_t)start % huge;
+  if (bytes >= 2 * huge)
+    madvise(start + skipped, (bytes - skipped) / huge * huge, MADV_HUGEPAGE);
+#else
+  (void)start;
+  (void)bytes;
+#endif
+}
 
 void *pg_allocate(pg_arena *arena, size_t count, size_t size) {
   const size_t overhead = sizeof(pg_block) + ALIGNMENT - 1;
@@ -21,6 +37,7 @@ void *pg_allocate(pg_arena *arena, size_t count, size_t size) {
   block->older = arena->newest;
   arena->newest = block;
   char *start = (char *)(block + 1);
+  ask_for_huge_pages(start, count * size);
   return start + (-(uintptr_t)start % ALIGNMENT);
 }
 

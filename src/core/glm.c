@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/gram.h"
 #include "core/newton.h"
 #include "core/numeric.h"
 #include "core/vector.h"
@@ -28,8 +29,14 @@ void pg_linear_predictor(const pg_regression *problem, const double *beta, doubl
       out[i] = problem->offset == NULL ? 0 : problem->offset[i];
     }
     for (int j = 0; j < problem->n_columns; j++) {
-      if (beta[j] != 0)
+      if (beta[j] == 0) continue;
+      if (problem->columns[j] != NULL) {
         pg_add_scaled(beta[j], problem->columns[j] + first, n, out + first);
+      } else {
+        pg_flags tile = problem->flags[j];
+        tile.bits += first / 64;
+        pg_add_flags(beta[j], tile, n, out + first);
+      }
     }
   }
 }
@@ -69,25 +76,6 @@ double pg_glm_loss(const pg_regression *problem, const double *beta,
   return pg_dot(rows->residual, rows->residual, n) / 2;
 }
 
-pg_status pg_weighted_gram(const pg_context *context, const pg_regression *problem,
-                           const double *weight, double *out, size_t stride) {
-  const size_t p = problem->n_columns;
-  for (size_t j = 0; j < p; j++) memset(out + j * stride, 0, p * sizeof *out);
-  _Alignas(64) double weighted[TILE_ROWS];
-  for (int first = 0; first < problem->n_rows; first += TILE_ROWS) {
-    const int n = pg_min(TILE_ROWS, problem->n_rows - first);
-    for (int j = 0; j < problem->n_columns; j++) {
-      if (j % 32 == 31) PG_TRY(pg_check_in(context));
-      pg_multiply(weight + first, problem->columns[j] + first, n, weighted);
-      pg_add_dots(weighted, problem->columns, j + 1, first, n, out + j * stride);
-    }
-  }
-  for (size_t j = 0; j < p; j++) {
-    for (size_t k = 0; k < j; k++) out[k * stride + j] = out[j * stride + k];
-  }
-  return PG_OK;
-}
-
 typedef struct {
   const pg_regression *problem;
   pg_working_rows rows;
@@ -101,10 +89,8 @@ static double loss(void *self, const double *beta) {
 static pg_status derivatives(const pg_context *context, void *self, double *descent,
                              double *hessian) {
   const likelihood *l = self;
-  const int p = l->problem->n_columns;
-  memset(descent, 0, p * sizeof *descent);
-  pg_add_dots(l->rows.residual, l->problem->columns, p, 0, l->problem->n_rows, descent);
-  return pg_weighted_gram(context, l->problem, l->rows.weight, hessian, p);
+  const pg_gram out = {hessian, l->problem->n_columns, descent};
+  return pg_gram_and_slopes(context, l->problem, l->rows.weight, l->rows.residual, out);
 }
 
 pg_status pg_glm_fit(const pg_context *context, const pg_regression *problem,

@@ -2,6 +2,7 @@
 #ifndef PG_CORE_GLM_H
 #define PG_CORE_GLM_H
 #include "core/context.h"
+#include "core/vector.h"
 
 typedef enum {
   PG_BINOMIAL, /* targets are in [0, 1] */
@@ -15,7 +16,8 @@ typedef struct {
   const double *const *columns; /* an intercept is a column of ones */
   int n_rows, n_columns;
   const double *target;
-  const double *offset; /* added to the linear predictor; may be NULL */
+  const double *offset;  /* added to the linear predictor; may be NULL */
+  const pg_flags *flags; /* [column], read where a column is NULL; for a lasso alone */
 } pg_regression;
 
 /* By row, at some coefficients. */
@@ -33,10 +35,6 @@ void pg_linear_predictor(const pg_regression *problem, const double *beta, doubl
 /* Fills `rows` and returns minus the log likelihood, up to a constant. */
 double pg_glm_loss(const pg_regression *problem, const double *beta,
                    const pg_working_rows *rows);
-
-/* Writes the symmetric X' diag(weight) X into n_columns rows of `out`, `stride` apart. */
-pg_status pg_weighted_gram(const pg_context *context, const pg_regression *problem,
-                           const double *weight, double *out, size_t stride);
 
 /* As pg_newton(). */
 pg_status pg_glm_fit(const pg_context *context, const pg_regression *problem,

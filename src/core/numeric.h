@@ -36,6 +36,13 @@ static inline bool pg_all_finite(const double *values, size_t n) {
   return finite;
 }
 
+/* Gaps count as whole. */
+static inline bool pg_all_whole(const double *values, int n) {
+  int i = 0;
+  while (i < n && !(values[i] > floor(values[i]))) i++;
+  return i == n;
+}
+
 static inline void pg_fill_missing(double *values, size_t n) {
   for (size_t i = 0; i < n; i++) values[i] = NAN;
 }

@@ -2,12 +2,8 @@
 
 #include <string.h>
 
-#include "core/cholesky.h"
-#include "core/glm.h"
 #include "core/numeric.h"
 #include "core/random.h"
-
-enum { SAMPLED_ROWS = 400, MOST_COMPARED = 2500 };
 
 typedef struct {
   double n, gaps, lowest, highest, sum;
@@ -68,12 +64,10 @@ static void compare_classes(const class_summary *classes, int n_classes,
 /* Each loop here ends at its first counter-example, so an ordinary column costs little.
  */
 static void look_for_counting(const double *values, int n, pg_profile *out) {
-  int whole = 0, rising = 1, falling = 1;
-  while (whole < n && !(values[whole] != floor(values[whole]) && !isnan(values[whole])))
-    whole++;
+  int rising = 1, falling = 1;
   while (rising < n && values[rising] > values[rising - 1]) rising++;
   while (falling < n && values[falling] < values[falling - 1]) falling++;
-  out->is_whole = whole == n;
+  out->is_whole = pg_all_whole(values, n);
   out->is_monotone = rising == n || falling == n;
   out->has_few = !pg_has_more_values(values, n, 20);
 }
@@ -119,77 +113,43 @@ pg_profile pg_profile_of(const pg_column *column, const pg_outcome *y) {
   return out;
 }
 
-/* By a 64-bit hash of each row, whose collisions are too rare to matter to a count. */
+static void add_to_hashes(const double *values, int n, uint64_t *hash) {
+  for (int i = 0; i < n; i++) {
+    uint64_t bits;
+    memcpy(&bits, &values[i], sizeof bits);
+    hash[i] = (hash[i] ^ (hash[i] >> 29) ^ bits ^ (bits >> 32)) * 0x9E3779B97F4A7C15U + 1;
+  }
+}
+
+/* Stops counting at `enough`. slots[mask + 1] is overwritten. */
+static int count_repeats(const uint64_t *hash, int n, int enough, uint64_t *slots,
+                         size_t mask) {
+  memset(slots, 0, (mask + 1) * sizeof *slots);
+  int count = 0;
+  for (int i = 0; i < n && count < enough; i++) {
+    size_t slot = pg_random_bits(&(pg_random){hash[i]}) & mask;
+    while (slots[slot] != 0 && slots[slot] != hash[i]) slot = (slot + 1) & mask;
+    count += slots[slot] != 0;
+    slots[slot] = hash[i];
+  }
+  return count;
+}
+
+/* By a 64-bit hash of each row, whose collisions are too rare to matter to a count. The
+ * first few columns often tell all the rows apart. */
 pg_status pg_count_duplicates(pg_arena *arena, const pg_data *data, int *count) {
+  enum { FEW_COLUMNS = 4 };
   const int n = data->y.n_rows;
   size_t mask = 1;
   while (mask < 2 * (size_t)n) mask = 2 * mask + 1;
   uint64_t *hash = PG_NEW(arena, uint64_t, n), *slots = PG_NEW(arena, uint64_t, mask + 1);
   if (arena->exhausted) return PG_NO_MEMORY;
-  for (int j = -1; j < data->x.n_columns; j++) {
-    const double *values = j < 0 ? data->y.values : data->x.columns[j].values;
-    for (int i = 0; i < n; i++) {
-      uint64_t bits;
-      memcpy(&bits, &values[i], sizeof bits);
-      hash[i] =
-          (hash[i] ^ (hash[i] >> 29) ^ bits ^ (bits >> 32)) * 0x9E3779B97F4A7C15U + 1;
-    }
-  }
   *count = 0;
-  for (int i = 0; i < n; i++) {
-    size_t slot = pg_random_bits(&(pg_random){hash[i]}) & mask;
-    while (slots[slot] != 0 && slots[slot] != hash[i]) slot = (slot + 1) & mask;
-    *count += slots[slot] != 0;
-    slots[slot] = hash[i];
+  add_to_hashes(data->y.values, n, hash);
+  for (int j = 0; j < data->x.n_columns; j++) {
+    if (j == FEW_COLUMNS && count_repeats(hash, n, 1, slots, mask) == 0) return PG_OK;
+    add_to_hashes(data->x.columns[j].values, n, hash);
   }
-  return PG_OK;
-}
-
-/* Centred to length 1, with gaps at the mean; false for a constant. */
-static bool sample_column(const double *values, int n_rows, int n, double *out) {
-  for (int i = 0; i < n; i++) out[i] = values[(size_t)i * n_rows / n];
-  const pg_moments moments = pg_moments_of(out, n);
-  const double factor = 1 / sqrt(moments.squares);
-  for (int i = 0; i < n; i++)
-    out[i] = isnan(out[i]) ? 0 : (out[i] - moments.mean) * factor;
-  return moments.squares > 0 && moments.n >= 10;
-}
-
-pg_status pg_find_collinearity(const pg_context *context, const pg_table *x,
-                               pg_collinearity out) {
-  pg_arena *arena = context->arena;
-  const int n = pg_min(x->n_rows, SAMPLED_ROWS),
-            most = pg_min(x->n_columns, MOST_COMPARED);
-  const double **columns = PG_NEW(arena, const double *, most);
-  double *values = PG_NEW(arena, double, ((size_t)n * (most + 1)));
-  int *source = PG_NEW(arena, int, most), p = 0;
-  if (arena->exhausted) return PG_NO_MEMORY;
-  for (int i = 0; i < n; i++) values[i] = 1;
-  for (int j = 0; j < x->n_columns; j++) {
-    out.twin[j] = -1;
-    if (p == most || (x->columns[j].kind == PG_NOMINAL && x->columns[j].n_levels > 2))
-      continue;
-    double *own = values + (size_t)n * (p + 1);
-    if (!sample_column(x->columns[j].values, x->n_rows, n, own)) continue;
-    columns[p] = own;
-    source[p++] = j;
-  }
-  double *gram = PG_NEW(arena, double, ((size_t)p * p));
-  if (gram == NULL) return PG_NO_MEMORY;
-  PG_TRY(pg_weighted_gram(context,
-                          &(pg_regression){PG_GAUSSIAN, columns, n, p, NULL, NULL},
-                          values, gram, p));
-  for (size_t a = 0; a < (size_t)p; a++) {
-    for (size_t b = 0; b < a; b++) {
-      if (!(fabs(gram[a * p + b]) > fabs(out.correlation[source[a]]))) continue;
-      out.correlation[source[a]] = gram[a * p + b];
-      out.twin[source[a]] = source[b];
-    }
-  }
-  if (2 * p > n) return PG_OK; /* with so few rows, anything is explained */
-  int rank;
-  PG_TRY(pg_cholesky(context, gram, p, &rank));
-  for (size_t a = 0; a < (size_t)p; a++)
-    out.is_redundant[source[a]] = gram[a * p + a] == 0;
+  *count = count_repeats(hash, n, n, slots, mask);
   return PG_OK;
 }

@@ -23,15 +23,4 @@ pg_profile pg_profile_of(const pg_column *column, const pg_outcome *y);
 /* The rows that repeat an earlier one in every column and the outcome. */
 pg_status pg_count_duplicates(pg_arena *arena, const pg_data *data, int *count);
 
-/* Among the numbers, on up to 400 evenly spaced rows: for each, the earlier one that it
- * is most correlated with (or -1) and how much, and whether earlier ones explain it
- * exactly. */
-typedef struct {
-  int *twin, *is_redundant;
-  double *correlation;
-} pg_collinearity;
-
-pg_status pg_find_collinearity(const pg_context *context, const pg_table *x,
-                               pg_collinearity out);
-
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/numeric.h"
+#include "core/vector.h"
 
 enum { SHORT_RUN = 8, ROWS_A_BUCKET = 2, MOST_BUCKETS = 1 << 17 };
 
@@ -56,11 +57,6 @@ void pg_sort_keyed(pg_keyed *items, int n, pg_keyed *scratch) {
   sort_into(scratch, n, items);
 }
 
-static int bucket_of(double value, double lowest, double scale, int n_buckets) {
-  const double place = (value - lowest) * scale;
-  return place > 0 && place < n_buckets ? (int)place : (place > 0) * (n_buckets - 1);
-}
-
 /* Deals the values into buckets of equal width, so that most of the merging is spared.
  * Values that crowd into one bucket are merged as they would have been. */
 pg_keyed *pg_sorted(pg_arena *arena, const double *values, int n) {
@@ -76,20 +72,16 @@ pg_keyed *pg_sorted(pg_arena *arena, const double *values, int n) {
   const int n_buckets = 1 + pg_min(n / ROWS_A_BUCKET, MOST_BUCKETS);
   int *next = PG_NEW(arena, int, n_buckets + 1), largest = 0;
   if (arena->exhausted) return NULL;
-  double lowest = INFINITY, highest = -INFINITY;
-  for (int i = 0; i < n; i++) {
-    lowest = values[i] < lowest ? values[i] : lowest;
-    highest = values[i] > highest ? values[i] : highest;
-  }
-  const double scale = n_buckets / (highest - lowest);
-  for (int i = 0; i < n; i++) next[bucket_of(values[i], lowest, scale, n_buckets) + 1]++;
+  double lowest, highest;
+  pg_find_range(values, n, &lowest, &highest);
+  const pg_buckets layout = pg_lay_out_buckets(lowest, highest, n_buckets);
+  for (int i = 0; i < n; i++) next[pg_bucket_of(layout, values[i]) + 1]++;
   for (int b = 0; b < n_buckets; b++) {
     largest = pg_max(largest, next[b + 1]);
     next[b + 1] += next[b];
   }
   for (int i = 0; i < n; i++) {
-    items[next[bucket_of(values[i], lowest, scale, n_buckets)]++] =
-        (pg_keyed){values[i], i};
+    items[next[pg_bucket_of(layout, values[i])]++] = (pg_keyed){values[i], i};
   }
   pg_keyed *scratch = PG_NEW(arena, pg_keyed, largest);
   if (scratch == NULL) return NULL;

@@ -28,4 +28,19 @@ static inline int pg_count_below(const double *sorted, int n, double value) {
   return first + (sorted[first] < value);
 }
 
+/* n buckets of equal width. A larger value is never in an earlier one. */
+typedef struct {
+  double lowest, scale;
+  int n;
+} pg_buckets;
+
+static inline pg_buckets pg_lay_out_buckets(double lowest, double highest, int n) {
+  return (pg_buckets){lowest, n / (highest - lowest), n};
+}
+
+static inline int pg_bucket_of(pg_buckets buckets, double value) {
+  const double place = (value - buckets.lowest) * buckets.scale;
+  return place > 0 && place < buckets.n ? (int)place : (place > 0) * (buckets.n - 1);
+}
+
 #endif

@@ -1,6 +1,7 @@
 #include "core/table.h"
 
 #include <math.h>
+#include "core/vector.h"
 
 static double *take(pg_arena *arena, const double *values, pg_rows rows) {
   double *taken = PG_NEW(arena, double, rows.n);
@@ -69,7 +70,9 @@ double *pg_table_renew(pg_arena *arena, pg_table *x, int column) {
 pg_status pg_table_take(pg_arena *arena, const pg_table *x, pg_rows rows, pg_table *out) {
   PG_TRY(pg_table_share(arena, x, out));
   out->n_rows = rows.n;
-  for (int j = 0; j < x->n_columns; j++) {
+  int n_in_place = 0;
+  while (n_in_place < rows.n && rows.index[n_in_place] == n_in_place) n_in_place++;
+  for (int j = 0; j < x->n_columns && n_in_place < rows.n; j++) {
     out->columns[j].values = take(arena, x->columns[j].values, rows);
   }
   return arena->exhausted ? PG_NO_MEMORY : PG_OK;
@@ -87,38 +90,25 @@ pg_moments pg_moments_of(const double *values, int n) {
   if (first == n) return (pg_moments){0};
 
   /* Measuring from the first value makes the mean of a constant exact. */
-  pg_moments moments = {0};
-  double sum = 0;
-  for (int i = first; i < n; i++) {
-    if (isnan(values[i])) continue;
-    sum += values[i] - values[first];
-    moments.n++;
-  }
+  pg_moments moments;
+  double sum;
+  moments.n = pg_sum_deviations(values, n, values[first], &sum, &moments.squares);
   moments.mean = values[first] + sum / moments.n;
-  for (int i = first; i < n; i++) {
-    const double deviation = values[i] - moments.mean;
-    if (!isnan(values[i])) moments.squares += deviation * deviation;
-  }
+  pg_sum_deviations(values, n, moments.mean, &sum, &moments.squares);
   return moments;
 }
 
-void pg_find_range(const double *values, int n, double *lowest, double *highest) {
-  double low = INFINITY, high = -INFINITY;
-  for (int i = 0; i < n; i++) {
-    low = values[i] < low ? values[i] : low;
-    high = values[i] > high ? values[i] : high;
+int pg_find_distinct(const double *values, int n, int most, double *distinct) {
+  int n_seen = 0;
+  for (int i = 0; i < n && n_seen < most; i++) {
+    int k = 0;
+    while (k < n_seen && distinct[k] != values[i]) k++;
+    if (k == n_seen && !isnan(values[i])) distinct[n_seen++] = values[i];
   }
-  *lowest = low;
-  *highest = high;
+  return n_seen;
 }
 
 bool pg_has_more_values(const double *values, int n, int limit) {
-  double seen[101];
-  int n_seen = 0;
-  for (int i = 0; i < n && n_seen <= limit; i++) {
-    int k = 0;
-    while (k < n_seen && seen[k] != values[i]) k++;
-    if (k == n_seen && !isnan(values[i])) seen[n_seen++] = values[i];
-  }
-  return n_seen > limit;
+  double distinct[101];
+  return pg_find_distinct(values, n, limit + 1, distinct) > limit;
 }

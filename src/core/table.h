@@ -99,9 +99,9 @@ typedef struct {
 /* Of the values that are not missing. */
 pg_moments pg_moments_of(const double *values, int n);
 
-/* Of the values that are not missing; with none, from infinity down to minus infinity. */
-void pg_find_range(const double *values, int n, double *lowest, double *highest);
-
+/* Writes the first distinct values that are not missing, up to `most`, and counts them.
+ */
+int pg_find_distinct(const double *values, int n, int most, double *distinct);
 /* Are there more than `limit`, at most 100, distinct values that are not missing? */
 bool pg_has_more_values(const double *values, int n, int limit);
 

@@ -4,6 +4,7 @@
 
 #include "core/cholesky.h"
 #include "core/glm.h"
+#include "core/gram.h"
 #include "core/numeric.h"
 #include "core/sort.h"
 #include "core/vector.h"

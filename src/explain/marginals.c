@@ -1,80 +1,109 @@
 #include "explain/marginals.h"
 
 #include "core/numeric.h"
+#include "core/order.h"
 #include "core/sort.h"
-#include "prep/columns.h"
+#include "core/vector.h"
 
 enum { FEW_VALUES = 10, MOST_SLICES = 20, LEAST_SLICE = 5, BINS = 4 };
 
-static void put_distinct(const pg_keyed *sorted, int n, double *values, double *counts,
-                         pg_record *out) {
-  size_t k = 0;
-  for (int i = 0; i < n; i++) {
-    if (i == 0 || sorted[i].key != values[k - 1]) values[k++] = sorted[i].key;
-    counts[k - 1]++;
+/* Of a category, or of a number that has few values. */
+static pg_status put_distinct(pg_arena *arena, const pg_column *column, int n_rows,
+                              pg_record *out) {
+  double *values = PG_NEW(arena, double, column->n_levels + FEW_VALUES);
+  double *counts = PG_NEW(arena, double, column->n_levels + FEW_VALUES);
+  if (arena->exhausted) return PG_NO_MEMORY;
+  int n = column->n_levels;
+  for (int level = 0; level < n; level++) values[level] = level;
+  if (column->kind == PG_NUMBER) {
+    n = pg_find_distinct(column->values, n_rows, FEW_VALUES, values);
+    for (int k = 0; k < n; k++) pg_select(values + k, n - k, 0);
   }
-  pg_put_copy(out, "values", values, k);
-  pg_put_copy(out, "counts", counts, k);
+  for (int i = 0; i < n_rows; i++) {
+    if (!isnan(column->values[i])) counts[pg_count_below(values, n, column->values[i])]++;
+  }
+  size_t n_seen = 0;
+  for (int k = 0; k < n; k++) {
+    values[n_seen] = values[k];
+    counts[n_seen] = counts[k];
+    n_seen += counts[k] > 0;
+  }
+  pg_put_copy(out, "values", values, n_seen);
+  pg_put_copy(out, "counts", counts, n_seen);
+  return PG_OK;
 }
 
-static void put_slices(const pg_keyed *sorted, int n, double *values, double *counts,
+/* ends[k] is the last value of slice k. */
+static void put_slices(const pg_ranked *ends, int n_slices, double lowest,
                        pg_record *out) {
-  const size_t n_slices = pg_min(MOST_SLICES, n / LEAST_SLICE);
-  for (size_t k = 0, first = 0; k < n_slices; k++) {
-    const size_t end = (k + 1) * n / n_slices;
-    for (size_t i = first; i < end; i++) values[k] += sorted[i].key - sorted[first].key;
-    counts[k] = (double)(end - first);
-    values[k] = sorted[first].key + values[k] / counts[k];
-    first = end;
+  double values[MOST_SLICES], counts[MOST_SLICES], before = 0;
+  for (int k = 0; k < n_slices; k++) {
+    const double through = ends[k].excess_below + (ends[k].value - lowest);
+    counts[k] = ends[k].rank - (k == 0 ? -1 : ends[k - 1].rank);
+    /* Rounding must not move a slice of equal values off them. */
+    values[k] = pg_clamp(lowest + (through - before) / counts[k],
+                         k == 0 ? lowest : ends[k - 1].value, ends[k].value);
+    before = through;
   }
   pg_put_copy(out, "values", values, n_slices);
   pg_put_copy(out, "counts", counts, n_slices);
 }
 
+static double quartile_position(int n, int k) { return (n - 1.0) * k / BINS; }
+
 /* Quartiles (type 7), or equal widths where those leave one bin. Bins are closed above.
- */
-static void put_bins(const pg_keyed *sorted, int n, pg_record *out) {
-  const double lowest = sorted[0].key, highest = sorted[n - 1].key;
-  double cuts[BINS + 1] = {lowest}, counts[BINS] = {0};
+ * `around` has the value on either side of each inner quartile. */
+static void put_bins(const pg_extent *column, const pg_ranked *around, pg_record *out) {
+  const double lowest = column->lowest, highest = column->highest;
+  double cuts[BINS + 1] = {lowest}, counts[BINS];
   int n_bins = 0;
-  for (int k = 1; k <= BINS; k++) {
-    const double at = (n - 1.0) * k / BINS, below = sorted[(int)at].key;
-    const double cut = below + (at - floor(at)) * (sorted[(int)ceil(at)].key - below);
+  for (int k = 1; k < BINS; k++, around += 2) {
+    const double along = quartile_position(column->n_observed, k) - around[0].rank;
+    const double cut = around[0].value + along * (around[1].value - around[0].value);
     if (cut > cuts[n_bins]) cuts[++n_bins] = cut;
   }
+  if (highest > cuts[n_bins]) cuts[++n_bins] = highest;
   if (n_bins < 2) {
     n_bins = highest > lowest ? BINS : 1;
     for (int k = 1; k <= n_bins; k++)
       cuts[k] = highest - (highest - lowest) * (n_bins - k) / n_bins;
   }
-  bool is_whole = true;
-  for (int i = 0, bin = 0; i < n; i++) {
-    while (bin < n_bins - 1 && sorted[i].key > cuts[bin + 1]) bin++;
-    counts[bin]++;
-    is_whole = is_whole && sorted[i].key == floor(sorted[i].key);
+  for (int bin = 0, before = 0; bin < n_bins; bin++) {
+    const int through =
+        bin == n_bins - 1
+            ? column->n_observed
+            : pg_count_at_most(column->values, column->n_rows, cuts[bin + 1]);
+    counts[bin] = through - before;
+    before = through;
   }
   pg_put_copy(out, "cuts", cuts, n_bins + 1);
   pg_put_copy(out, "bin_counts", counts, n_bins);
-  pg_put_number(out, "whole", is_whole);
+  pg_put_number(out, "whole", pg_all_whole(column->values, column->n_rows));
 }
 
 pg_status pg_summarise_column(const pg_context *context, const pg_column *column,
                               int n_rows, pg_record *out) {
-  pg_arena *arena = context->arena;
-  double *observed = PG_NEW(arena, double, n_rows);
-  double *values = PG_NEW(arena, double, column->n_levels + MOST_SLICES);
-  double *counts = PG_NEW(arena, double, column->n_levels + MOST_SLICES);
-  if (arena->exhausted) return PG_NO_MEMORY;
-  const int n = pg_observed(column->values, n_rows, observed);
-  for (int i = 0; column->kind != PG_NUMBER && i < n; i++)
-    observed[i] = floor(observed[i]);
-  const pg_keyed *sorted = pg_sorted(arena, observed, n);
-  if (sorted == NULL) return PG_NO_MEMORY;
+  const pg_extent extent = pg_extent_of(column->values, n_rows);
+  const int n = extent.n_observed;
+  const bool has_bins = column->kind == PG_NUMBER && n > 0;
   const bool is_sliced =
-      column->kind == PG_NUMBER && pg_has_more_values(observed, n, FEW_VALUES);
-  (is_sliced ? put_slices : put_distinct)(sorted, n, values, counts, out);
+      has_bins && pg_has_more_values(column->values, n_rows, FEW_VALUES);
+  const int n_slices = is_sliced ? pg_min(MOST_SLICES, n / LEAST_SLICE) : 0;
+  pg_ranked wanted[MOST_SLICES + 2 * BINS], *around = wanted + n_slices;
+  for (int k = 0; k < n_slices; k++) wanted[k].rank = (int)((k + 1.0) * n / n_slices) - 1;
+  for (int k = 1; k < BINS; k++) {
+    around[2 * k - 2].rank = (int)quartile_position(n, k);
+    around[2 * k - 1].rank = (int)ceil(quartile_position(n, k));
+  }
+  if (has_bins)
+    PG_TRY(pg_find_ranked(context->arena, &extent, wanted, n_slices + 2 * (BINS - 1)));
+  if (is_sliced) {
+    put_slices(wanted, n_slices, extent.lowest, out);
+  } else {
+    PG_TRY(put_distinct(context->arena, column, n_rows, out));
+  }
   pg_put_number(out, "is_sliced", is_sliced);
   pg_put_number(out, "missing", n_rows - n);
-  if (column->kind == PG_NUMBER && n > 0) put_bins(sorted, n, out);
+  if (has_bins) put_bins(&extent, around, out);
   return out->arena->exhausted ? PG_NO_MEMORY : PG_OK;
 }

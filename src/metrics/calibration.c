@@ -45,9 +45,13 @@ static pg_status of_risks(const pg_context *context, const pg_sample *sample,
   if (events == 0 || events == n) return PG_OK;
 
   const pg_moments moments = pg_moments_of(log_odds, n);
-  pg_regression problem = {
-      PG_BINOMIAL, (const double *[]){ones, log_odds}, n, 1, sample->truth.values,
-      log_odds};
+  pg_regression problem = {PG_BINOMIAL,
+                           (const double *[]){ones, log_odds},
+                           n,
+                           1,
+                           sample->truth.values,
+                           log_odds,
+                           NULL};
   PG_TRY(fit_last(context, &problem, (double[]){pg_logit(events / n) - moments.mean},
                   INTERCEPT, out));
   if (!varies(moments)) return PG_OK;

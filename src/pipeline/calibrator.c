@@ -64,7 +64,8 @@ static pg_status fit_two_classes(const pg_context *context, fitting *f) {
     beta[0] = pg_logit(pg_moments_of(target, n).mean) - pg_moments_of(offset, n).mean;
   const pg_regression problem = {PG_BINOMIAL, (const double *[]){ones, f->linear},
                                  n,           1 + f->has_slope,
-                                 target,      offset};
+                                 target,      offset,
+                                 NULL};
   PG_TRY(pg_glm_fit(context, &problem, beta, NULL));
   calibrator->intercept[0] = beta[0];
   calibrator->slope = beta[1];

@@ -6,48 +6,51 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/sort.h"
-#include "prep/columns.h"
+#include "core/order.h"
 #include "prep/matching.h"
 #include "prep/steps.h"
 
-static double mode(const double *levels, int n, int n_levels, int *counts) {
-  for (int i = 0; i < n; i++) counts[(int)levels[i]]++;
+static pg_status find_mode(pg_arena *arena, const pg_column *column, int n_rows,
+                           double *mode) {
+  int *counts = PG_NEW(arena, int, column->n_levels);
+  if (counts == NULL) return PG_NO_MEMORY;
+  for (int i = 0; i < n_rows; i++) {
+    if (!isnan(column->values[i])) counts[(int)column->values[i]]++;
+  }
   int commonest = 0;
-  for (int level = 1; level < n_levels; level++) {
+  for (int level = 1; level < column->n_levels; level++) {
     if (counts[level] > counts[commonest]) commonest = level;
   }
-  return commonest;
+  *mode = commonest;
+  return PG_OK;
 }
 
 /* Halfway between the two middle values, unless that could not occur: a category, or a
  * number with only two values, takes the lower. */
-static double median(double *values, int n, bool is_category) {
-  const double upper = pg_select(values, n, n / 2);
-  if (n % 2 == 1) return upper;
-  const double lower = pg_select(values, n / 2, n / 2 - 1);
-  bool two_valued = true;
-  for (int i = 0; i < n; i++) two_valued &= values[i] == lower || values[i] == upper;
-  return is_category || two_valued ? lower : (lower + upper) / 2;
+static pg_status find_median(pg_arena *arena, const pg_extent *column, bool is_category,
+                             double *median) {
+  pg_ranked middle[] = {{.rank = (column->n_observed - 1) / 2},
+                        {.rank = column->n_observed / 2}};
+  PG_TRY(pg_find_ranked(arena, column, middle, 2));
+  const double lower = middle[0].value, upper = middle[1].value;
+  const bool takes_lower = is_category || lower == upper ||
+                           !pg_has_more_values(column->values, column->n_rows, 2);
+  *median = takes_lower ? lower : (lower + upper) / 2;
+  return PG_OK;
 }
 
 /* With no values, *fill stays as it is unless it is NaN. */
 static pg_status find_fill(pg_arena *arena, const pg_column *column, int n_rows,
                            bool by_mean, double *fill) {
-  double *observed = PG_NEW(arena, double, n_rows);
-  int *counts = PG_NEW(arena, int, column->n_levels);
-  if (arena->exhausted) return PG_NO_MEMORY;
-  const int n = pg_observed(column->values, n_rows, observed);
-  if (n == 0 && !isnan(*fill)) return PG_OK;
-  if (n == 0) {
-    *fill = 0; /* the column becomes constant, and encoding drops it */
-  } else if (column->kind == PG_NOMINAL) {
-    *fill = mode(observed, n, column->n_levels, counts);
-  } else if (column->kind == PG_NUMBER && by_mean) {
-    *fill = pg_moments_of(observed, n).mean;
-  } else {
-    *fill = median(observed, n, column->kind == PG_ORDINAL);
+  const pg_extent extent = pg_extent_of(column->values, n_rows);
+  if (extent.n_observed == 0) {
+    if (isnan(*fill)) *fill = 0; /* the column becomes constant, and encoding drops it */
+    return PG_OK;
   }
+  if (column->kind == PG_NOMINAL) return find_mode(arena, column, n_rows, fill);
+  if (column->kind == PG_ORDINAL || !by_mean)
+    return find_median(arena, &extent, column->kind == PG_ORDINAL, fill);
+  *fill = pg_moments_of(column->values, n_rows).mean;
   return PG_OK;
 }
 
@@ -89,9 +92,7 @@ static pg_status apply(const pg_context *context, const pg_record *state,
     if (column->kind != PG_NUMBER && !(fill[j] >= 0 && fill[j] < column->n_levels)) {
       return PG_MALFORMED;
     }
-    int first_gap = 0;
-    while (first_gap < x->n_rows && !isnan(column->values[first_gap])) first_gap++;
-    if (first_gap == x->n_rows) continue;
+    if (pg_extent_of(column->values, x->n_rows).n_observed == x->n_rows) continue;
     double *values = pg_table_renew(context->arena, out, j);
     if (values == NULL) return PG_NO_MEMORY;
     for (int i = 0; i < x->n_rows; i++) {

@@ -4,6 +4,7 @@
 
 #include "core/cholesky.h"
 #include "core/glm.h"
+#include "core/gram.h"
 #include "core/numeric.h"
 #include "core/random.h"
 #include "core/sort.h"
@@ -90,7 +91,7 @@ static pg_status regress(const pg_context *context, learning *l, int variable,
   double *target = PG_NEW(context->arena, double, n);
   if (target == NULL) return PG_NO_MEMORY;
   for (int k = 0; k < q; k++) columns[k] = l->chain.design[inputs[k]];
-  const pg_regression problem = {PG_GAUSSIAN, columns, n, q, target, NULL};
+  const pg_regression problem = {.columns = columns, .n_rows = n, .n_columns = q};
   PG_TRY(pg_weighted_gram(context, &problem, is_observed, factor, q));
   const int freedom = pg_max((int)factor[0] - q, 1);
   for (int k = 1; k < q; k++) factor[k * q + k] += RIDGE * factor[0];
@@ -201,9 +202,9 @@ pg_status pg_matching_learn(const pg_context *context, const pg_table *x,
   pg_context own = *context;
   own.arena = &scratch;
   l.affinity = PG_NEW(&scratch, double, (n_design * n_design));
-  const pg_regression all = {PG_GAUSSIAN, (const double *const *)l.chain.design,
-                             x->n_rows,   (int)n_design,
-                             NULL,        NULL};
+  const pg_regression all = {.columns = (const double *const *)l.chain.design,
+                             .n_rows = x->n_rows,
+                             .n_columns = (int)n_design};
   pg_status status = l.affinity == NULL ? PG_NO_MEMORY
                                         : pg_weighted_gram(context, &all, all.columns[0],
                                                            l.affinity, n_design);

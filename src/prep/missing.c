@@ -1,13 +1,12 @@
 /* Steps that act on which values are missing. */
 #include <math.h>
 
+#include "core/order.h"
 #include "prep/columns.h"
 #include "prep/steps.h"
 
 static int count_gaps(const double *values, int n) {
-  int gaps = 0;
-  for (int i = 0; i < n; i++) gaps += isnan(values[i]) != 0;
-  return gaps;
+  return n - pg_extent_of(values, n).n_observed;
 }
 
 /* Keeps the variables of which more than the share `complete` is observed. */

@@ -1,13 +1,26 @@
 /* Scales each number by its real training rows: to a mean of 0 and a standard deviation
- * of 1, or with the `method` "range" to run from 0 to 1. A column that an earlier step
- * scaled is left alone. */
+ * of 1, or with the `method` "range" to run from 0 to 1. With the method "variable" the
+ * indicators of one category share a variance of 1, so that it counts as much in a
+ * distance as a number does. A column that an earlier step scaled is left alone. */
 #include <math.h>
 #include <string.h>
 
+#include "core/vector.h"
 #include "prep/steps.h"
 
 static bool needs_scaling(const pg_column *column) {
   return column->kind == PG_NUMBER && !column->scaled;
+}
+
+/* A category's indicators are neighbours. */
+static void share_spreads(const pg_table *x, double *spread) {
+  for (int first = 0, end = 1; first < x->n_columns; first = end++) {
+    const int variable = x->columns[first].variable;
+    while (end < x->n_columns && variable >= 0 && x->columns[end].variable == variable)
+      end++;
+    const double whole = sqrt(pg_dot(spread + first, spread + first, end - first));
+    for (int j = first; j < end && end - first > 1; j++) spread[j] = whole;
+  }
 }
 
 static pg_status learn(const pg_context *context, const pg_data *train,
@@ -27,6 +40,8 @@ static pg_status learn(const pg_context *context, const pg_data *train,
     pg_find_range(train->x.columns[j].values, train->n_real, &centre[j], &spread[j]);
     spread[j] -= centre[j];
   }
+  if (strcmp(pg_text(settings, "method"), "variable") == 0)
+    share_spreads(&train->x, spread);
   return PG_OK;
 }
 
@@ -40,8 +55,7 @@ static pg_status apply(const pg_context *context, const pg_record *state,
     if (!needs_scaling(&x->columns[j])) continue;
     double *values = pg_table_renew(context->arena, out, j);
     if (values == NULL) return PG_NO_MEMORY;
-    const double *raw = x->columns[j].values, factor = 1 / spread[j];
-    for (int i = 0; i < x->n_rows; i++) values[i] = (raw[i] - centre[j]) * factor;
+    pg_shift_and_scale(x->columns[j].values, centre[j], 1 / spread[j], x->n_rows, values);
     out->columns[j].scaled = true;
   }
   return PG_OK;

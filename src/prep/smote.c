@@ -1,6 +1,6 @@
 /* SMOTE (Chawla et al., 2002): adds rows of each smaller class until it is as large as
  * the largest. A new row lies between a real one and one of its k nearest of that class,
- * on encoded and scaled columns. It holds only values that can occur: a category comes
+ * with each variable standardised. It holds only values that can occur: a category comes
  * from the nearer parent, and a number is moved to the nearest one in training. */
 #include <string.h>
 
@@ -141,7 +141,7 @@ static pg_status resample(const pg_context *context, const pg_data *train,
 
   const pg_arena mark = *context->arena;
   pg_points points;
-  PG_TRY(pg_place_rows(context, train, "standard", &points));
+  PG_TRY(pg_place_rows(context, train, "variable", &points));
   pg_random random = {context->seed};
   int n_blends = 0;
   for (int label = 0; label < y->n_classes; label++) {

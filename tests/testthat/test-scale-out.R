@@ -28,6 +28,7 @@ deadly <- function(flag, spared = Sys.getpid()) {
 local_workers <- function(kind = "multisession", frame = parent.frame()) {
   skip_on_cran()
   skip_if_not_installed("future")
+  withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
   if (kind == "multisession") {
     future::plan(future::multisession, workers = 2)
   } else {

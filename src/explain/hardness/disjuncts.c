@@ -5,6 +5,7 @@
 
 #include "core/numeric.h"
 #include "core/sort.h"
+#include "core/vector.h"
 #include "explain/hardness/hardness.h"
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* The measures that take one variable at a time. Both skip a missing value, and a
  * variable that never varies. A number with two values is a category. */
 #include "core/numeric.h"
+#include "core/vector.h"
 #include "explain/hardness/hardness.h"
 
 static const double LOG_ROOT_TWO_PI = 0.9189385332046727;

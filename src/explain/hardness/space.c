@@ -1,6 +1,7 @@
 #include "explain/hardness/space.h"
 
 #include "core/numeric.h"
+#include "core/vector.h"
 #include "prep/steps.h"
 
 static int dimensions_of(const pg_column *column) {

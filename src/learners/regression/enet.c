@@ -20,23 +20,22 @@ static double lambda_unit(const pg_design *design, const pg_record *settings) {
 
 static pg_status design_for(const pg_context *context, const pg_data *train,
                             const pg_record *settings, pg_design *out) {
-  return pg_design_new(context, &train->x, &train->y, pg_family_for(&train->y, settings),
-                       PG_BY_DEVIATION, out);
+  return pg_design_new(context, (pg_terms){.x = &train->x}, &train->y,
+                       pg_family_for(&train->y, settings), PG_BY_DEVIATION, out);
 }
 
-pg_status pg_score_lambda_path(const pg_context *context, const pg_design *design,
-                               const pg_path *path, const pg_table *test,
-                               double *scores) {
-  const size_t each = (size_t)test->n_rows * design->n_outputs;
+pg_status pg_fit_lambda_path(const pg_context *context, const pg_design *design,
+                             const pg_path *path, pg_record **models) {
   const double unit = lambda_unit(design, path->settings);
   pg_penalised *solver;
+  *models = PG_NEW(context->arena, pg_record, path->n_stops);
+  if (*models == NULL) return PG_NO_MEMORY;
   PG_TRY(
       pg_penalised_start(context, design, pg_number(path->settings, "alpha"), &solver));
   for (int stop = path->n_stops - 1; stop >= 0; stop--) {
-    pg_record model = {.arena = context->arena};
-    PG_TRY(pg_penalised_solve(context, solver, path->stops[stop].key * unit, &model));
-    PG_TRY(pg_linear_predict(context, &model, test, design->n_outputs,
-                             scores + path->stops[stop].index * each));
+    (*models)[stop].arena = context->arena;
+    PG_TRY(pg_penalised_solve(context, solver, path->stops[stop].key * unit,
+                              *models + stop));
   }
   return PG_OK;
 }
@@ -52,8 +51,14 @@ static pg_status score(const pg_context *context, pg_part *part, pg_candidates c
   PG_TRY(design_for(context, &part->train, candidates.settings[0], &design));
   PG_TRY(pg_find_lambda_paths(context->arena, candidates, &paths));
   const pg_arena mark = *context->arena;
-  for (int i = 0; i < paths.n; i++) {
-    PG_TRY(pg_score_lambda_path(context, &design, &paths.path[i], &part->test, scores));
+  const size_t each = (size_t)part->test.n_rows * design.n_outputs;
+  for (const pg_path *path = paths.path; path < paths.path + paths.n; path++) {
+    pg_record *models;
+    PG_TRY(pg_fit_lambda_path(context, &design, path, &models));
+    for (int stop = 0; stop < path->n_stops; stop++) {
+      PG_TRY(pg_linear_predict(context, &models[stop], &part->test, design.n_outputs,
+                               scores + path->stops[stop].index * each));
+    }
     pg_arena_rewind(context->arena, mark);
   }
   return PG_OK;

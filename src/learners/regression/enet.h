@@ -8,9 +8,9 @@
 
 pg_status pg_find_lambda_paths(pg_arena *arena, pg_candidates candidates, pg_paths *out);
 
-/* Writes the scores of each stop on the path to its candidate's place. */
-pg_status pg_score_lambda_path(const pg_context *context, const pg_design *design,
-                               const pg_path *path, const pg_table *test, double *scores);
+/* Gives a linear model for each stop on the path, in the context's arena. */
+pg_status pg_fit_lambda_path(const pg_context *context, const pg_design *design,
+                             const pg_path *path, pg_record **models);
 
 pg_status pg_fit_at_lambda(const pg_context *context, const pg_design *design,
                            const pg_record *settings, pg_record *model);

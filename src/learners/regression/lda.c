@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/cholesky.h"
+#include "core/gram.h"
 #include "core/vector.h"
 #include "learners/learners.h"
 #include "learners/regression/linear.h"
@@ -50,8 +51,8 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
                      pg_record *model) {
   const pg_outcome *y = &part->train.y;
   pg_design design;
-  PG_TRY(
-      pg_design_new(context, &part->train.x, y, PG_BINOMIAL, PG_BY_DEVIATION, &design));
+  PG_TRY(pg_design_new(context, (pg_terms){.x = &part->train.x}, y, PG_BINOMIAL,
+                       PG_BY_DEVIATION, &design));
   const size_t p = design.problem.n_columns, n_classes = y->n_classes;
   double *sizes = PG_NEW(context->arena, double, n_classes);
   double *means = PG_NEW(context->arena, double, (n_classes * p));

@@ -4,17 +4,6 @@
 
 #include "core/numeric.h"
 
-/* 0 unless the column has exactly two values. */
-static double gap_of_two_values(const double *values, int n) {
-  double other = values[0];
-  for (int i = 1; i < n; i++) {
-    if (values[i] == values[0] || values[i] == other) continue;
-    if (other != values[0]) return 0;
-    other = values[i];
-  }
-  return fabs(other - values[0]);
-}
-
 pg_family pg_family_for(const pg_outcome *y, const pg_record *settings) {
   if (y->kind != PG_NUMERIC) return PG_BINOMIAL;
   return strcmp(pg_text(settings, "family"), "poisson") == 0 ? PG_POISSON : PG_GAUSSIAN;
@@ -33,41 +22,67 @@ static void fill_targets(const pg_outcome *y, double *targets, pg_design *design
   }
 }
 
-pg_status pg_design_new(const pg_context *context, const pg_table *x, const pg_outcome *y,
+typedef struct {
+  const pg_table *x;
+  pg_standardising standardising;
+  double *centre, *spread; /* of the table's first column */
+  double *values;          /* [column][stride] */
+  size_t stride;
+} scaling;
+
+static pg_status standardise(const pg_context *context, void *shared, int j, int worker) {
+  (void)context;
+  (void)worker;
+  const scaling *job = shared;
+  const int n = job->x->n_rows;
+  const double *raw = job->x->columns[j].values;
+  const pg_moments moments = pg_moments_of(raw, n);
+  if (moments.n < n || !isfinite(moments.squares)) return PG_FIT_FAILED;
+  double two[3], spread = sqrt(moments.squares / n);
+  if (job->standardising == PG_INDICATORS_BY_HALF_GAP &&
+      pg_find_distinct(raw, n, 3, two) == 2)
+    spread = fabs(two[1] - two[0]) / 2;
+  job->centre[j] = moments.mean;
+  job->spread[j] = spread > 0 && job->standardising != PG_UNSCALED ? spread : 1;
+  pg_shift_and_scale(raw, moments.mean, 1 / job->spread[j], n,
+                     job->values + j * job->stride);
+  return PG_OK;
+}
+
+pg_status pg_design_new(const pg_context *context, pg_terms terms, const pg_outcome *y,
                         pg_family family, pg_standardising standardising,
                         pg_design *out) {
   pg_arena *arena = context->arena;
-  const int n = x->n_rows, p = x->n_columns, width = pg_prediction_width(y);
+  const int n = y->n_rows, n_flags = terms.n_flags, p = n_flags + terms.x->n_columns;
+  const int width = pg_prediction_width(y);
   const size_t stride = pg_round_up(n, 8); /* keeps every column aligned */
   const double **columns = PG_NEW(arena, const double *, p + 1);
-  double *values = PG_NEW(arena, double, (stride * (p + 1)));
+  pg_flags *flags = n_flags == 0 ? NULL : PG_NEW(arena, pg_flags, n_flags + 1);
+  double *values = PG_NEW(arena, double, (stride * (terms.x->n_columns + 1)));
   double *targets = PG_NEW(arena, double, ((size_t)n * width));
-  *out = (pg_design){.problem = {family, columns, n, p + 1, targets, NULL},
+  *out = (pg_design){.problem = {family, columns, n, p + 1, targets, NULL, flags},
                      .n_outputs = width,
                      .targets = targets,
                      .centre = PG_NEW(arena, double, p),
                      .spread = PG_NEW(arena, double, p),
                      .target_spread = 1};
   if (arena->exhausted) return PG_NO_MEMORY;
-
   fill_targets(y, targets, out);
+
   columns[0] = values;
   for (int i = 0; i < n; i++) values[i] = 1;
-  for (int j = 0; j < p; j++) {
-    PG_TRY(pg_check_in(context));
-    const double *raw = x->columns[j].values;
-    const pg_moments moments = pg_moments_of(raw, n);
-    if (moments.n < n || !isfinite(moments.squares)) return PG_FIT_FAILED;
-    const double gap =
-        standardising != PG_INDICATORS_BY_HALF_GAP ? 0 : gap_of_two_values(raw, n);
-    const double spread = gap > 0 ? gap / 2 : sqrt(moments.squares / n);
-    out->centre[j] = moments.mean;
-    out->spread[j] = spread > 0 && standardising != PG_UNSCALED ? spread : 1;
-    columns[j + 1] = values += stride;
-    const double factor = 1 / out->spread[j];
-    for (int i = 0; i < n; i++) values[i] = (raw[i] - moments.mean) * factor;
+  for (int j = 0; j < n_flags; j++) {
+    const double share = pg_dot_flags((pg_flags){terms.flags[j], 0, 1}, values, n) / n;
+    flags[j + 1] = (pg_flags){terms.flags[j], -share, 1 - share};
+    out->centre[j] = share;
+    out->spread[j] = 1;
   }
-  return PG_OK;
+  for (int j = 1; j <= terms.x->n_columns; j++)
+    columns[n_flags + j] = values + j * stride;
+  scaling job = {
+      terms.x,         standardising, out->centre + n_flags, out->spread + n_flags,
+      values + stride, stride};
+  return pg_parallel_for(context, terms.x->n_columns, standardise, &job);
 }
 
 double *pg_null_coefficients(pg_arena *arena, const pg_design *design) {

@@ -11,7 +11,7 @@ typedef struct {
   pg_regression problem; /* column 0 is the intercept; the target is output 0's */
   int n_outputs;
   const double *targets;               /* [output][row] */
-  double *centre, *spread;             /* of the table's columns */
+  double *centre, *spread;             /* of the terms */
   double target_centre, target_spread; /* 0 and 1 unless the family is Gaussian */
 } pg_design;
 
@@ -24,7 +24,14 @@ typedef enum {
 /* Binomial for classes. For numbers, Poisson if the settings' `family` says so. */
 pg_family pg_family_for(const pg_outcome *y, const pg_record *settings);
 
-pg_status pg_design_new(const pg_context *context, const pg_table *x, const pg_outcome *y,
+/* Terms that are 0 or 1, held as a bit for each row and never scaled; then a table's. */
+typedef struct {
+  const pg_table *x;
+  const uint64_t *const *flags;
+  int n_flags;
+} pg_terms;
+
+pg_status pg_design_new(const pg_context *context, pg_terms terms, const pg_outcome *y,
                         pg_family family, pg_standardising standardising, pg_design *out);
 
 /* The coefficients of the model with intercepts alone; NULL on failure. */

@@ -1,15 +1,15 @@
 #include "learners/regression/multinomial.h"
 
 #include <math.h>
-#include <string.h>
 
+#include "core/gram.h"
 #include "core/newton.h"
 #include "core/vector.h"
 
 typedef struct {
   const pg_design *design;
-  double *risk;    /* [class but the first][row] */
-  double *scratch; /* [row] */
+  double *risk;               /* [class but the first][row] */
+  double *scratch, *residual; /* [row] */
 } likelihood;
 
 static double loss(void *self, const double *beta) {
@@ -44,17 +44,17 @@ static pg_status derivatives(const pg_context *context, void *self, double *desc
   const pg_regression *problem = &l->design->problem;
   const size_t n = problem->n_rows, p = problem->n_columns,
                n_free = l->design->n_outputs - 1;
-  memset(descent, 0, n_free * p * sizeof *descent);
+
   for (size_t k = 0; k < n_free; k++) {
     const double *own = l->risk + k * n, *target = l->design->targets + (k + 1) * n;
-    for (size_t i = 0; i < n; i++) l->scratch[i] = target[i] - own[i];
-    pg_add_dots(l->scratch, problem->columns, (int)p, 0, (int)n, descent + k * p);
+    for (size_t i = 0; i < n; i++) l->residual[i] = target[i] - own[i];
     for (size_t other = 0; other <= k; other++) {
       const double same = other == k;
       for (size_t i = 0; i < n; i++)
         l->scratch[i] = own[i] * (same - l->risk[other * n + i]);
-      PG_TRY(pg_weighted_gram(context, problem, l->scratch,
-                              hessian + (k * p * n_free + other) * p, n_free * p));
+      const pg_gram block = {hessian + (k * p * n_free + other) * p, n_free * p,
+                             other == k ? descent + k * p : NULL};
+      PG_TRY(pg_gram_and_slopes(context, problem, l->scratch, l->residual, block));
     }
   }
   return PG_OK;
@@ -65,7 +65,7 @@ pg_status pg_multinomial_fit(const pg_context *context, const pg_design *design,
   const size_t n = design->problem.n_rows;
   const int p = design->problem.n_columns, n_free = design->n_outputs - 1;
   likelihood l = {design, PG_NEW(context->arena, double, (n * n_free)),
-                  PG_NEW(context->arena, double, n)};
+                  PG_NEW(context->arena, double, n), PG_NEW(context->arena, double, n)};
   if (context->arena->exhausted) return PG_NO_MEMORY;
   return pg_newton(context, &(pg_objective){&l, n_free * p, loss, derivatives}, beta + p,
                    NULL);

@@ -12,7 +12,7 @@ enum { MAX_CYCLES = 200, MAX_HALVINGS = 60 };
 
 /* With one output convergence is quadratic, so the next change would be near 1e-11. */
 static const double SETTLED = 1e-6, CLASSES_SETTLED = 1e-8;
-/* A larger fall in lambda is taken in stages, which is faster than one leap. */
+/* A larger fall in lambda is taken in stages of one step, which is faster than a leap. */
 static const double LARGEST_FALL = 0.2;
 
 struct pg_penalised {
@@ -111,14 +111,15 @@ static pg_status cycle_classes(const pg_context *context, pg_penalised *path,
   return PG_OK;
 }
 
-static pg_status solve_at(const pg_context *context, pg_penalised *path, double lambda) {
+static pg_status solve_at(const pg_context *context, pg_penalised *path, double lambda,
+                          int most_cycles) {
   const int n = path->problem.n_rows;
   const pg_penalty penalty = {n * lambda * path->alpha, n * lambda * (1 - path->alpha)};
   const bool is_single = path->design->n_outputs == 1;
   path->lambda = lambda;
   double change = INFINITY;
   for (int cycle = 0;
-       cycle < MAX_CYCLES && change > (is_single ? SETTLED : CLASSES_SETTLED); cycle++) {
+       cycle < most_cycles && change > (is_single ? SETTLED : CLASSES_SETTLED); cycle++) {
     PG_TRY(is_single ? newton_step(context, path, path->beta, penalty, &change)
                      : cycle_classes(context, path, penalty, &change));
   }
@@ -152,8 +153,8 @@ pg_status pg_penalised_solve(const pg_context *context, pg_penalised *path, doub
                              pg_record *model) {
   if (!(lambda >= 0)) return PG_MALFORMED;
   while (path->lambda * LARGEST_FALL > fmax(lambda, 1e-6)) {
-    PG_TRY(solve_at(context, path, path->lambda * LARGEST_FALL));
+    PG_TRY(solve_at(context, path, path->lambda * LARGEST_FALL, 1));
   }
-  PG_TRY(solve_at(context, path, lambda));
+  PG_TRY(solve_at(context, path, lambda, MAX_CYCLES));
   return pg_linear_save(path->design, path->beta, model);
 }

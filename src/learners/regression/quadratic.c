@@ -5,11 +5,13 @@
  *
  * Moving coefficient j by one subtracts its `effect` from a `state` vector that gives
  * every slope. With few columns the state is the slopes and the effects are the Hessian's
- * rows. With many it is the residuals, and the effects are the weighted columns. */
+ * rows. With many it is the residuals, and the effects are the weighted columns, which
+ * are made when they are needed. */
 #include "learners/regression/quadratic.h"
 
 #include <string.h>
 
+#include "core/gram.h"
 #include "core/numeric.h"
 #include "core/vector.h"
 
@@ -28,7 +30,7 @@ struct pg_quadratic {
   double *state, *effects, *direction_effect;
   double *curvature; /* NaN until the column's effect is known */
   const double *weight;
-  double *beta, *start;
+  double *beta, *start, *moves;
   pg_penalty penalty;
   int *active;
   double *direction, *pull, *bend; /* by active coefficient */
@@ -36,8 +38,8 @@ struct pg_quadratic {
 
 pg_quadratic *pg_quadratic_new(pg_arena *arena, const pg_regression *problem) {
   const size_t p = problem->n_columns;
-  const bool by_hessian =
-      p <= MAX_HESSIAN_COLUMNS && problem->n_columns <= problem->n_rows;
+  const bool by_hessian = p <= MAX_HESSIAN_COLUMNS &&
+                          problem->n_columns <= problem->n_rows && problem->flags == NULL;
   const int length = by_hessian ? problem->n_columns : problem->n_rows;
   pg_quadratic *q = PG_NEW(arena, pg_quadratic, 1);
   if (q == NULL) return NULL;
@@ -45,7 +47,8 @@ pg_quadratic *pg_quadratic_new(pg_arena *arena, const pg_regression *problem) {
                       .by_hessian = by_hessian,
                       .length = length,
                       .state = PG_NEW(arena, double, length),
-                      .effects = PG_NEW(arena, double, (p * length)),
+                      .effects = PG_NEW(arena, double, ((by_hessian ? p : 1) * length)),
+                      .moves = PG_NEW(arena, double, p),
                       .direction_effect = PG_NEW(arena, double, length),
                       .curvature = PG_NEW(arena, double, p),
                       .start = PG_NEW(arena, double, p),
@@ -56,12 +59,22 @@ pg_quadratic *pg_quadratic_new(pg_arena *arena, const pg_regression *problem) {
   return arena->exhausted ? NULL : q;
 }
 
-static double *effect(const pg_quadratic *q, int j) {
-  return q->effects + (size_t)j * q->length;
+/* Valid until the next is asked for. */
+static const double *effect(const pg_quadratic *q, int j) {
+  if (q->by_hessian) return q->effects + (size_t)j * q->length;
+  if (q->problem->columns[j] == NULL) {
+    pg_multiply_flags(q->problem->flags[j], q->weight, q->length, q->effects);
+  } else {
+    pg_multiply(q->problem->columns[j], q->weight, q->length, q->effects);
+  }
+  return q->effects;
 }
 
 static double slope_in(const pg_quadratic *q, const double *state, int j) {
-  return q->by_hessian ? state[j] : pg_dot(q->problem->columns[j], state, q->length);
+  if (q->by_hessian) return state[j];
+  const double *column = q->problem->columns[j];
+  return column == NULL ? pg_dot_flags(q->problem->flags[j], state, q->length)
+                        : pg_dot(column, state, q->length);
 }
 
 static pg_penalty penalty_on(const pg_quadratic *q, int j) {
@@ -78,11 +91,14 @@ static pg_status approximate(const pg_context *context, pg_quadratic *q,
     memcpy(q->state, residual, q->length * sizeof(double));
     return PG_OK;
   }
+  if (!is_known) {
+    return pg_gram_and_slopes(context, problem, q->weight, residual,
+                              (pg_gram){q->effects, q->length, q->state});
+  }
   memset(q->state, 0, q->length * sizeof(double));
   pg_add_dots(residual, problem->columns, problem->n_columns, 0, problem->n_rows,
               q->state);
-  return is_known ? PG_OK
-                  : pg_weighted_gram(context, problem, q->weight, q->effects, q->length);
+  return PG_OK;
 }
 
 /* Minimises over one coefficient, and returns curvature * move^2. */
@@ -91,11 +107,8 @@ static double update(pg_quadratic *q, int j) {
   const double slope = slope_in(q, q->state, j);
   if (q->beta[j] == 0 && fabs(slope) <= penalty.lasso && j > 0) return 0;
   /* Under a lasso most columns never get this far. */
-  if (isnan(q->curvature[j])) {
-    if (!q->by_hessian)
-      pg_multiply(q->problem->columns[j], q->weight, q->length, effect(q, j));
-    q->curvature[j] = slope_in(q, effect(q, j), j);
-  }
+  const double *own = effect(q, j);
+  if (isnan(q->curvature[j])) q->curvature[j] = slope_in(q, own, j);
   const double curvature = q->curvature[j];
   if (curvature + penalty.ridge <= 0) return 0;
   const double pull = slope + curvature * q->beta[j];
@@ -103,7 +116,7 @@ static double update(pg_quadratic *q, int j) {
                         (curvature + penalty.ridge);
   const double move = target - q->beta[j];
   q->beta[j] = target;
-  pg_add_scaled(-move, effect(q, j), q->length, q->state);
+  pg_add_scaled(-move, own, q->length, q->state);
   return curvature * move * move;
 }
 
@@ -125,14 +138,26 @@ static int list_active(pg_quadratic *q) {
   return n;
 }
 
+static void find_direction_effect(const pg_quadratic *q, int n) {
+  if (q->by_hessian) {
+    memset(q->direction_effect, 0, q->length * sizeof(double));
+    for (int k = 0; k < n; k++)
+      pg_add_scaled(q->direction[k], effect(q, q->active[k]), q->length,
+                    q->direction_effect);
+    return;
+  }
+  pg_regression unshifted = *q->problem;
+  unshifted.offset = NULL;
+  memset(q->moves, 0, unshifted.n_columns * sizeof(double));
+  for (int k = 0; k < n; k++) q->moves[q->active[k]] = q->direction[k];
+  pg_linear_predictor(&unshifted, q->moves, q->direction_effect);
+  pg_multiply(q->direction_effect, q->weight, q->length, q->direction_effect);
+}
+
 /* Steps along the direction, to its minimum or until a lasso's coefficient reaches zero.
  * Returns the position of that coefficient, AT_MINIMUM or FLAT. */
 static int step_along(pg_quadratic *q, int n, double descent) {
-  memset(q->direction_effect, 0, q->length * sizeof(double));
-  for (int k = 0; k < n; k++) {
-    pg_add_scaled(q->direction[k], effect(q, q->active[k]), q->length,
-                  q->direction_effect);
-  }
+  find_direction_effect(q, n);
   double *bend = q->bend, total_bend = 0;
   for (int k = 0; k < n; k++) {
     const int j = q->active[k];

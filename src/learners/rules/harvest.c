@@ -150,6 +150,7 @@ static pg_status list_kept(pg_arena *arena, const node_rule *nodes, size_t n_nod
   double *lower = PG_NEW(arena, double, (n_nodes * MAX_DEPTH)),
          *upper = PG_NEW(arena, double, (n_nodes * MAX_DEPTH));
   double *support = PG_NEW(arena, double, n_nodes);
+  const uint64_t **is_met = PG_NEW(arena, const uint64_t *, n_nodes);
   if (arena->exhausted) return PG_NO_MEMORY;
   int n = 0, at = 0;
   for (const node_rule *rule = nodes; rule < nodes + n_nodes; rule++) {
@@ -159,10 +160,11 @@ static pg_status list_kept(pg_arena *arena, const node_rule *nodes, size_t n_nod
       lower[at] = rule->conditions[c].lower;
       upper[at] = rule->conditions[c].upper;
     }
+    is_met[n] = rule->is_met;
     support[n++] = (double)rule->n_met / n_rows;
     start[n] = at;
   }
-  *out = (pg_rules){start, column, lower, upper, support, n};
+  *out = (pg_rules){start, column, lower, upper, support, n, is_met};
   return PG_OK;
 }
 

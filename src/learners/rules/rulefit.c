@@ -13,6 +13,7 @@
 /* That of a rule with a typical support. */
 static const double LINEAR_DEVIATION = 0.4;
 static const double TRIMMED = 0.025;
+enum { ROWS_A_JOB = 256 };
 
 static pg_status learn_linear_terms(pg_arena *arena, const pg_data *train, bool is_wanted,
                                     pg_record *model) {
@@ -32,16 +33,16 @@ static pg_status learn_linear_terms(pg_arena *arena, const pg_data *train, bool 
   return PG_OK;
 }
 
-static pg_status make_terms(const pg_context *context, const pg_rules *rules,
-                            const pg_record *model, const pg_table *x, pg_table *out) {
+/* Adds the linear terms to `out`, which has room for them. */
+static pg_status add_linear_terms(pg_arena *arena, const pg_record *model,
+                                  const pg_table *x, pg_table *out) {
   const int p = pg_length(model, "factor") == 0 ? 0 : x->n_columns;
   const double *floors = pg_doubles(model, "floor", p),
                *ceilings = pg_doubles(model, "ceiling", p);
   const double *factor = pg_doubles(model, "factor", p);
   if (!floors || !ceilings || !factor) return PG_MALFORMED;
-  PG_TRY(pg_embed_rules(context, rules, x, p, out));
   for (int j = 0; j < p; j++) {
-    double *values = pg_table_renew(context->arena, out, out->n_columns++);
+    double *values = pg_table_renew(arena, out, out->n_columns++);
     if (values == NULL) return PG_NO_MEMORY;
     for (int i = 0; i < x->n_rows; i++)
       values[i] = factor[j] * pg_clamp(x->columns[j].values[i], floors[j], ceilings[j]);
@@ -49,9 +50,42 @@ static pg_status make_terms(const pg_context *context, const pg_rules *rules,
   return PG_OK;
 }
 
+/* A few rows at a time are made terms, and scored by the linear model of each stop. */
+typedef struct {
+  const pg_rules *rules;
+  const pg_record *terms, *models; /* the first has `floor`, `ceiling` and `factor` */
+  const pg_path *path;
+  const pg_table *x;
+  int width;
+  double *scores; /* [candidate][row][output] */
+} scoring;
+
+static pg_status score_rows(const pg_context *context, void *shared, int index,
+                            int worker) {
+  (void)worker;
+  const scoring *job = shared;
+  const int first = index * ROWS_A_JOB;
+  pg_table x, terms;
+  PG_TRY(pg_table_slice(context->arena, job->x, first,
+                        pg_min(ROWS_A_JOB, job->x->n_rows - first), &x));
+  PG_TRY(pg_embed_rules(context, job->rules, &x, x.n_columns, &terms));
+  PG_TRY(add_linear_terms(context->arena, job->terms, &x, &terms));
+  for (int stop = 0; stop < job->path->n_stops; stop++) {
+    const size_t row = (size_t)job->path->stops[stop].index * job->x->n_rows + first;
+    PG_TRY(pg_linear_predict(context, &job->models[stop], &terms, job->width,
+                             job->scores + row * job->width));
+  }
+  return PG_OK;
+}
+
+static pg_status score_all_rows(const pg_context *context, scoring job) {
+  return pg_parallel_for(context, pg_divide_up(job.x->n_rows, ROWS_A_JOB), score_rows,
+                         &job);
+}
+
 typedef struct {
   pg_rules rules;
-  pg_table terms;
+  pg_table linear;
   pg_design design;
 } basis;
 
@@ -61,9 +95,12 @@ static pg_status grow_basis(const pg_context *context, pg_part *part,
   PG_TRY(pg_grow_rules(context, part, settings, &out->rules));
   PG_TRY(learn_linear_terms(context->arena, train, pg_count(settings, "linear") == 1,
                             model));
-  PG_TRY(make_terms(context, &out->rules, model, &train->x, &out->terms));
-  return pg_design_new(context, &out->terms, &train->y,
-                       pg_family_for(&train->y, settings), PG_UNSCALED, &out->design);
+  PG_TRY(pg_table_share(context->arena, &train->x, &out->linear));
+  out->linear.n_columns = 0;
+  PG_TRY(add_linear_terms(context->arena, model, &train->x, &out->linear));
+  return pg_design_new(context, (pg_terms){&out->linear, out->rules.is_met, out->rules.n},
+                       &train->y, pg_family_for(&train->y, settings), PG_UNSCALED,
+                       &out->design);
 }
 
 static pg_status score(const pg_context *context, pg_part *part, pg_candidates candidates,
@@ -72,21 +109,28 @@ static pg_status score(const pg_context *context, pg_part *part, pg_candidates c
   PG_TRY(pg_find_lambda_paths(context->arena, candidates, &paths));
   const pg_arena mark = *context->arena;
   for (const pg_path *path = paths.path; path < paths.path + paths.n; path++) {
-    pg_record model = {.arena = context->arena};
+    pg_record terms = {.arena = context->arena}, *models;
     basis b;
-    pg_table test;
-    PG_TRY(grow_basis(context, part, path->settings, &model, &b));
-    PG_TRY(make_terms(context, &b.rules, &model, &part->test, &test));
-    PG_TRY(pg_score_lambda_path(context, &b.design, path, &test, scores));
+    PG_TRY(grow_basis(context, part, path->settings, &terms, &b));
+    PG_TRY(pg_fit_lambda_path(context, &b.design, path, &models));
+    PG_TRY(score_all_rows(context, (scoring){&b.rules, &terms, models, path, &part->test,
+                                             b.design.n_outputs, scores}));
     pg_arena_rewind(context->arena, mark);
   }
   return PG_OK;
 }
 
+static double deviation_of(const basis *b, int term) {
+  if (term < b->rules.n)
+    return sqrt(b->rules.support[term] * (1 - b->rules.support[term]));
+  const int n = b->linear.n_rows;
+  return sqrt(pg_moments_of(b->linear.columns[term - b->rules.n].values, n).squares / n);
+}
+
 /* Copies the linear model, without the rules that it gives no weight. */
 static pg_status save_used(pg_arena *arena, const basis *b, const pg_record *whole,
                            pg_record *model) {
-  const size_t p = b->terms.n_columns, width = b->design.n_outputs;
+  const size_t p = b->rules.n + b->linear.n_columns, width = b->design.n_outputs;
   const double *all = pg_doubles(whole, "coefficients", p * width);
   bool *is_kept = PG_NEW(arena, bool, p);
   if (is_kept == NULL) return PG_NO_MEMORY;
@@ -105,9 +149,7 @@ static pg_status save_used(pg_arena *arena, const basis *b, const pg_record *who
     if (!is_kept[j]) continue;
     for (size_t k = 0; k < width; k++) coefficients[k * n + at] = all[k * p + j];
     mean[at] = b->design.centre[j];
-    deviation[at] =
-        sqrt(pg_moments_of(b->terms.columns[j].values, b->terms.n_rows).squares /
-             b->terms.n_rows);
+    deviation[at] = deviation_of(b, (int)j);
   }
   return pg_rules_save(&b->rules, is_kept, model);
 }
@@ -124,10 +166,10 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
 static pg_status predict(const pg_context *context, const pg_record *model,
                          const pg_table *x, int width, double *scores) {
   pg_rules rules;
-  pg_table terms;
   PG_TRY(pg_rules_load(model, x->n_columns, &rules));
-  PG_TRY(make_terms(context, &rules, model, x, &terms));
-  return pg_linear_predict(context, model, &terms, width, scores);
+  const pg_path alone = {model, &(pg_keyed){0, 0}, 1};
+  return score_all_rows(context,
+                        (scoring){&rules, model, model, &alone, x, width, scores});
 }
 
 const pg_learner pg_learner_rulefit = {.name = "rulefit",

@@ -33,9 +33,13 @@ pg_status pg_rules_save(const pg_rules *rules, const bool *kept, pg_record *mode
 pg_status pg_rules_load(const pg_record *model, int n_columns, pg_rules *out) {
   const pg_record *from = pg_child(model, "rules");
   const int n = (int)pg_length(from, "support"), size = (int)pg_length(from, "column");
-  *out = (pg_rules){pg_ints(from, "start", n + 1),   pg_ints(from, "column", size),
-                    pg_doubles(from, "lower", size), pg_doubles(from, "upper", size),
-                    pg_doubles(from, "support", n),  n};
+  *out = (pg_rules){pg_ints(from, "start", n + 1),
+                    pg_ints(from, "column", size),
+                    pg_doubles(from, "lower", size),
+                    pg_doubles(from, "upper", size),
+                    pg_doubles(from, "support", n),
+                    n,
+                    NULL};
   bool valid = out->start && out->column && out->lower && out->upper && out->support;
   for (int r = 0; valid && r <= n; r++)
     valid = out->start[r] >= 0 && out->start[r] <= size;

@@ -13,6 +13,7 @@ typedef struct {
   const int *start, *column;
   const double *lower, *upper, *support;
   int n;
+  const uint64_t **is_met; /* of rules just grown: a bit for each training row */
 } pg_rules;
 
 /* The rules live in the context's arena. No two are met by the same training rows, and

@@ -1,0 +1,28 @@
+/* A few order statistics of a column, without sorting it. */
+#ifndef PG_CORE_ORDER_H
+#define PG_CORE_ORDER_H
+#include "core/arena.h"
+#include "core/status.h"
+
+/* A column, and the number and range of its values that are not missing. */
+typedef struct {
+  const double *values;
+  int n_rows, n_observed;
+  double lowest, highest;
+} pg_extent;
+
+pg_extent pg_extent_of(const double *values, int n_rows);
+
+typedef struct {
+  int rank;     /* in: from 0, among the values that are not missing */
+  double value; /* out */
+  double
+      excess_below; /* out: by how much those of lower rank exceed the lowest, in all */
+} pg_ranked;
+
+/* The wanted ranks may come in any order, but rising ones are found fastest. Leaves the
+ * arena as it found it. */
+pg_status pg_find_ranked(pg_arena *arena, const pg_extent *column, pg_ranked *wanted,
+                         int n);
+
+#endif
