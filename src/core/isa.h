@@ -22,6 +22,9 @@ typedef enum { PG_BASELINE, PG_AVX2, PG_AVX512 } pg_isa;
 
 extern pg_isa pg_isa_in_use;
 
+/* How many 32-bit lanes its vectors have. */
+static inline int pg_lanes_in_use(void) { return 4 << pg_isa_in_use; }
+
 /* Uses the widest set up to `limit` that the processor has. Not while kernels run. */
 void pg_use_isa(pg_isa limit);
 

@@ -80,7 +80,6 @@ PG_INLINE pg_vi pg_round(pg_vf v) {
 #define PG_SHUFFLE(x, y, f, a) __builtin_shuffle(x, y, (pg_vi){PG_EACH_LANE(f, a)})
 #endif
 #define PG_LANE_PLUS(i, by) ((i) + (by))
-#define PG_LANE_FIXED(i, lane) (lane)
 #define PG_LANE_SWAPPED(i, by) (((i) ^ (by)) % PG_LANES)
 #define PG_LANE_DELAYED(i, by) ((i) < (by) ? PG_LANES : (i) - (by))
 #define PG_LANE_UNZIPPED(i, odd) (2 * (i) + (odd))
@@ -227,16 +226,6 @@ PG_INLINE float pg_lane_sum_f(pg_vf v) {
 /* The first lane that holds the largest value. */
 PG_INLINE int pg_largest_lane(pg_vf v) {
   return __builtin_ctz(~pg_mask_bits(pg_above_f(pg_spread_max(v), v)));
-}
-
-/* Lane i becomes the sum of lanes 0..i and of the last lane of `before`. */
-PG_INLINE pg_vi pg_running_sum(pg_vi v, pg_vi before) {
-  const pg_vi zero = {0};
-  v += PG_SHUFFLE(v, zero, PG_LANE_DELAYED, 1);
-  v += PG_SHUFFLE(v, zero, PG_LANE_DELAYED, 2);
-  if (PG_LANES > 4) v += PG_SHUFFLE(v, zero, PG_LANE_DELAYED, 4);
-  if (PG_LANES > 8) v += PG_SHUFFLE(v, zero, PG_LANE_DELAYED, 8);
-  return v + PG_SHUFFLE(before, before, PG_LANE_FIXED, PG_LANES - 1);
 }
 
 PG_INLINE double pg_lane_sum_d(pg_vd v) {

@@ -25,10 +25,10 @@ PG_INLINE void sum_wide(const summation *job, int first, int n) {
   for (int k = first; k < first + n; k++) {
     const int start = cuts->first_lane[cuts->wide[k]],
               end = start + cuts->width[cuts->wide[k]];
-    pg_lane_totals running = {.sum = {0}};
+    pg_vi before = {0};
     for (int lane = start; lane < end; lane += PG_LANES) {
-      running = pg_accumulate(pg_drain_bins(job->grower->histogram + lane), running);
-      job->left[lane / PG_LANES] = keep(running);
+      job->left[lane / PG_LANES] =
+          keep(pg_drain_bins(job->grower->histogram + lane, &before).through);
     }
   }
 }
@@ -77,14 +77,24 @@ PG_INLINE void subtract(kept_totals *from, const kept_totals *less, int n_vector
 PG_INLINE pg_split find_split(const pg_cuts *cuts, const kept_totals *left, pg_cell node,
                               pg_greedy_limits limits) {
   const pg_vi too_few = pg_all_i(limits.min_leaf - 1), too_many = node.count - too_few;
+  /* Only where the best cut is is carried along, in place of its rule. */
   pg_best_cuts best = pg_no_cuts();
-  for (int lane = 0; lane < cuts->n_lanes; lane += PG_LANES, left++) {
-    const pg_lane_totals own = {left->sum, left->weight, left->count, {0}};
-    pg_offer_cuts(
-        &best, pg_above_i(left->count, too_few) & pg_above_i(too_many, left->count),
-        pg_gain(own, node, limits.l2, false), pg_load_i(cuts->rule + lane), own);
+  pg_vi place = pg_lane_numbers();
+  for (const kept_totals *own = left; own < left + cuts->n_lanes / PG_LANES;
+       own++, place += PG_LANES) {
+    const pg_vf gain = pg_gain((pg_lane_totals){own->sum, own->weight, own->count, {0}},
+                               node, limits.l2, false);
+    pg_offer_cuts(&best,
+                  pg_above_i(own->count, too_few) & pg_above_i(too_many, own->count),
+                  gain, place, (pg_lane_totals){.sum = {0}});
   }
-  return pg_best_split(&best, node);
+  const pg_split found = pg_best_split(&best, node);
+  if (found.gain < 0) return found;
+  const kept_totals *at = left + found.rule / PG_LANES;
+  const int lane = found.rule % PG_LANES;
+  return pg_split_of(found.gain, cuts->rule[found.rule],
+                     (pg_cell){at->sum[lane], at->weight[lane], at->count[lane], 0},
+                     node);
 }
 
 /* A second leaf pays the penalty a second time, which the gain must make up for. */

@@ -2,7 +2,8 @@
 
 #include "core/numeric.h"
 
-static bool is_narrow(int n_cuts) { return n_cuts >= 1 && n_cuts <= PG_PACK; }
+/* A histogram beats a pack once a column's cuts would fill more than one vector. */
+static bool is_narrow(int n_cuts) { return n_cuts >= 1 && n_cuts <= pg_lanes_in_use(); }
 
 /* Puts each narrow column in the first pack with room, and counts the lanes. */
 static void assign_lanes(const pg_edges *edges, int *filled, pg_cuts *cuts) {
@@ -20,10 +21,10 @@ static void assign_lanes(const pg_edges *edges, int *filled, pg_cuts *cuts) {
   }
   cuts->n_lanes = cuts->n_packs * PG_PACK;
   for (int j = 0; j < edges->n_columns; j++) {
-    if (pg_n_edges(edges, j) <= PG_PACK) continue;
+    if (pg_n_edges(edges, j) <= pg_lanes_in_use()) continue;
     cuts->wide[cuts->n_wide++] = j;
     cuts->first_lane[j] = cuts->n_lanes;
-    cuts->width[j] = pg_round_up(pg_n_edges(edges, j) + 1, PG_PACK);
+    cuts->width[j] = pg_round_up(pg_n_edges(edges, j) + 1, pg_lanes_in_use());
     cuts->n_lanes += cuts->width[j];
   }
 }

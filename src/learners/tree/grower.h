@@ -7,7 +7,7 @@
  *
  * A node's candidate cuts are lanes of vectors, and each needs the totals to its left.
  * Those come in one of three ways (totals.h):
- * - A narrow column, of up to 16 cuts, shares a pack of 16 lanes with others. Each row
+ * - A narrow column, of few cuts, shares a pack of 16 lanes with others. Each row
  * has a bit for each lane, and one masked addition serves the whole pack.
  * - A wide column has a histogram, whose running sum gives the lanes.
  * - In a small node, a wide column's lanes are the codes of the node's own rows. */

@@ -34,11 +34,11 @@ PG_INLINE void search_pack(const pg_grower *grower, int pack, pg_rows rows, sear
 PG_INLINE void search_histogram(const pg_grower *grower, int column, search *s) {
   const pg_cuts *cuts = grower->cuts;
   const int first = cuts->first_lane[column], end = first + cuts->width[column];
-  pg_lane_totals left = {.sum = {0}};
+  pg_vi before = {0};
   for (int lane = first; lane < end; lane += PG_LANES) {
-    const pg_lane_totals bins = pg_drain_bins(grower->histogram + lane);
-    left = pg_accumulate(bins, left);
-    offer(s, pg_above_i(bins.weight, pg_all_i(0)), pg_load_i(cuts->rule + lane), left);
+    const pg_drained bins = pg_drain_bins(grower->histogram + lane, &before);
+    offer(s, pg_above_i(bins.own.weight, pg_all_i(0)), pg_load_i(cuts->rule + lane),
+          bins.through);
   }
 }
 

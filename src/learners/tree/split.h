@@ -48,13 +48,17 @@ typedef struct {
   pg_cell left, right;
 } pg_split;
 
+PG_INLINE pg_split pg_split_of(float gain, int32_t rule, pg_cell left, pg_cell node) {
+  const pg_cell right = {node.sum - left.sum, node.weight - left.weight,
+                         node.count - left.count, node.extra - left.extra};
+  return (pg_split){gain, rule, left, right};
+}
+
 PG_INLINE pg_split pg_best_split(const pg_best_cuts *best, pg_cell node) {
   const int lane = pg_largest_lane(best->gain);
   const pg_cell left = {pg_lane(best->left.sum, lane), pg_lane(best->left.weight, lane),
                         pg_lane(best->left.count, lane), pg_lane(best->left.extra, lane)};
-  const pg_cell right = {node.sum - left.sum, node.weight - left.weight,
-                         node.count - left.count, node.extra - left.extra};
-  return (pg_split){pg_spread_max(best->gain)[0], pg_lane(best->rule, lane), left, right};
+  return pg_split_of(pg_spread_max(best->gain)[0], pg_lane(best->rule, lane), left, node);
 }
 
 /* A node that may yet be split. Its children's rows go to the same place in `spare`. */

@@ -80,18 +80,34 @@ PG_INLINE void pg_fill_histograms(const pg_grower *grower, const int *columns,
 #define PG_UNZIP(x, y, odd) PG_SHUFFLE(x, y, PG_LANE_UNZIPPED, odd)
 #define PG_ZIP(x, y, high) PG_SHUFFLE(x, y, PG_LANE_ZIPPED, high)
 
-/* Reads PG_LANES bins of a histogram and leaves them zero. */
-PG_INLINE pg_lane_totals pg_drain_bins(pg_cell *bins) {
-  pg_vi v[4];
-  PG_UNROLL
-  for (size_t k = 0; k < 4; k++) {
-    v[k] = pg_load_i(bins + k * PG_CELLS_A_VECTOR);
-    pg_store_i(bins + k * PG_CELLS_A_VECTOR, pg_all_i(0));
-  }
+PG_INLINE pg_lane_totals pg_cells_as_lanes(const pg_vi v[4]) {
   const pg_vi even_a = PG_UNZIP(v[0], v[1], 0), even_b = PG_UNZIP(v[2], v[3], 0);
   const pg_vi odd_a = PG_UNZIP(v[0], v[1], 1), odd_b = PG_UNZIP(v[2], v[3], 1);
   return (pg_lane_totals){PG_UNZIP(even_a, even_b, 0), PG_UNZIP(odd_a, odd_b, 0),
                           PG_UNZIP(even_a, even_b, 1), PG_UNZIP(odd_a, odd_b, 1)};
+}
+
+#define PG_LANE_OF_LAST_CELL(i, unused) (PG_LANES - 4 + (i) % 4)
+
+typedef struct {
+  pg_lane_totals own, through; /* of each bin, and of all up to it */
+} pg_drained;
+
+/* Reads PG_LANES bins of a histogram and leaves them zero. Each cell of *before is the
+ * total of the earlier bins, and these are added to it. */
+PG_INLINE pg_drained pg_drain_bins(pg_cell *bins, pg_vi *before) {
+  const pg_vi zero = {0};
+  pg_vi own[4], through[4];
+  PG_UNROLL
+  for (size_t k = 0; k < 4; k++) {
+    pg_vi sums = own[k] = pg_load_i(bins + k * PG_CELLS_A_VECTOR);
+    pg_store_i(bins + k * PG_CELLS_A_VECTOR, zero);
+    if (PG_LANES > 4) sums += PG_SHUFFLE(sums, zero, PG_LANE_DELAYED, 4);
+    if (PG_LANES > 8) sums += PG_SHUFFLE(sums, zero, PG_LANE_DELAYED, 8);
+    through[k] = *before + sums;
+    *before += PG_SHUFFLE(sums, sums, PG_LANE_OF_LAST_CELL, 0);
+  }
+  return (pg_drained){pg_cells_as_lanes(own), pg_cells_as_lanes(through)};
 }
 
 /* Writes each lane as a cell. */
@@ -104,12 +120,6 @@ PG_INLINE void pg_store_cells(pg_cell *cells, pg_lane_totals lanes) {
                       PG_ZIP(even_b, odd_b, 0), PG_ZIP(even_b, odd_b, 1)};
   PG_UNROLL
   for (size_t k = 0; k < 4; k++) pg_store_i(cells + k * PG_CELLS_A_VECTOR, v[k]);
-}
-
-PG_INLINE pg_lane_totals pg_accumulate(pg_lane_totals bins, pg_lane_totals before) {
-  return (pg_lane_totals){
-      pg_running_sum(bins.sum, before.sum), pg_running_sum(bins.weight, before.weight),
-      pg_running_sum(bins.count, before.count), pg_running_sum(bins.extra, before.extra)};
 }
 
 #endif
