@@ -88,7 +88,18 @@ static pg_status code_column(const pg_context *context, void *shared, int j, int
   const double *own = job->edges->values + job->edges->start[j];
   const int n_edges = pg_n_edges(job->edges, j), n = n_edges > 0 ? job->x->n_rows : 0;
   uint8_t *codes = job->codes + j * job->stride;
-  for (int i = 0; i < n; i++) codes[i] = (uint8_t)pg_count_below(own, n_edges, values[i]);
+  /* Each search is a chain of dependent loads, so several go together. */
+  enum { TOGETHER = 8 };
+  int i = 0;
+  for (; i + TOGETHER <= n; i += TOGETHER) {
+    size_t first[TOGETHER] = {0};
+    for (size_t left = n_edges + 1; left > 1; left -= left / 2) {
+      _Pragma("GCC unroll 8") for (int k = 0; k < TOGETHER; k++) first[k] +=
+          left / 2 * (own[first[k] + left / 2 - 1] < values[i + k]);
+    }
+    for (int k = 0; k < TOGETHER; k++) codes[i + k] = (uint8_t)first[k];
+  }
+  for (; i < n; i++) codes[i] = (uint8_t)pg_count_below(own, n_edges, values[i]);
   return pg_check_in(context);
 }
 

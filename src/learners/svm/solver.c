@@ -9,7 +9,7 @@
 #include "core/numeric.h"
 #include "core/sort.h"
 
-enum { WHOLE_ROWS = 2048, WORKING_ROWS = 512, MAX_STEPS = 10000000 };
+enum { WHOLE_ROWS = 2048, FEWEST_MEMBERS = 512, MAX_STEPS = 10000000 };
 
 static const double TOLERANCE = 1e-3;
 /* A working set is solved only until its violation has fallen to this share. */
@@ -40,7 +40,7 @@ pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points,
   pg_arena *arena = context->arena;
   const int n = points->n;
   const bool whole = n <= WHOLE_ROWS;
-  const size_t size = whole ? pg_round_up(n, PG_PANEL) : WORKING_ROWS;
+  const size_t size = pg_round_up(pg_min(n, WHOLE_ROWS), PG_PANEL);
   pg_svm_solver *solver = *out = PG_NEW(arena, pg_svm_solver, 1);
   if (solver == NULL) return PG_NO_MEMORY;
   *solver = (pg_svm_solver){.points = points,
@@ -64,7 +64,7 @@ pg_status pg_svm_solver_new(const pg_context *context, const pg_points *points,
     solver->ranking = PG_NEW(arena, double, n);
     solver->moves = PG_NEW(arena, double, size);
     solver->moved = PG_NEW(arena, int, size);
-    PG_TRY(pg_points_new(arena, WORKING_ROWS, points->dimensions, &solver->gathered));
+    PG_TRY(pg_points_new(arena, (int)size, points->dimensions, &solver->gathered));
   }
   if (arena->exhausted) return PG_NO_MEMORY;
 
@@ -169,7 +169,8 @@ static double recruit(pg_svm_solver *solver, double direction, int wanted) {
 }
 
 /* Keeps the newest members whose weights are off their limits, which stops the search
- * from zigzagging, and fills up with the worst rows. Returns the largest violation. */
+ * from zigzagging, and fills up with the worst rows. The set grows with the number of
+ * such weights. Returns the largest violation. */
 static double choose_members(pg_svm_solver *solver) {
   int *members = solver->members, n_free = 0;
   for (int k = 0; k < solver->smo.n; k++) {
@@ -177,13 +178,14 @@ static double choose_members(pg_svm_solver *solver) {
     solver->is_member[row] = false;
     if (can_move(solver, row, 1) && can_move(solver, row, -1)) members[n_free++] = row;
   }
-  const int n_kept = solver->smo.n = pg_min(n_free, WORKING_ROWS / 2);
+  const int room = pg_min(pg_max(n_free * 3 / 2, FEWEST_MEMBERS), WHOLE_ROWS);
+  const int n_kept = solver->smo.n = pg_min(n_free, room * 3 / 4);
   for (int k = 0; k < n_kept; k++) {
     members[k] = members[n_free - n_kept + k];
     solver->is_member[members[k]] = true;
   }
-  const double to_rise = recruit(solver, 1, (WORKING_ROWS - n_kept) / 2);
-  return to_rise + recruit(solver, -1, WORKING_ROWS - solver->smo.n);
+  const double to_rise = recruit(solver, 1, (room - n_kept) / 2);
+  return to_rise + recruit(solver, -1, room - solver->smo.n);
 }
 
 static pg_status update_shortfalls(const pg_context *context, pg_svm_solver *solver) {
