@@ -12,7 +12,8 @@
 #' Each worker needs the same version of prognos. It is sent the outcome and predictors once, and no
 #' other column. It uses no more `threads` than [future::availableCores()] allows it. The tasks of a
 #' worker that dies are dealt again, and then run here. A host with other vector instructions may
-#' round differently.
+#' round differently. An interrupt stops this process, and the workers finish their shares. A
+#' scheduler's job may report its tasks only when it ends.
 #'
 #' @section Checkpoints:
 #' With `checkpoint = "folder"`, [run_study()] saves each task as it ends. After an interrupt or a
@@ -51,6 +52,9 @@ share_tasks <- function(plan, splits, folder = NULL) {
   left <- function() splits_by_task(splits, which(lengths(results) == 0))
   progress <- progress_reporter("Fitting")
   keep <- function(task, result) {
+    if (!is.null(results[[task]])) {
+      return()
+    }
     if (!is.null(checkpoint)) {
       write_task(task, result, checkpoint)
     }
@@ -78,10 +82,11 @@ splits_by_task <- function(splits, tasks) {
 #' @inheritParams run_tasks
 #' @param splits Named list, from `splits_by_task()`.
 #' @param keep A function of a task's position and its result, called as each ends.
-#' @returns `NULL`.
+#' @returns List of what `keep` gave.
 #' @noRd
 run_in_batches <- function(plan, splits, keep) {
-  for (batch in split(splits, (seq_along(splits) - 1) %/% plan$threads)) {
+  kept <- lapply(split(splits, (seq_along(splits) - 1) %/% plan$threads), function(batch) {
     Map(keep, as.integer(names(batch)), run_tasks(plan, batch, selects = TRUE, progress = NULL))
-  }
+  })
+  unlist(kept, recursive = FALSE)
 }

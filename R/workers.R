@@ -1,5 +1,6 @@
 # Each worker gets one future, so the data travels once. It sends each result back at once as a
 # condition, which gives progress and checkpoints, and saves the finished tasks of one that dies.
+# A scheduler may relay no conditions, so the results are also the future's value.
 
 #' @inheritParams run_in_batches
 #' @returns `NULL`. A lost worker's tasks are left undone; an error in a task is raised.
@@ -25,9 +26,10 @@ run_on_workers <- function(plan, splits, keep) {
       seed = NULL
     )
   }
+  receive <- function(sent) if (sent$ticket == ticket) keep(sent$task, sent$result)
   withCallingHandlers(
-    await_futures(lapply(shares, function(share) unless_lost(start(share)))),
-    prognos_task = function(sent) if (sent$ticket == ticket) keep(sent$task, sent$result)
+    await_futures(lapply(shares, function(share) unless_lost(start(share))), receive),
+    prognos_task = receive
   )
 }
 
@@ -40,15 +42,18 @@ unless_lost <- function(code, otherwise = NULL) {
 }
 
 #' @param futures List of futures and `NULL`s.
+#' @param receive A function, called on each item of their values.
 #' @returns `NULL`, once all have ended. Asking after each in turn relays what it has sent.
 #' @noRd
-await_futures <- function(futures) {
+await_futures <- function(futures, receive) {
+  started <- proc.time()[["elapsed"]]
   futures <- Filter(Negate(is.null), futures)
   while (length(futures) > 0) {
     has_ended <- vapply(futures, function(own) unless_lost(future::resolved(own), TRUE), NA)
-    lapply(futures[has_ended], function(own) unless_lost(future::value(own)))
+    lapply(futures[has_ended], function(own) lapply(unless_lost(future::value(own)), receive))
     futures <- futures[!has_ended]
-    Sys.sleep(0.001)
+    # Asking may run a scheduler's command, so a long wait asks seldom.
+    Sys.sleep(min(2, 0.001 + (proc.time()[["elapsed"]] - started) / 200))
   }
 }
 
@@ -56,7 +61,7 @@ await_futures <- function(futures) {
 #'
 #' @param job A list: the `plan`, the `ticket` for its results, and the sender's `version`.
 #' @inheritParams run_in_batches
-#' @returns `NULL`.
+#' @returns List of what it has sent: each a `task`, its `result` and the `ticket`.
 #' @noRd
 work_share <- function(job, splits) {
   own <- utils::packageVersion("prognos")
@@ -67,6 +72,7 @@ work_share <- function(job, splits) {
   run_in_batches(job$plan, splits, function(task, result) {
     sent <- list(message = "", ticket = job$ticket, task = task, result = result)
     signalCondition(structure(sent, class = c("prognos_task", "immediateCondition", "condition")))
+    sent
   })
 }
 

@@ -1,10 +1,11 @@
-# Seconds and added memory of each export that computes, on tables of every shape. The other scripts
-# set those that have a peer beside it.
+# Seconds and added memory of each export that computes, on tables of every shape, beside any peer.
+# A fitted model's AUC on new rows follows. learners.R and evidence.R time the learners left out here.
 #   Rscript bench/exports.R [pattern of shapes] [pattern of jobs]
 
 library(prognos)
 source("bench/shapes.R")
 source("bench/timing.R")
+source("bench/export_peers.R")
 options(cli.progress_show_after = Inf, width = 200)
 
 prepared <- function(step) prepare_cohort(y ~ ., gappy, list(step), seed = 1)
@@ -33,6 +34,9 @@ jobs <- alist(
   select_screen = selected(select_screen()),
   select_rfe = selected(select_rfe(size = 5)),
   select_taga = selected(select_taga(size = 5)),
+  select_sets = selected(select_sets(list(first = c("x1", "x2")))),
+  learner_cascade = fitted(learner_cascade(pair)),
+  learner_ncarbs = fit_model(y ~ x1 + x2 + x3 + x4 + x5, data, learner_ncarbs(), seed = 1),
   learner_vote = fitted(learner_vote(pair)),
   learner_stack = fitted(learner_stack(pair)),
   learner_dynamic = fitted(learner_dynamic(pair)),
@@ -48,6 +52,11 @@ jobs <- alist(
   confusion_matrix = confusion_matrix(study),
   compare_learners = compare_learners(study),
   fold_scores = fold_scores(study),
+  chosen_settings = chosen_settings(study),
+  add_predictions = add_predictions(study, held_out[held_out$.learner == "enet", ], "again"),
+  odds_ratio = odds_ratio(table(data$y, data$x1 > 0)),
+  pathway_months = pathway_months(day, day + 90, day + 150, day + 400),
+  summarise_window = summarise_window(visits, "id", "hour"),
   inner_scores = inner_scores(study),
   study_splits = study_splits(study),
   validate_external = validate_external(model, data),
@@ -65,20 +74,64 @@ jobs <- alist(
   write_calculator = write_calculator(model, tempfile())
 )
 
+held_out_auc <- function(value) {
+  predicted <- switch(
+    class(value)[1],
+    prognos_model = suppressWarnings(predict(value, new_rows))[[2]],
+    pre = predict(value, new_rows, type = "response")
+  )
+  if (is.null(predicted)) "" else sprintf("AUC %.3f", accuracy(predicted, new_rows$y))
+}
+
+measure <- function(job) {
+  tryCatch(
+    timed(function() suppressMessages(suppressWarnings(eval(job, globalenv())))),
+    error = function(e) list(refusal = strtrim(sub("\n.*", "", conditionMessage(e)), 60))
+  )
+}
+
+# A peer gets 20 seconds, and the large table only if the medium one took it under 2.
+slow_on_medium <- NULL
+describe_peer <- function(job, shape, seconds) {
+  if (is.null(peers[[job]])) {
+    return("")
+  }
+  setTimeLimit(elapsed = 20)
+  on.exit(setTimeLimit())
+  found <- if (shape == "large" && job %in% slow_on_medium) {
+    list(refusal = "too slow to run")
+  } else {
+    measure(peers[[job]][[1]])
+  }
+  setTimeLimit()
+  if (shape == "medium" && !isTRUE(found$seconds < 2)) {
+    slow_on_medium <<- c(slow_on_medium, job)
+  }
+  ratio <- sprintf("%.1f times, %.0f MB", found$seconds / seconds, found$megabytes)
+  paste0("| ", names(peers[[job]]), ": ", c(found$refusal, ratio)[1], " ", held_out_auc(found$value))
+}
+
 wanted <- c(commandArgs(trailingOnly = TRUE), "", "")
 for (shape in grep(wanted[1], names(shapes), value = TRUE)) {
   set.seed(2)
-  data <- simulate_shape(shapes[[shape]])$frame
-  gappy <- data
+  simulated <- simulate_shape(shapes[[shape]])
+  data <- gappy <- simulated$frame
+  new_rows <- simulate_shape(shapes[[shape]], n = 2000)$frame
   gappy[1:10] <- lapply(data[1:10], function(x) replace(x, runif(length(x)) < 0.1, NA))
+  day <- as.Date("2020-01-01") + seq_len(nrow(data)) %% 1000
+  visits <- cbind(id = seq_len(nrow(data)) %/% 10, hour = runif(nrow(data), 0, 48), data[1:10])
   study <- nested()
   model <- final_model(study, "gbdt")
+  held_out <- augment(study)
+  held_out <- held_out[order(held_out$.row), ]
+  risks <- split(held_out$.pred_1, held_out$.learner)
+  x <- simulated$x
+  truth <- as.numeric(data$y) - 1
+  booster <- boost()
   for (job in grep(wanted[2], names(jobs), value = TRUE)) {
-    found <- tryCatch(
-      timed(function() suppressWarnings(eval(jobs[[job]], globalenv()))),
-      prognos_error = function(e) list(refusal = substr(conditionMessage(e), 1, 90))
-    )
-    figures <- sprintf("%9.4f s %6.0f MB", found$seconds, found$megabytes)
-    cat(sprintf("%-7s %-21s %s\n", shape, job, c(found$refusal, figures)))
+    found <- measure(jobs[[job]])
+    figures <- sprintf("%9.4f s %6.0f MB %9s", found$seconds, found$megabytes, held_out_auc(found$value))
+    peer <- if (is.null(found$refusal)) describe_peer(job, shape, found$seconds) else ""
+    cat(sprintf("%-7s %-21s %s %s\n", shape, job, c(found$refusal, figures), peer))
   }
 }

@@ -8,15 +8,6 @@ source("bench/shapes.R")
 source("bench/timing.R")
 options(cli.progress_show_after = Inf)
 
-accuracy <- function(predicted, y) {
-  predicted <- as.matrix(predicted)
-  if (nlevels(y) == 2) {
-    ranks <- rank(predicted[, ncol(predicted)])[y == 1]
-    return((mean(ranks) - (length(ranks) + 1) / 2) / sum(y == 0))
-  }
-  mean((predicted - if (is.factor(y)) outer(y, levels(y), "==") else y)^2)
-}
-
 # A contender fits, and returns a function that predicts the test rows.
 ours <- function(learner) {
   function() {
@@ -205,7 +196,12 @@ for (title in grep(wanted[1], names(cases), value = TRUE)) {
     set.seed(shapes[[shape]]$n)
     train <- simulate_shape(shapes[[shape]], sub(".*, ", "", title))
     test <- simulate_shape(shapes[[shape]], sub(".*, ", "", title), 10000)
-    predictors <- report(paste0(title, ", ", shape, ": fit"), cases[[title]], function(result) 0)
-    report(paste0(title, ", ", shape, ": predict"), predictors, function(p) accuracy(p, test$y))
+    heading <- paste0(title, ", ", shape)
+    if (startsWith(title, "neighbours")) {
+      report(paste0(heading, ": both"), cases[[title]], function(own) accuracy(own(), test$y))
+    } else {
+      predictors <- report(paste0(heading, ": fit"), cases[[title]], function(result) 0)
+      report(paste0(heading, ": predict"), predictors, function(p) accuracy(p, test$y))
+    }
   }
 }

@@ -28,3 +28,13 @@ simulate_shape <- function(shape, outcome = "binary", n = shape$n) {
   )
   list(x = x, y = frame$y, frame = frame)
 }
+
+# The AUC, or for several classes and for numbers the mean squared error.
+accuracy <- function(predicted, y) {
+  predicted <- as.matrix(predicted)
+  if (nlevels(y) == 2) {
+    ranks <- rank(predicted[, ncol(predicted)])[y == 1]
+    return((mean(ranks) - (length(ranks) + 1) / 2) / sum(y == 0))
+  }
+  mean((predicted - if (is.factor(y)) outer(y, levels(y), "==") else y)^2)
+}

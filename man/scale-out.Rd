@@ -17,7 +17,8 @@ future.batchtools. On one machine \code{threads} is quicker, unless the learners
 Each worker needs the same version of prognos. It is sent the outcome and predictors once, and no
 other column. It uses no more \code{threads} than \code{\link[future:re-exports]{future::availableCores()}} allows it. The tasks of a
 worker that dies are dealt again, and then run here. A host with other vector instructions may
-round differently.
+round differently. An interrupt stops this process, and the workers finish their shares. A
+scheduler's job may report its tasks only when it ends.
 }
 
 \section{Checkpoints}{

@@ -29,11 +29,12 @@ local_workers <- function(kind = "multisession", frame = parent.frame()) {
   skip_on_cran()
   skip_if_not_installed("future")
   withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
-  if (kind == "multisession") {
-    future::plan(future::multisession, workers = 2)
-  } else {
-    future::plan(future::cluster, workers = c("127.0.0.1", "127.0.0.1"))
-  }
+  switch(
+    kind,
+    multisession = future::plan(future::multisession, workers = 2),
+    cluster = future::plan(future::cluster, workers = c("127.0.0.1", "127.0.0.1")),
+    batchtools = future::plan(future.batchtools::batchtools_multicore, workers = 2)
+  )
   withr::defer(try(suppressWarnings(future::plan(future::sequential)), silent = TRUE), frame)
 }
 
@@ -48,6 +49,16 @@ for (kind in c("multisession", "cluster")) {
     expect_identical(tidy(survived), tidy(quick_study(data, watched(function() NULL))))
   })
 }
+
+test_that("a scheduler's jobs give the one-process study, and fill a checkpoint", {
+  skip_if_not_installed("future.batchtools")
+  withr::local_envvar(R_FUTURE_CACHE_PATH = withr::local_tempdir())
+  local_workers("batchtools")
+  folder <- withr::local_tempfile()
+  expect_no_message(shared <- quick_study(data, checkpoint = folder), message = "did not finish")
+  expect_identical(shared, alone)
+  expect_length(list.files(folder, "^task"), 6)
+})
 
 test_that("the workers do the fitting, on one thread each, and know a learner's globals", {
   local_workers()
