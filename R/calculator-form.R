@@ -10,8 +10,9 @@ new_form <- function(model, title, labels) {
   if (!is.null(labels) && !check_labels) {
     stop_argument(labels, "a character vector named by columns", "labels")
   }
-  columns <- unique(unlist(lapply(model$variables, source_columns)))
-  unknown <- setdiff(names(labels), columns)
+  sources <- lapply(model$variables, source_columns)
+  users <- split(rep(model$variables, lengths(sources)), unlist(sources))
+  unknown <- setdiff(names(labels), names(users))
   if (length(unknown) > 0) {
     stop_prognos("{.arg labels} names {.var {unknown}}, which the model does not use.")
   }
@@ -21,7 +22,9 @@ new_form <- function(model, title, labels) {
   list(
     model = model,
     title = check_title(title, upper_first(describe_prediction(outcome))),
-    fields = lapply(rlang::set_names(needed_columns(model)), new_field, model, labels)
+    fields = lapply(rlang::set_names(needed_columns(model)), function(name) {
+      new_field(name, users[[name]], model, labels)
+    })
   )
 }
 
@@ -75,13 +78,13 @@ round_outwards <- function(range) {
 }
 
 #' @param name String: a column.
+#' @param users List of the variables that are made from it.
 #' @param model A `prognos_model`.
 #' @inheritParams calculator
 #' @returns A field: the column's spec, with its `label` and any `choices`, a named vector of its
 #'   values.
 #' @noRd
-new_field <- function(name, model, labels) {
-  users <- Filter(function(variable) name %in% source_columns(variable), model$variables)
+new_field <- function(name, users, model, labels) {
   spec <- unlist(lapply(users, function(variable) variable$inputs[name]), recursive = FALSE)[[
     1
   ]] %||%

@@ -27,7 +27,7 @@ test_variable <- function(variable, values, by) {
   }
   shapiro <- function(x) {
     if (length(x) %in% 3:5000 && stats::sd(x) > 0) {
-      stats::shapiro.test(c(scale(x)))$p.value
+      stats::shapiro.test((x - mean(x)) / stats::sd(x))$p.value
     } else {
       NA_real_
     }
@@ -51,7 +51,7 @@ test_variable <- function(variable, values, by) {
   } else if (isTRUE(normality > 0.05)) {
     result(
       if (is_two) "t" else "analysis of variance",
-      stats::oneway.test(values ~ by, var.equal = TRUE),
+      test_means_by(values, by),
       normality
     )
   } else if (is_two) {
@@ -97,4 +97,18 @@ test_ranks_by <- function(values, by, corrects = FALSE) {
   gaps <- pmax(abs(totals[, 1]) - 0.5 * corrects, 0)
   statistic <- (n - 1) * sum(gaps^2 / totals[, 2]) / sum(centred^2)
   list(p.value = stats::pchisq(statistic, nrow(totals) - 1, lower.tail = FALSE))
+}
+
+#' The analysis of variance, which for two groups is Student's t test
+#'
+#' @param values Double vector, with no gaps.
+#' @param by Factor, with no empty level.
+#' @returns A list with the `p.value`.
+#' @noRd
+test_means_by <- function(values, by) {
+  centred <- values - mean(values)
+  fitted <- (rowsum(centred, as.integer(by)) / tabulate(by))[by]
+  freedom <- c(nlevels(by) - 1, length(values) - nlevels(by))
+  statistic <- sum(fitted^2) / freedom[1] / (sum((centred - fitted)^2) / freedom[2])
+  list(p.value = stats::pf(statistic, freedom[1], freedom[2], lower.tail = FALSE))
 }

@@ -168,7 +168,7 @@ new_trial <- function(cohort, caliper, groups, adjust, level, seed, threads, nam
       i = "Define the event in the formula, as in {.code I(stay > 7) ~ .}"
     ))
   }
-  columns <- unique(c(unlist(lapply(cohort$variables, source_columns)), named))
+  columns <- union(all_source_columns(cohort$variables), named)
   seed <- resolve_seed(seed)
   shuffled <- with_own_seed(seed, sample.int(length(cohort$rows)))
   list(

@@ -164,6 +164,7 @@ repeat_part <- function(m, held, shuffles, threads) {
   again <- rep(seq_along(own), shuffles)
   list(
     model = model,
+    layout = core_layout(model$variables),
     needed = needed_clinical(without_ignored(model)),
     at = own[again] + rep(seq_len(shuffles) - 1L, each = length(own)) * length(held$truth),
     values = lapply(values, `[`, again),
@@ -184,7 +185,7 @@ judge_shuffled <- function(held, parts, moved, orders, outcome, metric, threads)
   for (part in parts) {
     shuffled <- replace(part$values, moved, lapply(held$values[moved], `[`, orders[part$at]))
     predicted[, part$at] <- if (any(moved %in% part$needed)) {
-      predict_clinical(part$model, shuffled, threads)
+      predict_columns(part$model, derive_variables(part$model, shuffled), threads, part$layout)
     } else {
       part$predicted
     }

@@ -67,9 +67,10 @@ predict_table <- function(model, new_data, threads) {
 
 #' @inheritParams predict_table
 #' @param columns List of double vectors: the model's variables.
+#' @inheritParams core_table
 #' @returns Matrix of predictions.
 #' @noRd
-predict_columns <- function(model, columns, threads) {
+predict_columns <- function(model, columns, threads, layout = core_layout(model$variables)) {
   width <- prediction_width(model$outcome)
   if (length(columns[[1]]) == 0) {
     return(matrix(0, width, 0))
@@ -79,7 +80,7 @@ predict_columns <- function(model, columns, threads) {
   }
   arguments <- list(
     model = model$fit,
-    x = core_table(model$variables, columns),
+    x = core_table(model$variables, columns, layout),
     width = width,
     threads = threads
   )

@@ -189,14 +189,20 @@ variables_by_id <- function(variables, ids) {
 
 #' @inheritParams variable_names
 #' @param columns List of double vectors: their values.
+#' @param layout A list, from `core_layout()`, for a caller that has many tables of these variables.
 #' @returns A list: the table as src/bindings/unpack.h reads it.
 #' @noRd
-core_table <- function(variables, columns) {
+core_table <- function(variables, columns, layout = core_layout(variables)) {
+  c(list(columns = columns, n_rows = length(columns[[1]])), layout)
+}
+
+#' @inheritParams variable_names
+#' @returns A list of integer vectors: each one's `kind`, `n_levels` and id, as `variable`.
+#' @noRd
+core_layout <- function(variables) {
   kinds <- c(number = 0L, date = 0L, duration = 0L, logical = 1L, nominal = 1L, ordinal = 2L)
   kind <- kinds[vapply(variables, `[[`, "", "kind")]
   list(
-    columns = columns,
-    n_rows = length(columns[[1]]),
     kind = kind,
     # A category that is missing throughout still needs a level to be filled with.
     n_levels = pmax(lengths(lapply(variables, `[[`, "levels")), as.integer(kind > 0)),

@@ -85,11 +85,7 @@ for (size in list(c(1000, 30, 4), c(20000, 30, 4), c(20000, 30, 8))) {
 # Both explain our model, with 5,000 draws. The figures are the mean R2 and size of a weight.
 train <- simulate(442, 8)
 model <- fit_model(y ~ ., train, learner_enet(0.5, 0.01))
-library(lime)
-.S3method("model_type", "prognos_model", function(x, ...) "regression")
-.S3method("predict_model", "prognos_model", function(x, newdata, ...) {
-  data.frame(Response = predict(x, newdata)[[2]])
-})
+source("bench/lime_methods.R")
 for (n in c(1, 50)) {
   report(
     sprintf("LIME: %d by 8", n),

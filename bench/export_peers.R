@@ -1,5 +1,6 @@
 # For exports.R: the fastest peer that we know of for each job that has one. A peer is handed
-# the matrix `x` or the held-out `risks` ready made, and gives no interval unless it is asked for one.
+# the matrix `x` or the held-out `risks` ready made, and gives no interval unless it is asked for
+# one.
 
 by_learner <- function(job) lapply(risks, job)
 as_roc <- function(risk) pROC::roc(truth, risk, direction = "<", levels = 0:1)
@@ -12,12 +13,22 @@ boost <- function() {
   xgboost::xgb.train(params, xgboost::xgb.DMatrix(x, label = truth, nthread = 2), 100)
 }
 
+source("bench/lime_methods.R")
+
 peers <- list(
   describe_cohort = alist(
-    tableone = capture.output(print(tableone::CreateTableOne(strata = "y", data = gappy), smd = TRUE))
+    tableone = capture.output(print(
+      tableone::CreateTableOne(strata = "y", data = gappy),
+      smd = TRUE
+    ))
   ),
   required_sample_size = alist(
-    pmsampsize = pmsampsize::pmsampsize("b", csrsquared = 0.3, parameters = ncol(x), prevalence = 0.5)
+    pmsampsize = pmsampsize::pmsampsize(
+      "b",
+      csrsquared = 0.3,
+      parameters = ncol(x),
+      prevalence = 0.5
+    )
   ),
   prep_impute = alist(recipes = baked(recipes::step_impute_median)),
   "prep_impute, pmm" = alist(mice = mice::mice(gappy[names(gappy) != "y"], 1, printFlag = FALSE)),
@@ -55,12 +66,11 @@ peers <- list(
     "XGBoost, glm" = glm(truth ~ offset(qlogis(predict(booster, x))), binomial)
   ),
   hardness = alist("nabor, KDN alone" = nabor::knn(scale(x), k = 17)),
-  explain_shap = alist(XGBoost = predict(booster, x[1:10, ], predcontrib = TRUE)),
   explain_lime = alist(
     lime = lime::explain(
-      data.frame(x[1:10, ]),
-      lime::lime(data.frame(x), lime::as_regressor(booster)),
-      n_features = ncol(x),
+      ten[names(ten) != "y"],
+      lime::lime(data[names(data) != "y"], model),
+      n_features = 10,
       feature_select = "none"
     )
   ),

@@ -1,5 +1,6 @@
 # Seconds and added memory of each export that computes, on tables of every shape, beside any peer.
-# A fitted model's AUC on new rows follows. learners.R and evidence.R time the learners left out here.
+# A fitted model's AUC on new rows follows. learners.R and evidence.R time the learners left out
+# here.
 #   Rscript bench/exports.R [pattern of shapes] [pattern of jobs]
 
 library(prognos)
@@ -42,7 +43,7 @@ jobs <- alist(
   learner_dynamic = fitted(learner_dynamic(pair)),
   learner_bagged = fitted(learner_bagged(learner_enet(1, 0.01), 10)),
   learner_rulefit = fitted(learner_rulefit()),
-  "predict, one" = predict(model, data[1, ]),
+  "predict, one" = predict(model, one),
   "predict, all" = predict(model, data),
   augment = augment(study),
   assess = assess(study),
@@ -64,9 +65,9 @@ jobs <- alist(
   instability = instability(study, resamples = 20),
   hardness = hardness(y ~ ., data),
   interrogate = interrogate(study),
-  similar_patients = similar_patients(study, data[1, ]),
-  explain_shap = explain_shap(model, data[1:10, ]),
-  explain_lime = explain_lime(model, data[1:10, ]),
+  similar_patients = similar_patients(study, one),
+  explain_shap = explain_shap(model, ten),
+  explain_lime = explain_lime(model, ten),
   variable_importance = variable_importance(study),
   discover_rules = discover_rules(y ~ ., data, seed = 1),
   test_rules = test_rules("x1 > 0 & x2 < 0", y ~ ., data, seed = 1),
@@ -86,7 +87,7 @@ held_out_auc <- function(value) {
 measure <- function(job) {
   tryCatch(
     timed(function() suppressMessages(suppressWarnings(eval(job, globalenv())))),
-    error = function(e) list(refusal = strtrim(sub("\n.*", "", conditionMessage(e)), 60))
+    error = function(e) list(refusal = strtrim(gsub("\\s+", " ", conditionMessage(e)), 120))
   )
 }
 
@@ -108,7 +109,14 @@ describe_peer <- function(job, shape, seconds) {
     slow_on_medium <<- c(slow_on_medium, job)
   }
   ratio <- sprintf("%.1f times, %.0f MB", found$seconds / seconds, found$megabytes)
-  paste0("| ", names(peers[[job]]), ": ", c(found$refusal, ratio)[1], " ", held_out_auc(found$value))
+  paste0(
+    "| ",
+    names(peers[[job]]),
+    ": ",
+    c(found$refusal, ratio)[1],
+    " ",
+    held_out_auc(found$value)
+  )
 }
 
 wanted <- c(commandArgs(trailingOnly = TRUE), "", "")
@@ -120,6 +128,8 @@ for (shape in grep(wanted[1], names(shapes), value = TRUE)) {
   gappy[1:10] <- lapply(data[1:10], function(x) replace(x, runif(length(x)) < 0.1, NA))
   day <- as.Date("2020-01-01") + seq_len(nrow(data)) %% 1000
   visits <- cbind(id = seq_len(nrow(data)) %/% 10, hour = runif(nrow(data), 0, 48), data[1:10])
+  one <- data[1, ]
+  ten <- data[1:10, ]
   study <- nested()
   model <- final_model(study, "gbdt")
   held_out <- augment(study)
@@ -130,7 +140,12 @@ for (shape in grep(wanted[1], names(shapes), value = TRUE)) {
   booster <- boost()
   for (job in grep(wanted[2], names(jobs), value = TRUE)) {
     found <- measure(jobs[[job]])
-    figures <- sprintf("%9.4f s %6.0f MB %9s", found$seconds, found$megabytes, held_out_auc(found$value))
+    figures <- sprintf(
+      "%9.4f s %6.0f MB %9s",
+      found$seconds,
+      found$megabytes,
+      held_out_auc(found$value)
+    )
     peer <- if (is.null(found$refusal)) describe_peer(job, shape, found$seconds) else ""
     cat(sprintf("%-7s %-21s %s %s\n", shape, job, c(found$refusal, figures), peer))
   }
