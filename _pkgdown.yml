@@ -6,6 +6,8 @@ reference:
     contents:
       - run_study
       - prognos-data
+      - prognos-limits
+      - prognos-saving
       - fit_model
       - predict.prognos_model
       - coef.prognos_model

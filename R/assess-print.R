@@ -20,7 +20,9 @@ print.prognos_assessment <- function(x, ...) {
       paste("missing values in", count_of(scored$imputed, "row"))
     },
     Threshold = if (is_binary) describe_threshold(x),
-    AUC = if (scored$outcome$type == "multiclass") "Hand and Till's mean over pairs of classes",
+    AUC = if (scored$outcome$type == "multiclass" && "auc" %in% x$table$metric) {
+      "Hand and Till's mean over pairs of classes"
+    },
     Smoother = if (any(x$table$metric %in% c("ici", "e50", "e90"))) smoother_title,
     Clipped = if (clipped > 0) {
       paste(count_of(clipped, "risk"), "of 0 or 1, only where a logarithm is needed")

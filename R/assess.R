@@ -118,7 +118,13 @@ assess <- function(
     })
   )
   structure(
-    list(table = table, scored = scored, threshold = threshold, summary = summary, level = level),
+    list(
+      table = without_nan(table),
+      scored = scored,
+      threshold = threshold,
+      summary = summary,
+      level = level
+    ),
     class = "prognos_assessment"
   )
 }
@@ -255,5 +261,5 @@ tidy.prognos_assessment <- function(x, ...) {
 #' @rdname assess
 #' @export
 tidy.prognos_study <- function(x, ...) {
-  if (...length() == 0) x$performance else tidy(assess(x, ...))
+  if (...length() == 0) check_saved(x)$performance else tidy(assess(x, ...))
 }

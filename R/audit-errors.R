@@ -1,5 +1,3 @@
-most_levels <- 1000
-
 #' @param names Character vector.
 #' @returns Character vector: their words in lower case, one space apart.
 #' @noRd
@@ -57,10 +55,10 @@ audit_categories <- function(x, spec, values) {
     severity = "error",
     paste(
       sprintf(
-        "Column `%s` has %d different values in %d rows, like an identifier or free text.",
+        "Column `%s` has %s different values in %s rows, like an identifier or free text.",
         spec$name,
-        n_levels,
-        length(values)
+        format_count(n_levels),
+        format_count(length(values))
       ),
       how_to_drop(spec$name),
       "If it identifies patients, give it as `group`; if it holds dates, use `as.Date()`."
@@ -202,6 +200,26 @@ audit_repeats <- function(cohort, design_column) {
       sprintf("Column `%s` has %d patients in %d rows,", ids$name, ids$patients, ids$rows),
       "so one patient could be both trained on and tested.",
       sprintf("Give `group = %s`.", encodeString(ids$name, quote = "\""))
+    )
+  )
+}
+
+#' Squares of such differences vanish, so the column would pass for a constant
+#'
+#' @inheritParams audit_identifiers
+#' @returns A data frame of findings.
+#' @noRd
+audit_tiny_values <- function(cohort, profiles) {
+  spread <- profiles$highest - profiles$lowest
+  names <- variable_names(cohort$variables[spread > 0 & spread < 1 / largest_number])
+  finding(
+    names,
+    "unreadable",
+    severity = "error",
+    sprintf(
+      "Column `%s` varies by less than %g. Give it in other units.",
+      names,
+      1 / largest_number
     )
   )
 }

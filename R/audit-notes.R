@@ -12,7 +12,7 @@ audit_table <- function(cohort, design_column, threads) {
     found <- c(
       found,
       lapply(
-        c(audit_leaks, audit_later_outcomes, audit_identifiers),
+        c(audit_leaks, audit_later_outcomes, audit_identifiers, audit_tiny_values),
         rlang::exec,
         cohort,
         profiles

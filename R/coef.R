@@ -26,6 +26,7 @@
 #' @export
 coef.prognos_model <- function(object, ...) {
   check_no_dots(...)
+  check_saved(object)
   if (!object$learner$is_regression || length(object$fit$members) != 1) {
     stop_prognos(c(
       "This model has no single equation: it is \\

@@ -4,7 +4,8 @@
 #' predicting. prognos reads no files.
 #'
 #' @section Columns:
-#' * Numbers: numbers. `NaN` is missing; an infinite value, or one beyond 1e100, is an error.
+#' * Numbers: numbers. `NaN` is missing; an infinite value, one beyond 1e100, or a column that
+#'   varies by less than 1e-100, is an error.
 #' * Logicals, text, factors: categories: an indicator for each level, or one if there are two.
 #' * Ordered factors: an "at least this level" indicator for each level but the lowest.
 #' * Dates and date-times: days, by the column's own clock.
@@ -23,7 +24,8 @@
 #' Other values that differ only in case, such as the genotypes "AA" and "Aa", stay apart in a
 #' factor and are an error in text. A level that a training part lacks is missing in that part.
 #'
-#' A category can have up to 1,000 levels. [audit_cohort()] lists what else is refused or noted.
+#' [audit_cohort()] lists what else is refused or noted, and [prognos-limits] how large a table can
+#' be.
 #'
 #' @section Outcome:
 #' Two values are a binary outcome. Its event is known for logicals, 0/1, yes/no, y/n and true/false
@@ -37,8 +39,7 @@
 #' mathematical and rounding functions, `as.numeric()` and its kin, `factor()`, `ordered()`, `cut()`
 #' with fixed breaks, the [clinical groupings][cut_bmi], and for date-times `difftime()` with its
 #' `units`. Its constants are stored in the model. Any other function could learn from held-out
-#' rows, as `scale()`, `poly()` and `ns()` do, and is refused. The terms may come to at most 10,000
-#' columns.
+#' rows, as `scale()`, `poly()` and `ns()` do, and is refused.
 #'
 #' @section New patients:
 #' Columns are matched by name, and others are ignored, as are those that a selector dropped. A
@@ -48,8 +49,6 @@
 #'
 #' @name prognos-data
 NULL
-
-most_encoded_columns <- 10000
 
 #' The one way in for a training table
 #'
@@ -73,6 +72,7 @@ read_cohort <- function(
 ) {
   check_class(formula, "formula", "a formula such as `died ~ .`")
   data <- as_rows(data, "data")
+  check_limit(nrow(data), most_rows, "{.arg data} has %s rows", "Give a sample of them.")
   if (!is.null(tryCatch(group, error = identity))) {
     suppressWarnings(check_column_name(group))
   }
@@ -84,6 +84,7 @@ read_cohort <- function(
   check_column_names(names(data), reserved)
   env <- environment(formula) %||% baseenv()
   parts <- read_formula(formula, data, reserved)
+  check_width(length(parts$terms), "{.arg formula} has %s terms")
   outcome <- learn_outcome(parts$outcome, data, event, env)
 
   rows <- if (every_row) seq_len(nrow(data)) else which(!is.na(outcome$values))
@@ -124,7 +125,7 @@ read_cohort <- function(
     keep
   )
   if (length(cohort$variables) == length(parts$variables)) {
-    check_encoded_size(cohort$variables, parts$terms)
+    check_width(count_columns(cohort$variables, parts$terms, less = 0))
   }
   cohort
 }
@@ -277,20 +278,6 @@ count_columns <- function(variables, terms, less) {
   members <- lapply(terms, `[[`, "variables")
   is_main <- lengths(members) == 1
   sum(width[unlist(members[is_main])], vapply(members[!is_main], function(own) prod(width[own]), 0))
-}
-
-#' @inheritParams count_columns
-#' @returns `NULL`, invisibly.
-#' @noRd
-check_encoded_size <- function(variables, terms) {
-  total <- count_columns(variables, terms, less = 0)
-  if (total > most_encoded_columns) {
-    stop_prognos(c(
-      "{.arg formula} comes to {format_count(total)} columns, and the limit is \\
-       {format_count(most_encoded_columns)}.",
-      i = "Use fewer variables or interactions, or pool levels."
-    ))
-  }
 }
 
 #' @param outcome An outcome, a list.

@@ -40,7 +40,7 @@ NULL
 #' @noRd
 new_result <- function(table, class, title, ...) {
   structure(
-    list(table = table, title = title, ...),
+    list(table = without_nan(table), title = title, ...),
     class = c(paste0("prognos_", class), "prognos_result")
   )
 }
@@ -128,6 +128,9 @@ roc_points <- function(
   areas <- tabulate_classes(scored, function(own, label) {
     list(auc = point_estimates(own, view_for(own, label, list(measure = "auc"))))
   })
+  if (all(is.na(areas$auc))) {
+    stop_prognos("The ROC curve is not estimable: no held-out part has two classes.")
+  }
   new_result(tabulate_classes(scored, trace_roc), "roc", "Area under the ROC curve", shown = areas)
 }
 

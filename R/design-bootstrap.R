@@ -75,3 +75,8 @@ optimism_corrected <- function(study) {
   )
   c(names(which(is_safe)), if (all(is_safe)) "selected")
 }
+
+#' @export
+count_splits.prognos_bootstrap <- function(design, cohort) {
+  design$resamples
+}

@@ -97,3 +97,9 @@ describe_outer.prognos_custom <- function(design, splits) {
   }
   paste(count_of(length(splits), "outer split"), "of your own")
 }
+
+#' @export
+count_splits.prognos_custom <- function(design, cohort) {
+  folds <- design$folds
+  if (is.data.frame(folds)) sum(lengths(lapply(folds, unique))) else length(folds)
+}

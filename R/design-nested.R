@@ -17,7 +17,7 @@ design_nested <- function(outer = 5, inner = 4, repeats = NULL, inner_repeats = 
 outer_splits.prognos_nested <- function(design, cohort, seed) {
   rows <- seq_along(cohort$rows)
   check_nested_fits(design, cohort, scarcest_class(cohort)$n)
-  repeats <- design$repeats %||% repeat_rule$repeats[length(rows) <= repeat_rule$rows][[1]]
+  repeats <- count_splits(design, cohort) / design$outer
   unlist(
     recursive = FALSE,
     lapply(seq_len(repeats), function(r) {
@@ -73,4 +73,10 @@ describe_outer.prognos_nested <- function(design, splits) {
     paste("up to", limits[2])
   }
   sprintf("%s (the default for %s rows) of %s", count_of(repeats, "repeat"), size, folds)
+}
+
+#' @export
+count_splits.prognos_nested <- function(design, cohort) {
+  rule <- repeat_rule$repeats[length(cohort$rows) <= repeat_rule$rows][[1]]
+  design$outer * (design$repeats %||% rule)
 }

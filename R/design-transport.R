@@ -133,3 +133,8 @@ read_design_column <- function(cohort, name) {
   }
   column
 }
+
+#' @export
+count_splits.prognos_by_site <- function(design, cohort) {
+  length(unique(read_design_column(cohort, design$column)))
+}

@@ -39,7 +39,7 @@ NULL
 #' @inheritParams designs
 #' @param ... Further checked fields. A `column` is read by the design and is no predictor. With
 #'   `is_paired`, learners are compared patient by patient rather than split by split.
-#' @returns A `prognos_design`: a list. Each kind has methods for the two generics below.
+#' @returns A `prognos_design`: a list. Each kind has methods for the generics below.
 #' @noRd
 new_design <- function(kind, inner, inner_repeats, ...) {
   structure(
@@ -59,6 +59,18 @@ new_design <- function(kind, inner, inner_repeats, ...) {
 #' @noRd
 outer_splits <- function(design, cohort, seed) {
   UseMethod("outer_splits")
+}
+
+#' @inheritParams outer_splits
+#' @returns A number: how many outer splits there will be, without drawing them.
+#' @noRd
+count_splits <- function(design, cohort) {
+  UseMethod("count_splits")
+}
+
+#' @export
+count_splits.default <- function(design, cohort) {
+  if (inherits(design, "prognos_design")) 1 else 0
 }
 
 #' @param design A `prognos_design`.

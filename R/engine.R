@@ -1,6 +1,3 @@
-# The version of the layout of saved models and studies.
-format_version <- 1L
-
 #' Check what `run_study()` and `fit_model()` have in common
 #'
 #' @param cohort A list, from `read_cohort()`.

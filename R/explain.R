@@ -55,6 +55,7 @@ explain_cases <- function(x, new_data, learner, threads, explain) {
 #' @noRd
 check_explained <- function(x, new_data, learner) {
   check_class(x, c("prognos_model", "prognos_study"), "a model or a study", "model")
+  check_saved(x)
   if (inherits(x, "prognos_study")) {
     return(invisible())
   }

@@ -109,7 +109,7 @@ recalibrate <- function(model, new_data, method = "intercept", event = NULL, thr
     update$slope <- update$slope * model$update$slope
   }
   model$update <- update
-  model
+  with_checksum(model)
 }
 
 #' @param scored A scored list.

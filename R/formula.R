@@ -1,5 +1,3 @@
-largest_term <- 16
-
 #' Take a formula apart
 #'
 #' @param formula A formula.
@@ -14,6 +12,11 @@ read_formula <- function(formula, data, reserved) {
     stop_prognos("{.arg formula} must have the outcome on its left, as in {.code died ~ .}")
   }
   check_column_names(names(data), all.vars(formula))
+  # A product can give each term twice.
+  n_terms <- count_terms(formula[[3]], ncol(data) - 1)
+  if (n_terms > 2.5 * most_encoded_columns) {
+    check_width(n_terms, "{.arg formula} has up to %s terms")
+  }
   listed <- read_all_but(formula, names(data), reserved)
   if (!is.null(listed)) {
     return(listed)

@@ -49,6 +49,6 @@ refit_splits <- function(study, label, splits, threads, takes_all) {
       model[c("variables", "summaries")] <- list(plan$cohort$variables, plan$summaries)
       model["selected"] <- list(result[[label]]$selected)
     }
-    model
+    with_checksum(model)
   })
 }

@@ -47,6 +47,7 @@ instability <- function(
       if (learner == "selected") study$learners else study$learners[learner],
       threads
     )
+    check_job_size(plan, design)
     study$splits <- with_all_inner_folds(
       outer_splits(design, plan$cohort, plan$seed),
       design,

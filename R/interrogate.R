@@ -69,6 +69,12 @@ interrogate <- function(
   patients <- c(label_rows(cohort), measured)
   patients <- c(lapply(patients, `[`, held$rows), held[c("hardness", "support")])
   table <- new_frame(patients[c(".row", ".truth", "hardness", "support", settings$measures)])
+  unknown <- Filter(function(measure) all(is.na(table[[measure]])), by)
+  if (length(unknown) > 0) {
+    stop_prognos(
+      "No patient has a value of {.val {unknown}} to be ordered {.arg by}. Do the predictors vary?"
+    )
+  }
   sweeps <- lapply(by, function(measure) {
     sweep_measure(study, held, table[[measure]], measure, steps, settings$threads)
   })

@@ -123,8 +123,7 @@ learner_rules_tabnet <- function(
 #' @noRd
 rule_settings <- function(trees, depth, rate, min_leaf, subsample) {
   settings <- boosting_settings(trees, check_setting(depth, 1, 8, whole = TRUE), rate, min_leaf)
-  largest <- function(x) if (is_range(x)) x$upper else max(x)
-  if (largest(trees) * 2^(largest(depth) + 1) > 20000) {
+  if (setting_ends(trees)[2] * 2^(setting_ends(depth)[2] + 1) > 20000) {
     stop_prognos("So many {.arg trees} of that {.arg depth} could give over 20,000 rules.")
   }
   c(settings, list(subsample = check_setting(subsample, 0, 1, above = TRUE)))

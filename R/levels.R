@@ -49,10 +49,10 @@ merge_spellings <- function(values, counts, name, is_factor) {
   plain <- plain_spelling(values)
   folded <- tolower(plain)
   is_flag <- any(vapply(flag_words, setequal, NA, folded))
-  for (word in unique(folded[duplicated(folded)])) {
-    same <- which(folded == word)
+  alike <- split(seq_along(folded), match(folded, folded))
+  for (same in alike[lengths(alike) > 1]) {
     if (is_flag || is_one_word(plain[same])) {
-      plain[same] <- word
+      plain[same] <- folded[same]
     } else if (!is_factor && length(unique(plain[same])) > 1) {
       stop_prognos(c(
         "Column {.var {name}} has values that differ only in case: {.val {values[same]}}.",

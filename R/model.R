@@ -47,6 +47,7 @@ fit_model <- function(
     inner = check_count(inner, 2, 100),
     inner_repeats = as.integer(needs_inner_folds(plan$pipelines[[plan$index]], cohort$outcome))
   )
+  check_job_size(plan, design)
   result <- run_tasks(plan, list(final_split(plan, design)), selects = FALSE)[[1]][[1]]
   model <- new_model(plan, learner$label, design, result) %||% stop_no_model(learner$label, result)
   if (design$inner_repeats > 0 && anyNA(result$inner_scores)) {
@@ -64,6 +65,7 @@ final_model <- function(study, learner = "selected") {
   check_choice(learner, c(names(study$pipelines), "selected"))
   label <- if (learner == "selected") study$selected else learner
   model <- study$models[[label]] %||% stop_no_model(learner, study$final$result[[learner]])
+  check_saved(model)
   table <- study$performance
   if (!is.null(table)) {
     is_shown <- table$learner == learner & table$metric %in% headline_metrics[[model$outcome$type]]
@@ -80,7 +82,7 @@ final_model <- function(study, learner = "selected") {
 #' @noRd
 as_model <- function(x, arg = rlang::caller_arg(x)) {
   check_class(x, c("prognos_model", "prognos_study"), "a model or a study", arg)
-  if (inherits(x, "prognos_study")) final_model(x) else x
+  if (inherits(x, "prognos_study")) final_model(x) else check_saved(x)
 }
 
 #' @param label String: a learner.
@@ -105,7 +107,7 @@ new_model <- function(plan, label, design, result) {
   variables <- cohort$variables[pipeline$variables]
   flow <- cohort$flow
   flow$incomplete <- count_incomplete(cohort$columns[pipeline$variables])
-  structure(
+  model <- structure(
     list(
       format = format_version,
       outcome = cohort$outcome,
@@ -140,12 +142,14 @@ new_model <- function(plan, label, design, result) {
     ),
     class = "prognos_model"
   )
+  with_checksum(model)
 }
 
 #' @rdname fit_model
 #' @export
 tidy.prognos_model <- function(x, ...) {
   check_no_dots(...)
+  check_saved(x)
   candidate <- seq_len(nrow(x$candidates))
   score <- replace(x$inner_scores, is.nan(x$inner_scores), NA)
   new_frame(c(
@@ -156,6 +160,7 @@ tidy.prognos_model <- function(x, ...) {
 
 #' @export
 print.prognos_model <- function(x, ...) {
+  check_saved(x)
   writeLines(sprintf("Prediction model of %s: %s", as_plain_text(x$outcome$name), x$learner$title))
   print_fields(c(
     describe_cohort_fields(x$outcome, x$variables, x$flow, x$group),

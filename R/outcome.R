@@ -7,7 +7,6 @@
 
 outcome_types <- c("binary", "multiclass", "numeric")
 class_types <- c("binary", "multiclass")
-most_classes <- 20
 
 # In place of an `event`, where the result is the same for either class.
 any_event <- quote(any_event)
@@ -63,6 +62,11 @@ learn_outcome_column <- function(column, name, event) {
   if (ends[1] >= ends[2]) {
     stop_prognos(
       "The outcome {.var {name}} is {if (ends[1] == Inf) 'missing' else 'the same'} in every row."
+    )
+  }
+  if (ends[2] - ends[1] < 1 / largest_number) {
+    stop_prognos(
+      "The outcome {.var {name}} varies by less than {1 / largest_number}. Give it in other units."
     )
   }
   if (spec$kind == "date") {

@@ -16,6 +16,7 @@
 #' autoplot(study, type = "calibration", learners = "selected")
 #' @export
 autoplot.prognos_study <- function(object, type = "metrics", ...) {
+  check_saved(object)
   switch(
     check_choice(
       type,

@@ -27,7 +27,7 @@ predict.prognos_model <- function(
   threads = NULL
 ) {
   check_no_dots(...)
-  outcome <- object$outcome
+  outcome <- check_saved(object)$outcome
   types <- if (outcome$type == "numeric") "numeric" else c("prob", "class")
   type <- check_choice(type %||% types[[1]], types, arg = "type")
   check_numbers(threshold, 0, 1, several = FALSE)
@@ -106,9 +106,6 @@ predict_columns <- function(model, columns, threads, layout = core_layout(model$
 #' @returns List of double vectors, by variable. One that is not needed is missing throughout.
 #' @noRd
 read_new_patients <- function(model, new_data, arg = "new_data") {
-  if (!identical(model$format, format_version)) {
-    stop_prognos("This model was saved by a newer version of prognos. Update the package.")
-  }
   is_needed <- needed_variables(model)
   variables <- model$variables[is_needed]
   needed <- needed_columns(model)
@@ -153,7 +150,7 @@ without_ignored <- function(model) {
     ids <- matrix(encoded$factors, 4)[4, rep(is_used, encoded$n_factors)] %% gap_flag
     model$selected <- as.double(vapply(model$variables, `[[`, 0L, "id") %in% ids)
   }
-  model
+  with_checksum(model)
 }
 
 #' @inheritParams predict_table

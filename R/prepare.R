@@ -152,7 +152,11 @@ select_variables <- function(
     new_frame(lapply(table, `[`, order)),
     "candidates",
     paste("Variables by", selector$label),
-    sets = structure(sets[!duplicated(sets)], found_on = outcome_print(cohort))
+    sets = structure(
+      sets[!duplicated(sets)],
+      found_on = outcome_print(cohort),
+      class = c("prognos_found_sets", "list")
+    )
   )
 }
 
@@ -254,4 +258,15 @@ check_sets_are_unseen <- function(plan) {
       i = "Give the selector itself in {.arg prep}, and each training part will find its own."
     ))
   }
+}
+
+#' @export
+`[.prognos_found_sets` <- function(x, ...) {
+  structure(NextMethod(), found_on = attr(x, "found_on"), class = class(x))
+}
+
+#' @export
+print.prognos_found_sets <- function(x, ...) {
+  print(unclass(x)[seq_along(x)], ...)
+  invisible(x)
 }

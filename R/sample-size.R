@@ -36,7 +36,7 @@ required_sample_size <- function(
     stop_prognos("Give the number of {.arg parameters}, or a study.")
   }
   if (inherits(parameters, "prognos_study")) {
-    cohort <- parameters$cohort
+    cohort <- check_saved(parameters)$cohort
     prevalence <- prevalence %||%
       if (cohort$outcome$type != "numeric") {
         cohort$flow$classes[cohort$outcome$event %||% TRUE] / cohort$flow$rows

@@ -27,7 +27,7 @@ as_scored <- function(truth, risk = NULL, event = NULL, group = NULL, seed = 1, 
     )
   }
   scored <- if (inherits(truth, "prognos_study")) {
-    scored_from_study(truth, threads)
+    scored_from_study(check_saved(truth), threads)
   } else {
     truth$scored
   }

@@ -87,7 +87,7 @@ select_screen <- function(
     collinear = check_numbers(collinear, 0, 1, several = FALSE),
     test = check_choice(test, c("rank", "mean"))
   )
-  least <- if (is_range(alpha)) alpha$lower else min(alpha)
+  least <- setting_ends(alpha)[1]
   if (permutations > 0 && least <= 1 / (permutations + 1)) {
     stop_prognos(
       "With {permutations} {.arg permutations} no p-value can fall below an {.arg alpha} of \\
@@ -113,7 +113,7 @@ select_rfe <- function(size = c(2, 4, 8, 16, 32), trees = 200, drop = 0.3, force
     relative_mtry = 1,
     min_node = 5,
     min_share = 0.04,
-    until = if (is_range(size)) size$lower else min(size)
+    until = setting_ends(size)[1]
   )
   ranking <- new_step(
     "eliminate",

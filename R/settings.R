@@ -1,5 +1,3 @@
-most_candidates <- 10000
-
 #' Check a setting that may be tuned
 #'
 #' @inheritParams check_numbers
@@ -103,4 +101,15 @@ format_settings <- function(settings) {
     ""
   )
   if (length(values) == 0) "none" else paste(names(settings), "=", values, collapse = "; ")
+}
+
+#' @param x A numeric setting, or `NULL`.
+#' @returns Double vector: its least and its greatest value; or `NULL`.
+#' @noRd
+setting_ends <- function(x) {
+  if (is_range(x)) {
+    c(x$lower, x$upper)
+  } else if (!is.null(x)) {
+    range(x)
+  }
 }

@@ -12,7 +12,7 @@
 #' @export
 augment.prognos_study <- function(x, ...) {
   check_no_dots(...)
-  rows <- held_out_rows(x)
+  rows <- held_out_rows(check_saved(x))
   labels <- learner_labels(x)
   positions <- unlist(rows)
   predicted <- do.call(cbind, lapply(labels, held_out_predictions, study = x))
@@ -104,7 +104,7 @@ NULL
 #' @returns `study`, a `prognos_study`.
 #' @noRd
 check_study <- function(study) {
-  check_class(study, "prognos_study", "a study from `run_study()`")
+  check_saved(check_class(study, "prognos_study", "a study from `run_study()`"))
 }
 
 #' @rdname study-parts

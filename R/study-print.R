@@ -1,6 +1,6 @@
 #' @export
 print.prognos_study <- function(x, ...) {
-  cohort <- x$cohort
+  cohort <- check_saved(x)$cohort
   writeLines(paste("Prediction study of", as_plain_text(cohort$outcome$name)))
   steps <- unique(lapply(steps_in_use(x), `[[`, "steps"))
   print_fields(c(

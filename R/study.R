@@ -60,7 +60,9 @@ run_study <- function(
   seed <- seed %||% read_checkpoint(checkpoint)$seed
   check_class(design, "prognos_design", "a design such as `design_nested()`")
   cohort <- read_audited(formula, data, event, group, design[["column"]], keep, threads = threads)
-  plan <- with_summaries(new_plan(cohort, learners, prep, metric, search, seed, threads))
+  plan <- new_plan(cohort, learners, prep, metric, search, seed, threads)
+  check_job_size(plan, design)
+  plan <- with_summaries(plan)
   check_sets_are_unseen(plan)
   splits <- with_all_inner_folds(outer_splits(design, cohort, plan$seed), design, cohort, plan$seed)
   # The final fits are the largest, so they start first.

@@ -32,7 +32,8 @@ for yes and no, and for the lower, UPPER and Title forms of a word of three lett
 Other values that differ only in case, such as the genotypes "AA" and "Aa", stay apart in a
 factor and are an error in text. A level that a training part lacks is missing in that part.
 
-A category can have up to 1,000 levels. \code{\link[=audit_cohort]{audit_cohort()}} lists what else is refused or noted.
+\code{\link[=audit_cohort]{audit_cohort()}} lists what else is refused or noted, and \link{prognos-limits} how large a table can
+be.
 }
 
 \section{Outcome}{
@@ -50,8 +51,7 @@ may use arithmetic, comparisons, \code{\%in\%}, \code{ifelse()}, \code{is.na()},
 mathematical and rounding functions, \code{as.numeric()} and its kin, \code{factor()}, \code{ordered()}, \code{cut()}
 with fixed breaks, the \link[=cut_bmi]{clinical groupings}, and for date-times \code{difftime()} with its
 \code{units}. Its constants are stored in the model. Any other function could learn from held-out
-rows, as \code{scale()}, \code{poly()} and \code{ns()} do, and is refused. The terms may come to at most 10,000
-columns.
+rows, as \code{scale()}, \code{poly()} and \code{ns()} do, and is refused.
 }
 
 \section{New patients}{

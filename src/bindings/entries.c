@@ -1,6 +1,7 @@
 #include "bindings/entries.h"
 
 #include "bindings/unpack.h"
+#include "core/checksum.h"
 #include "core/folds.h"
 #include "core/isa.h"
 #include "core/random.h"
@@ -29,6 +30,14 @@ pg_status pg_entry_predict(const pg_context *context, const pg_record *arguments
   double *out = pg_put_doubles(result, "predictions", (size_t)x.n_rows * width);
   if (out == NULL) return PG_NO_MEMORY;
   return pg_model_predict(context, pg_child(arguments, "model"), &x, width, out);
+}
+
+/* Anything -> its `checksum`. */
+pg_status pg_entry_checksum(const pg_context *context, const pg_record *arguments,
+                            pg_record *result) {
+  (void)context;
+  pg_put_number(result, "checksum", (double)(pg_checksum(arguments) >> 11));
+  return PG_OK;
 }
 
 /* The fields of pg_fold_request, and the ints `key` that name the stream -> `fold`. */

@@ -8,6 +8,7 @@
 #define PG_EACH_ENTRY(ENTRY) \
   ENTRY(run_plan)            \
   ENTRY(predict)             \
+  ENTRY(checksum)            \
   ENTRY(assign_folds)        \
   ENTRY(draw_patients)       \
   ENTRY(ranges)              \

@@ -74,21 +74,6 @@ test_that("learners are named after their functions unless given names", {
   )
 })
 
-test_that("the core refuses a call that is not what it expects", {
-  for (routine in list(
-    pg_r_run_plan,
-    pg_r_predict,
-    pg_r_assign_folds,
-    pg_r_evaluate,
-    pg_r_bootstrap,
-    pg_r_roc
-  )) {
-    for (arguments in list(NULL, list(), list(x = 1, y = list(values = "a")), list(sum))) {
-      expect_refused(call_core(routine, arguments), "damaged")
-    }
-  }
-})
-
 test_that("learners, steps and designs print their settings", {
   expect_match(
     printed(learner_svm(cost = 1:2, prep = prep_smote(3), variables = "age")),

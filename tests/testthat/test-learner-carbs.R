@@ -9,7 +9,7 @@ with_controls <- function(controls, learner = learner_ncarbs, n_classes = dim(co
     rep(1, p),
     c(controls)
   )
-  model
+  with_checksum(model)
 }
 
 evidence_at <- function(model, z) {

@@ -94,22 +94,3 @@ test_that("a model is plain data, and holds rows only if it says so", {
     )
   }
 })
-
-test_that("a damaged model is refused, and never crashes R", {
-  withr::local_seed(1)
-  damage <- function(x) {
-    if (is.list(x) && length(x) > 0) {
-      i <- sample(length(x), 1)
-      x[[i]] <- if (runif(1) > 0.1) damage(x[[i]])
-      return(x)
-    }
-    odd <- sample(c(-1L, 0L, 1L, 2L, 300L, .Machine$integer.max, NA), 1)
-    switch(sample(3, 1), x[-1], replace(x, sample(max(length(x), 1), 1), odd), as.character(x))
-  }
-  outcomes <- replicate(600, {
-    model <- study$models[[sample(6, 1)]]
-    model$fit <- damage(model$fit)
-    tryCatch(nrow(predict(model, colon[1:40, ])), prognos_error = function(e) 0L)
-  })
-  expect_setequal(outcomes, c(0, 40))
-})

@@ -91,6 +91,7 @@ test_that("copies of a training part are fitted apart and averaged", {
   })
   expect_gt(min(dist(t(by_hand))), 0)
   model$fit$calibrator <- NULL
+  model <- with_checksum(model)
   expect_equal(risks(model, data), rowMeans(by_hand))
 })
 

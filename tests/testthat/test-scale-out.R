@@ -33,7 +33,7 @@ local_workers <- function(kind = "multisession", frame = parent.frame()) {
     kind,
     multisession = future::plan(future::multisession, workers = 2),
     cluster = future::plan(future::cluster, workers = c("127.0.0.1", "127.0.0.1")),
-    batchtools = future::plan(future.batchtools::batchtools_multicore, workers = 2)
+    batchtools = future::plan(future.batchtools::batchtools_local)
   )
   withr::defer(try(suppressWarnings(future::plan(future::sequential)), silent = TRUE), frame)
 }

@@ -1,0 +1,6 @@
+testthat::test_dir(
+  "tests/testthat",
+  package = "prognos",
+  load_package = "installed",
+  reporter = "check"
+)
