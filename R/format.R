@@ -96,14 +96,3 @@ stack_frames <- function(frames) {
   columns <- rlang::set_names(names(frames[[1]]))
   new_frame(lapply(columns, function(name) unname(do.call(c, lapply(frames, .subset2, name)))))
 }
-
-#' @param table A data frame.
-#' @returns `table`, with `NA` for whatever could not be computed.
-#' @noRd
-without_nan <- function(table) {
-  has_gaps <- vapply(table, function(x) is.double(x) && anyNA(x), NA)
-  if (any(has_gaps)) {
-    table[has_gaps] <- lapply(table[has_gaps], function(x) replace(x, is.nan(x), NA))
-  }
-  table
-}

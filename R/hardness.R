@@ -79,8 +79,8 @@ hardness <- function(
   raw = FALSE,
   event = NULL,
   group = NULL,
-  keep = NULL,
-  threads = NULL
+  threads = NULL,
+  keep = NULL
 ) {
   settings <- check_hardness(k, measures, distance, depth, raw, threads)
   cohort <- read_audited(

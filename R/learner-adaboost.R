@@ -25,6 +25,7 @@ learner_adaboost <- function(
     prep,
     variables,
     outcomes = class_types,
-    gives_margins = TRUE
+    gives_margins = TRUE,
+    family = "trees"
   )
 }

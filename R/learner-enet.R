@@ -27,3 +27,8 @@ learner_enet <- function(
   )
   new_regression("enet", "elastic net", family, settings, prep, variables)
 }
+
+#' @export
+used_columns.prognos_enet <- function(learner, fit) {
+  rowSums(matrix(fit$coefficients != 0, ncol = length(fit$intercept))) > 0
+}

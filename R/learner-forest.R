@@ -31,5 +31,10 @@ learner_forest <- function(
     relative_mtry = if (is.null(mtry)) c(0.7, 1.5),
     min_node = check_setting(min_node, 1, 1e6, whole = TRUE)
   )
-  new_learner("forest", "random forest", settings, prep, variables)
+  new_learner("forest", "random forest", settings, prep, variables, family = "trees")
+}
+
+#' @export
+used_columns.prognos_trees <- function(learner, fit) {
+  diff(fit$edge_start) > 0
 }

@@ -34,7 +34,7 @@ learner_gbdt <- function(
       l2 = check_setting(l2, 0, 1e6)
     )
   )
-  new_learner("gbdt", "gradient-boosted trees", settings, prep, variables)
+  new_learner("gbdt", "gradient-boosted trees", settings, prep, variables, family = "trees")
 }
 
 #' @inheritParams learner_gbdt

@@ -10,6 +10,7 @@
 #' @param gives_margins Flag: must its scores for classes be calibrated?
 #' @param is_regression Flag: has it an equation?
 #' @param unused Named list of expressions, as for `settings_grid()`.
+#' @param family `NULL`, or a string: a further class, for methods that several learners share.
 #' @returns A `prognos_learner`: a list.
 #' @noRd
 new_learner <- function(
@@ -22,7 +23,8 @@ new_learner <- function(
   takes = "columns",
   gives_margins = FALSE,
   is_regression = FALSE,
-  unused = NULL
+  unused = NULL,
+  family = NULL
 ) {
   if (!is.null(variables) && (!is.character(variables) || length(variables) == 0)) {
     stop_argument(variables, "the names of columns", "variables")
@@ -41,7 +43,7 @@ new_learner <- function(
       is_regression = is_regression,
       unused = unused
     ),
-    class = c(paste0("prognos_", kind), "prognos_learner")
+    class = c(paste0("prognos_", c(kind, family)), "prognos_learner")
   )
 }
 
@@ -74,6 +76,17 @@ check_outcome_values <- function(learner, label, outcome, values) {
 check_outcome_values.default <- function(learner, label, outcome, values) {
   invisible()
 }
+
+#' @param learner A `prognos_learner`.
+#' @param fit A list: what the core fitted for it.
+#' @returns Logical vector: does the fit read each encoded column? `NULL` if it may read any.
+#' @noRd
+used_columns <- function(learner, fit) {
+  UseMethod("used_columns")
+}
+
+#' @export
+used_columns.default <- function(learner, fit) NULL
 
 #' @export
 print.prognos_learner <- function(x, ...) {

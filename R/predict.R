@@ -132,19 +132,11 @@ needed_variables <- function(model) {
 }
 
 #' @inheritParams predict_table
-#' @returns `model`, which no longer needs a variable that its elastic net or its trees ignore.
+#' @returns `model`, which no longer needs a variable that its fit ignores.
 #' @noRd
 without_ignored <- function(model) {
-  fit <- model$fit$members[[1]]$fit
-  is_used <- if (length(model$fit$members) == 1) {
-    switch(
-      model$learner$kind,
-      enet = rowSums(matrix(fit$coefficients != 0, ncol = length(fit$intercept))) > 0,
-      gbdt = ,
-      adaboost = ,
-      forest = diff(fit$edge_start) > 0
-    )
-  }
+  members <- model$fit$members
+  is_used <- if (length(members) == 1) used_columns(model$learner, members[[1]]$fit)
   if (length(is_used) > 0) {
     encoded <- step_states(model)$encode
     ids <- matrix(encoded$factors, 4)[4, rep(is_used, encoded$n_factors)] %% gap_flag

@@ -14,8 +14,8 @@ hardness(
   raw = FALSE,
   event = NULL,
   group = NULL,
-  keep = NULL,
-  threads = NULL
+  threads = NULL,
+  keep = NULL
 )
 }
 \arguments{
@@ -40,10 +40,10 @@ logical. \code{NULL} is enough for logical, 0/1, yes/no and true/false outcomes.
 \item{group}{\code{NULL}, or a string: the column of patient ids, if a patient can have several rows.
 They are then never split between training and held-out parts. It is not a predictor.}
 
+\item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
+
 \item{keep}{\code{NULL}, or a character vector: columns to use on purpose although
 \link[=audit_cohort]{the audit} refuses them.}
-
-\item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
 }
 \value{
 An object with \code{print()}, \code{autoplot()}, \code{plot()} and \code{tidy()} methods. The last gives a

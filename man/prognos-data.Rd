@@ -10,7 +10,8 @@ predicting. prognos reads no files.
 \section{Columns}{
 
 \itemize{
-\item Numbers: numbers. \code{NaN} is missing; an infinite value, or one beyond 1e100, is an error.
+\item Numbers: numbers. \code{NaN} is missing; an infinite value, one beyond 1e100, or a column that
+varies by less than 1e-100, is an error.
 \item Logicals, text, factors: categories: an indicator for each level, or one if there are two.
 \item Ordered factors: an "at least this level" indicator for each level but the lowest.
 \item Dates and date-times: days, by the column's own clock.

@@ -55,6 +55,16 @@ static pg_status rank_column(pg_arena *arena, const double *values, int n_rows,
   return PG_OK;
 }
 
+pg_status pg_mid_ranks(pg_arena *arena, const double *values, int n, double *ranks) {
+  const pg_arena mark = *arena;
+  ranked_column column;
+  PG_TRY(rank_column(arena, values, n, &column));
+  for (int i = 0; i < n; i++)
+    ranks[i] = isnan(values[i]) ? NAN : column.ranks[i] + (column.n_observed + 1) / 2.0;
+  pg_arena_rewind(arena, mark);
+  return PG_OK;
+}
+
 static pg_status correlate_with_earlier(const pg_context *context, void *shared, int a,
                                         int worker) {
   (void)worker;

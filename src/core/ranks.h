@@ -1,8 +1,11 @@
-/* Spearman's correlations. */
+/* Mid-ranks, and Spearman's correlations. */
 #ifndef PG_CORE_RANKS_H
 #define PG_CORE_RANKS_H
 #include "core/context.h"
 #include "core/table.h"
+
+/* Writes the mid-ranks, from 1, of the values that are not missing; NaN elsewhere. */
+pg_status pg_mid_ranks(pg_arena *arena, const double *values, int n, double *ranks);
 
 /* Writes rho[column][column]. Each pair is ranked on the rows that both have, and gets
  * NaN if either is constant there. */

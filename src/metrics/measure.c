@@ -21,14 +21,14 @@ const pg_measure *pg_find_measure(const char *name) {
   return *measure;
 }
 
-int pg_n_metrics(const pg_measure *measure) {
+static int count_metrics(const pg_measure *measure) {
   int n = 0;
   while (n < PG_MAX_METRICS && measure->metrics[n] != NULL) n++;
   return n;
 }
 
 int pg_n_findings(const pg_measure *measure, const pg_sample *sample) {
-  return pg_n_metrics(measure) * (measure->is_curve ? sample->n_grid : 1);
+  return count_metrics(measure) * (measure->is_curve ? sample->n_grid : 1);
 }
 
 pg_status pg_evaluate(const pg_context *context, const pg_measure *measure,
@@ -52,7 +52,7 @@ pg_status pg_evaluate(const pg_context *context, const pg_measure *measure,
 
 pg_status pg_find_metric(const char *name, pg_metric *out) {
   for (const pg_measure *const *measure = MEASURES; *measure != NULL; measure++) {
-    for (int k = 0; !(*measure)->is_curve && k < pg_n_metrics(*measure); k++) {
+    for (int k = 0; !(*measure)->is_curve && k < count_metrics(*measure); k++) {
       if (strcmp((*measure)->metrics[k], name) != 0) continue;
       out->measure = *measure;
       out->index = k;

@@ -43,7 +43,6 @@ extern const pg_measure pg_measure_auc, pg_measure_operating_point, pg_measure_b
 /* NULL if there is none of that name. */
 const pg_measure *pg_find_measure(const char *name);
 
-int pg_n_metrics(const pg_measure *measure);
 int pg_n_findings(const pg_measure *measure, const pg_sample *sample);
 
 /* One missing prediction makes every finding NaN: the other rows are never scored in its

@@ -13,24 +13,6 @@ int pg_observed(const double *values, int n, double *out) {
   return n_observed;
 }
 
-pg_status pg_mid_ranks(pg_arena *arena, const double *values, int n, double *ranks) {
-  const pg_arena mark = *arena;
-  pg_keyed *items = PG_NEW(arena, pg_keyed, 2 * (size_t)n);
-  if (items == NULL) return PG_NO_MEMORY;
-  int n_observed = 0;
-  for (int i = 0; i < n; i++) {
-    if (!isnan(values[i])) items[n_observed++] = (pg_keyed){values[i], i};
-    ranks[i] = NAN;
-  }
-  pg_sort_keyed(items, n_observed, items + n);
-  for (int start = 0, end = 0; start < n_observed; start = end) {
-    while (end < n_observed && items[end].key == items[start].key) end++;
-    for (int k = start; k < end; k++) ranks[items[k].index] = (start + end + 1) / 2.0;
-  }
-  pg_arena_rewind(arena, mark);
-  return PG_OK;
-}
-
 pg_status pg_quantile_cuts(pg_arena *arena, const double *values, int n, int n_bins,
                            double *cuts, int *n_cuts) {
   const pg_arena mark = *arena;

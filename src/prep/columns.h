@@ -7,9 +7,6 @@
 /* Copies the values that are not missing to `out`, and counts them. */
 int pg_observed(const double *values, int n, double *out);
 
-/* Writes the mid-ranks, from 1, of the values that are not missing; NaN elsewhere. */
-pg_status pg_mid_ranks(pg_arena *arena, const double *values, int n, double *ranks);
-
 /* Writes the distinct quantiles that cut the observed values into up to n_bins, none of
  * them the largest value. A value's bin is how many of them lie below it. */
 pg_status pg_quantile_cuts(pg_arena *arena, const double *values, int n, int n_bins,

@@ -49,3 +49,29 @@ test_that("a variable must be more than 70% complete, unless it is forced in", {
   expect_equal(kept(), c("x3", "y"))
   expect_equal(kept(force = "twin"), c("twin", "x3", "y"))
 })
+
+test_that("medians, quartiles and slices are those of the sorted column, whatever its shape", {
+  withr::local_seed(1)
+  for (n in c(23, 5000, 20001)) {
+    data <- data.frame(
+      normal = rnorm(n),
+      skewed = c(exp(5 * rnorm(n - 1)), 1e40),
+      tied = pmax(round(rnorm(n) * 9), 0) + seq_len(n) %% 12 * (seq_len(n) < 24),
+      gappy = replace(runif(n), 1:7, NA),
+      y = rnorm(n)
+    )
+    model <- fit_model(y ~ ., data, learner_glm(), keep = names(data))
+    expect_equal(attr(coef(model), "fill"), lapply(data[1:4], median, na.rm = TRUE))
+    for (name in names(data)[1:4]) {
+      sorted <- sort(data[[name]])
+      summary <- model$summaries[[name]]
+      slice <- rep(seq_along(summary$counts), summary$counts)
+      expect_equal(summary$values, as.vector(tapply(sorted, slice, mean)))
+      expect_equal(summary$cuts, unique(quantile(sorted, names = FALSE)))
+      expect_equal(
+        summary$bin_counts,
+        as.vector(table(cut(sorted, summary$cuts, include.lowest = TRUE)))
+      )
+    }
+  }
+})

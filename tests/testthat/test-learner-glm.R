@@ -116,3 +116,9 @@ test_that("discriminant analysis equals MASS::lda(), and survives too few rows",
   )
   expect_match(printed(fit_model(y ~ ., wide_noise(), learner_lda())), "weak prior")
 })
+
+test_that("a tall table, summed in lots, gives glm()'s fit on any number of threads", {
+  data <- simulated(6001, 30)
+  for_each_instruction_set(expect_equal(fitted_risks(y ~ ., data), glm_risks(y ~ ., data)))
+  expect_identical(fitted_risks(y ~ ., data, threads = 1), fitted_risks(y ~ ., data, threads = 2))
+})

@@ -47,3 +47,11 @@ test_that("numbers and each of several classes get their neighbours' mean", {
   })
   expect_equal(fitted_risks(y ~ ., classes, learner_knn(6)), unname(expected))
 })
+
+test_that("a category counts once in the distance, however rare its levels", {
+  data <- transform(simulated(120, 3), ward = factor(rep(1:8, c(60, 30, 15, 5, 4, 3, 2, 1))))
+  indicators <- model.matrix(~ ward - 1, data)
+  points <- cbind(scale(data[1:3]), indicators / sqrt(sum(apply(indicators, 2, var))))
+  expected <- apply(as.matrix(dist(points)), 1, function(own) mean(data$y[order(own)[1:9]]))
+  expect_equal(fitted_risks(y ~ ., data, learner_knn(9)), unname(expected))
+})

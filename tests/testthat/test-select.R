@@ -144,3 +144,10 @@ test_that("sets that a cohort's outcomes chose cannot be validated on it", {
   expect_refused(quick_study(data, learner_glm(), prep = found), "too good")
   expect_s3_class(quick_study(simulated(150, 6, 9), learner_glm(), prep = found), "prognos_study")
 })
+
+test_that("some of a cohort's own sets are refused as all of them are", {
+  data <- simulated(150)
+  sets <- select_variables(y ~ ., data, select_taga(2:4), seed = 1)$sets[1:2]
+  expect_refused(quick_study(data, learner_glm(), prep = select_sets(sets)), "found on this cohort")
+  expect_match(printed(sets), "^[$]taga_2 .1. \"x")
+})

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/numeric.h"
+#include "core/ranks.h"
 #include "core/vector.h"
 #include "prep/columns.h"
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/ranks.h"
 #include "core/sort.h"
 #include "core/vector.h"
 #include "prep/columns.h"

@@ -8,6 +8,7 @@
 
 #include "core/numeric.h"
 #include "core/random.h"
+#include "core/ranks.h"
 #include "core/sort.h"
 #include "prep/select/association.h"
 #include "prep/select/ranking.h"
