@@ -75,3 +75,15 @@ test_that("medians, quartiles and slices are those of the sorted column, whateve
     }
   }
 })
+
+test_that("the copies differ by as much as the regression is uncertain", {
+  data <- transform(simulated(4000, 3), x2 = x1 + x2)[c("x1", "x2", "y")]
+  known <- data[-1, ]
+  data[1, 1:2] <- c(0.5, NA)
+  copies <- prepare_cohort(y ~ ., data, prep_impute("pmm", 100, donors = 1, sweeps = 1), seed = 1)
+  # A donor is the row whose fitted value is nearest to the drawn one.
+  donors <- known[match(copies$x2[copies$x1 == 0.5], known$x2), ]
+  line <- lm(x2 ~ x1, known)
+  error <- predict(line, data[1, ], se.fit = TRUE)$se.fit
+  expect_near(sd(predict(line, donors)) / error, 1, 0.25)
+})

@@ -95,3 +95,17 @@ test_that("AdaBoost's margins are those of reweighted stumps by hand", {
     1e-4
   )
 })
+
+test_that("a round for several classes takes Friedman's step", {
+  data <- transform(simulated_classes(300), x1 = x1 > 0)
+  is_class <- outer(data$y, levels(data$y), "==")
+  share <- colMeans(is_class)
+  residuals <- rowsum(sweep(is_class, 2, share), data$x1)
+  steps <- 2 / 3 * residuals / outer(c(table(data$x1)), share * (1 - share))
+  odds <- exp(sweep(steps, 2, log(share), "+"))[data$x1 + 1, ]
+  expect_near(
+    fitted_risks(y ~ x1, data, learner_gbdt(1, 1, 1, 1, 1, l2 = 0)),
+    odds / rowSums(odds),
+    1e-5
+  )
+})

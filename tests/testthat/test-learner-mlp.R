@@ -83,3 +83,23 @@ test_that("a list of shapes is tuned", {
   expect_equal(tidy(model)$hidden, c("4", "16-8"))
   expect_refused(learner_mlp(rep(2, 9)), "at most 8 layers")
 })
+
+test_that("training takes Adam's steps", {
+  data <- simulated(16, 3) # one batch an epoch
+  after <- function(epochs, rate) {
+    learner <- learner_mlp(4, decay = 0, rate = rate, epochs = epochs, validation = 0)
+    fit_model(y ~ ., data, learner, seed = 1)$fit$members[[1]]$fit$parameters
+  }
+  batch <- core_data(read_cohort(y ~ ., data.frame(scale(data[1:3]), y = data$y), NULL, NULL))
+  parameters <- after(1, 1e-12)
+  mean <- square <- 0
+  for (step in 1:6) {
+    network <- list(sizes = c(3, 4, 1), parameters = parameters)
+    slope <- call_core(pg_r_network_gradient, c(batch, list(model = network)))$gradient
+    mean <- 0.9 * mean + 0.1 * slope
+    square <- 0.999 * square + 0.001 * slope^2
+    parameters <- parameters -
+      0.05 * mean / (1 - 0.9^step) / (sqrt(square / (1 - 0.999^step)) + 1e-7)
+  }
+  expect_near(after(6, 0.05), parameters, 1e-3)
+})

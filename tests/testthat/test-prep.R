@@ -149,3 +149,31 @@ test_that("a score with a ceiling is cut below it", {
   binned <- prepare_cohort(y ~ score, data, prep_bin())$score
   expect_equal(as.numeric(binned), rep(1:0, c(90, 30)))
 })
+
+test_that("the rows removed are those past the upper fence of their scores", {
+  data <- simulated_numbers(400)
+  step <- prep_outliers(5)
+  step$constants$report <- 1
+  cohort <- read_audited(y ~ ., data, NULL, NULL)
+  found <- run_recipe(cohort, list_recipes(list(step), cohort)[[1]], 1, 1)[[1]]
+  score <- unlist(lapply(found$steps, `[[`, "score"))
+  expect_equal(found$y, data$y[score <= quantile(score, 0.75) + 1.5 * IQR(score)])
+  expect_lt(length(found$y), 400)
+})
+
+test_that("scaling is scale()'s, or runs from 0 to 1", {
+  data <- simulated(30, 3)
+  scaled <- function(method) prepare_cohort(y ~ ., data, prep_scale(method))$x2
+  expect_equal(scaled("standard"), c(scale(data$x2)))
+  expect_equal(scaled("range"), (data$x2 - min(data$x2)) / diff(range(data$x2)))
+})
+
+test_that("a new row is anywhere between its parents with equal chance", {
+  data <- data.frame(x = c(0, 1, seq(-1, 2, length.out = 2000)), y = rep(1:0, c(2, 2000)))
+  made <- prepare_cohort(y ~ ., data, prep_smote(1), seed = 1)$x[-(1:2002)]
+  expect_near(quantile(made, 1:9 / 10, names = FALSE), 1:9 / 10, 0.04)
+  # With three parents, the farthest is only ever a first parent.
+  data <- rbind(data.frame(x = -0.01, y = 1), data)
+  made <- prepare_cohort(y ~ ., data, prep_smote(1), seed = 1)$x[-(1:2003)]
+  expect_near(mean(made[made > 0.01]), 0.5, 0.04)
+})
