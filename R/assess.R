@@ -52,7 +52,7 @@
 #' @returns A `prognos_assessment` object, which the curves and [compare_learners()] take in place
 #'   of a study. `tidy()` gives a data frame: `learner`, any `subgroup`, `metric`, `estimate`,
 #'   `conf.low`, `conf.high`, `std.error`, and a `note` that says why an estimate is `NA`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), seed = 1)
 #' assess(study, threshold = "youden")
 #' tidy(assess(study, metrics = "auc", by = MASS::Pima.tr$age > 30))

@@ -7,7 +7,7 @@
 audit_table <- function(cohort, design_column, threads) {
   found <- list(audit_repeats(cohort, design_column), audit_outcome(cohort))
   if (length(cohort$variables) > 0) {
-    measured <- call_core(pg_r_profile, c(core_data(cohort), threads = threads))
+    measured <- call_core("profile", c(core_data(cohort), threads = threads))
     profiles <- read_profiles(measured$profiles)
     found <- c(
       found,
@@ -81,7 +81,7 @@ audit_outcome <- function(cohort) {
   }
   own <- list(variables = list(list(kind = "number", id = 0L)), columns = list(cohort$values))
   profile <- read_profiles(
-    call_core(pg_r_profile, core_data(c(own, cohort[c("outcome", "values")])))$profiles
+    call_core("profile", core_data(c(own, cohort[c("outcome", "values")])))$profiles
   )
   code <- find_missing_codes(profile)
   finding(

@@ -30,7 +30,7 @@
 #' @inheritParams run_study
 #' @returns An object with `print()` and `tidy()` methods. The latter gives a data frame:
 #'   `variable`, `problem`, `detail`, and `severity`, which is `"error"` or `"note"`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' audit_cohort(low ~ ., MASS::birthwt)
 #' @export
 audit_cohort <- function(

@@ -24,7 +24,7 @@
 #' @param dir String: the path of a new or empty folder.
 #' @param allow_rows Flag: may the folder hold patients' values, if the model needs them?
 #' @returns A Shiny app object; or `dir`, invisibly.
-#' @examplesIf requireNamespace("shiny", quietly = TRUE)
+#' @examplesIf rlang::is_installed(c("MASS", "shiny"))
 #' study <- run_study(type ~ glu + bmi + age, MASS::Pima.tr, learner_glm(), seed = 1)
 #' app <- calculator(study, "Risk of diabetes", c(glu = "Plasma glucose (mg/dL)"))
 #' if (interactive()) app

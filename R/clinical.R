@@ -117,7 +117,7 @@ summarise_clinical <- function(cohort, positions, threads) {
     values <- cohort$columns[positions]
     names(variables) <- variable_names(variables)
   }
-  summaries <- call_core(pg_r_marginals, list(x = core_table(variables, values), threads = threads))
+  summaries <- call_core("marginals", list(x = core_table(variables, values), threads = threads))
   rlang::set_names(summaries, names(variables))
 }
 

@@ -21,7 +21,7 @@
 #' @param object A `prognos_model`, or a `prognos_study` for its final model.
 #' @param ... Must be empty.
 #' @returns A named numeric vector, or a matrix with a row for each term.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' coef(fit_model(type ~ glu + bmi, MASS::Pima.tr, learner_glm()))
 #' @export
 coef.prognos_model <- function(object, ...) {

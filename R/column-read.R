@@ -31,7 +31,7 @@ read_column <- function(x, spec, rows) {
 #'   and `-Inf` if it has none.
 #' @noRd
 find_ranges <- function(columns) {
-  call_core(pg_r_ranges, list(columns = columns))
+  call_core("ranges", list(columns = columns))
 }
 
 #' @param ranges A list, from `find_ranges()`.

@@ -28,7 +28,7 @@
 #' @returns An object with `print()`, `autoplot()`, `plot()` and `tidy()` methods. The last gives a
 #'   data frame: `learner_1`, `learner_2`, the `estimate` of the first's metric less the second's,
 #'   its unadjusted interval `conf.low` to `conf.high`, `p.value` and `adj.p.value`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' learners <- list(learner_glm(), learner_knn(), learner_lda())
 #' compare_learners(run_study(type ~ ., MASS::Pima.tr, learners, seed = 1), "brier")
 #'

@@ -1,13 +1,13 @@
 #' Call the C core
 #'
-#' @param routine A registered routine, `pg_r_*`; src/bindings/entries.c gives its arguments.
+#' @param entry String: one of those in src/bindings/entries.h.
 #' @param arguments Named list of plain vectors and such lists. Positions count from 0.
 #' @param progress `NULL`, or a function of the share of the work that is done.
 #' @param answerer `NULL`, or a function that answers for learners written in R.
 #' @returns A list.
 #' @noRd
-call_core <- function(routine, arguments, progress = NULL, answerer = NULL) {
-  result <- .Call(routine, arguments, progress, answerer)
+call_core <- function(entry, arguments, progress = NULL, answerer = NULL) {
+  result <- .Call(pg_r_enter, entry, arguments, progress, answerer)
   if (is.list(result)) {
     return(result)
   }
@@ -73,5 +73,5 @@ progress_reporter <- function(label, frame = parent.frame()) {
 #' @noRd
 use_instructions <- function(limit) {
   sets <- c("baseline", "avx2", "avx512")
-  sets[[call_core(pg_r_use_isa, list(limit = match(limit, sets) - 1L))$isa + 1]]
+  sets[[call_core("use_isa", list(limit = match(limit, sets) - 1L))$isa + 1]]
 }

@@ -22,7 +22,7 @@ smoother_title <- "lowess, local linear with a span of 2/3, as in rms"
 #' * for `roc_points()`, `threshold`, `sensitivity` and `specificity`;
 #' * for `calibration_curve()`, `predicted`, `observed`, `conf.low` and `conf.high`;
 #' * for `confusion_matrix()`, `truth`, `predicted` and `n`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), seed = 1)
 #' autoplot(calibration_curve(study))
 #' confusion_matrix(study, threshold = 0.3)
@@ -104,7 +104,7 @@ roc_points <- function(
 trace_roc <- function(scored, label) {
   curves <- lapply(split(seq_along(scored$truth), scored$split), function(rows) {
     y <- core_outcome(scored$outcome, scored$truth[rows])
-    points <- call_core(pg_r_roc, list(y = y, predictions = scored$predictions[[label]][rows]))
+    points <- call_core("roc", list(y = y, predictions = scored$predictions[[label]][rows]))
     Map(function(values, end) rev(c(values, end)), points, c(Inf, 0, 1))
   })
   if (length(curves) == 1) {

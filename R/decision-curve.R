@@ -22,7 +22,7 @@
 #'   `net_benefit` with `conf.low` and `conf.high`, `standardised` (over the prevalence), `avoided`
 #'   (net interventions avoided for each 100 patients, against treating all), `treated` (patients),
 #'   and the `difference` in net benefit with `difference.low` and `difference.high`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), seed = 1)
 #' curve <- decision_curve(study)
 #' curve

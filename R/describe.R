@@ -25,7 +25,7 @@
 #'   level: `variable`, `level`, `statistic`, a column of text for `all` and for each group,
 #'   `missing`, `normality.p` (the least in any group), `test` and `p.value`. For the others it
 #'   gives `variable_1`, `variable_2` and `rho`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' description <- describe_cohort(type ~ ., MASS::Pima.tr2)
 #' description
 #' tidy(description, "collinear")
@@ -106,7 +106,7 @@ rank_correlations <- function(values) {
   p <- ncol(values)
   numbers <- lapply(seq_len(p) - 1L, function(id) list(kind = "number", id = id))
   x <- core_table(numbers, lapply(seq_len(p), function(j) as.double(values[, j])))
-  rho <- call_core(pg_r_rank_correlations, list(x = x, threads = resolve_threads(NULL)))$rho
+  rho <- call_core("rank_correlations", list(x = x, threads = resolve_threads(NULL)))$rho
   matrix(replace(rho, is.nan(rho), NA), p)
 }
 

@@ -19,7 +19,7 @@ patients_for_optimism <- 5
 #' @param resamples Whole number.
 #' @inheritParams designs
 #' @inherit designs return
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' run_study(type ~ ., MASS::Pima.tr, learner_glm(), design = design_bootstrap(50), seed = 1)
 #' @export
 design_bootstrap <- function(resamples = 200, inner = 4, inner_repeats = 1) {
@@ -32,7 +32,7 @@ outer_splits.prognos_bootstrap <- function(design, cohort, seed) {
   lapply(seq_len(design$resamples), function(b) {
     for (key in (b - 1L) * attempts + seq_len(attempts)) {
       arguments <- list(n_patients = max(cohort$patient), seed = seed, key = key)
-      times <- call_core(pg_r_draw_patients, arguments)$times[cohort$patient]
+      times <- call_core("draw_patients", arguments)$times[cohort$patient]
       split <- new_split(
         b,
         1L,

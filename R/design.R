@@ -27,7 +27,7 @@
 #'   the row numbers `train` and `test`. Listed splits are one repeat if no row is tested twice, and
 #'   otherwise a repeat each.
 #' @returns A `prognos_design` object, for [run_study()].
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' pima <- MASS::Pima.tr
 #' run_study(type ~ ., pima, learner_glm(), design = design_nested(repeats = 3), seed = 1)
 #' run_study(type ~ ., pima, learner_glm(), design = design_holdout(), seed = 1)

@@ -61,7 +61,7 @@
 #' * `"balance"`: each `rule`'s and `covariate`'s standardised difference `before` and `after`
 #'   matching.
 #' * `"pairs"`: each `rule`'s pairs, as the `.row` that meets it and its `partner`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' pima <- rbind(MASS::Pima.tr, MASS::Pima.te)
 #' found <- discover_rules(type ~ ., pima, seed = 1)
 #' found

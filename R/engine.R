@@ -89,7 +89,7 @@ run_tasks <- function(plan, splits, selects, progress = progress_reporter("Fitti
   )
   host <- new_host(lapply(plan$pipelines, `[[`, "learner"), cohort$variables, cohort$outcome)
   results <- call_core(
-    pg_r_run_plan,
+    "run_plan",
     progress = progress,
     answerer = host$answer,
     c(

@@ -60,7 +60,7 @@ view_for <- function(scored, label, request) {
 evaluate_runs <- function(view, run, threads, influence = FALSE) {
   size <- run_sizes(run)
   found <- call_core(
-    pg_r_evaluate,
+    "evaluate",
     c(view, list(size = size, influence = influence, threads = threads))
   )
   tables <- c("value", "variance", "support")
@@ -128,7 +128,7 @@ bootstrap_findings <- function(scored, view, draws = variance_draws) {
     matrix(
       ncol = each,
       call_core(
-        pg_r_bootstrap,
+        "bootstrap",
         c(
           view,
           list(

@@ -146,7 +146,7 @@ weigh_evidence <- function(model, columns, run = 1) {
     x = core_table(model$variables, columns),
     run = run - 1
   )
-  found <- call_core(pg_r_evidence, question)
+  found <- call_core("evidence", question)
   states <- model$outcome$levels
   n <- length(columns[[1]])
   as_findings <- function(values) {

@@ -27,7 +27,7 @@
 #'   `summary()` gives a data frame with a row for each `variable` and `condition`: how many
 #'   `patients` have it, its mean `contribution`, and the share of them in which it `supports` the
 #'   event or class.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' model <- fit_model(type ~ ., MASS::Pima.tr, learner_gbdt(), seed = 1)
 #' explain_lime(model, MASS::Pima.te[1, ])
 #' many <- explain_lime(model, MASS::Pima.te[1:50, ])
@@ -94,7 +94,7 @@ local_fits <- function(case, settings) {
     predicted = predicted,
     width = nrow(predicted)
   )
-  found <- call_core(pg_r_lime, c(sample, settings))
+  found <- call_core("lime", c(sample, settings))
   is_cell <- rep(is_used, length(found$baseline))
   for (name in c("contribution", "variance")) {
     found[[name]] <- replace(0 * is_cell, is_cell, found[[name]])

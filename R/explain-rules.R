@@ -23,7 +23,7 @@
 #' * `"patients"`: `.row`, `rule`, whether it is `met` once gaps are imputed, and its `importance`.
 #' * `"training"`: for Rules-TabNet, each `network`'s `training` and `validation` loss by `epoch`,
 #'   and whether that one was `kept`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' model <- fit_model(type ~ ., MASS::Pima.tr, learner_rules_tabnet(), seed = 1)
 #' rules <- explain_rules(model, MASS::Pima.te[1:2, ])
 #' rules
@@ -104,7 +104,7 @@ list_rules <- function(model) {
 #' @noRd
 embed_rules <- function(model, columns, attends = FALSE) {
   question <- list(member = model$fit$members[[1]], x = core_table(model$variables, columns))
-  call_core(pg_r_embed_rules, c(question, width = if (attends) prediction_width(model$outcome)))
+  call_core("embed_rules", c(question, width = if (attends) prediction_width(model$outcome)))
 }
 
 #' @inheritParams embed_rules

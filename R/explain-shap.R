@@ -48,7 +48,7 @@ shap_methods <- c("auto", "exact", "sampled", "linear", "tree", "tree_path")
 #'   than two): `.row`, `variable`, the patient's `value` or `level`, `contribution`, its
 #'   `std.error`, `baseline` and `prediction`.
 #' @seealso [explain_lime()], [variable_importance()], [similar_patients()]
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' study <- run_study(type ~ ., MASS::Pima.tr, learner_svm(), design = design_nested(repeats = 1))
 #' explain_shap(study, MASS::Pima.te[1, ])
 #' autoplot(explain_shap(study))
@@ -131,7 +131,7 @@ shapley_values <- function(case, background, groups, settings) {
     n_players = nlevels(player)
   )
   found <- call_core(
-    pg_r_shapley,
+    "shapley",
     c(game$core, question, settings[setdiff(names(settings), names(game$core))]),
     progress_reporter("Explaining"),
     game$answerer

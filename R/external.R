@@ -19,7 +19,7 @@
 #'   `recalibrate()`, the updated `prognos_model`; or for bare risks a `prognos_recalibration`,
 #'   whose `predict()` updates a numeric vector of risks and whose `tidy()` gives `intercept` and
 #'   `slope`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' model <- fit_model(type ~ glu + bmi + age, MASS::Pima.tr, learner_glm())
 #' external <- suppressWarnings(validate_external(model, MASS::Pima.te))
 #' external

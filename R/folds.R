@@ -34,7 +34,7 @@ draw_folds <- function(cohort, rows, shares, seed, key) {
     stratum <- ((rank(stratum, ties.method = "min") - 1) * n_strata) %/% length(rows)
   }
   call_core(
-    pg_r_assign_folds,
+    "assign_folds",
     list(
       stratum = as.integer(stratum),
       n_strata = max(stratum) + 1,

@@ -147,7 +147,7 @@ measure_hardness <- function(cohort, settings) {
     patient = cohort$patient[sorted] - 1L
   )
   wanted <- lapply(rlang::set_names(unique(families)), is.character)
-  found <- call_core(pg_r_hardness, c(core, settings[names(settings) != "measures"], wanted))
+  found <- call_core("hardness", c(core, settings[names(settings) != "measures"], wanted))
   if ("vicinity" %in% families) {
     found$kdn <- disagreeing_neighbours(core, settings)
   }
@@ -175,7 +175,7 @@ disagreeing_neighbours <- function(core, settings) {
     k = unique(pmin(settings$k, n - 1L)),
     first = 0L
   )
-  means <- call_core(pg_r_vicinity, c(core, question, settings[c("gower", "threads")]))$means
+  means <- call_core("vicinity", c(core, question, settings[c("gower", "threads")]))$means
   matrix(means, ncol = n)[cbind(classes + 1, seq_len(n))]
 }
 

@@ -18,7 +18,7 @@
 #' @returns An object with `print()`, `autoplot()`, `plot()` and `tidy()` methods. The last gives a
 #'   data frame, most important first: `variable`, `metric`, the `estimate` of how much worse that
 #'   becomes, `std.error`, `conf.low` and `conf.high`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)
 #' importance <- variable_importance(study)
 #' importance

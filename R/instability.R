@@ -15,7 +15,7 @@
 #'   data frame with a row for each patient: `.row`, the final model's `estimate`, the refits' 2.5%
 #'   and 97.5% quantiles `conf.low` and `conf.high`, their mean absolute difference from the
 #'   estimate `mape`, and for risks the share of them that are `reclassified` at the threshold.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)
 #' refits <- instability(study, resamples = 50)
 #' refits

@@ -40,7 +40,7 @@ difficulty_sources <- c(
 #'   2, the rows `n`, those of each class as `n_<level>`, the `auc` with a 95% bootstrap band from
 #'   `conf.low` to `conf.high`, and whether a class has under 5 rows, as `sparse`.
 #' @seealso [similar_patients()], for a patient whose outcome is not known.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' learners <- list(learner_glm(), learner_knn())
 #' found <- interrogate(run_study(type ~ ., MASS::Pima.tr, learners, seed = 1))
 #' found
@@ -229,7 +229,7 @@ sweep_measure <- function(study, held, values, measure, steps, threads) {
       rlang::set_names(counts, paste0("n_", outcome$levels))
     )
     stack_frames(Map(held$predictions, names(held$predictions), f = function(predicted, label) {
-      found <- call_core(pg_r_sweep, c(core, list(predictions = predicted[, joining])))
+      found <- call_core("sweep", c(core, list(predictions = predicted[, joining])))
       found <- lapply(found, function(x) replace(x, is.nan(found$auc) | is.nan(x), NA))
       names(found) <- c("auc", "conf.low", "conf.high")
       columns <- c(shared, found, list(sparse = do.call(pmin, counts) < 5))

@@ -7,7 +7,7 @@
 #' @inheritParams learner_gbdt
 #' @inherit learner_glm return
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' fit_model(type ~ ., MASS::Pima.tr, learner_adaboost(), seed = 1)
 #' @export
 learner_adaboost <- function(

@@ -29,7 +29,7 @@
 #' @param prep,variables As in [learner_glm()], for the members that have none of their own.
 #' @inherit learner_glm return
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' members <- list(learner_glm(), learner_knn())
 #' learners <- c(members, list(learner_vote(members), learner_stack(members)))
 #' run_study(type ~ ., MASS::Pima.tr, learners, design = design_nested(repeats = 2), seed = 1)

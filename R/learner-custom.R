@@ -21,7 +21,7 @@
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed(c("MASS", "rpart"))
 #' tree <- learner_custom(
 #'   fit = function(x, y, cp) rpart::rpart(y ~ ., cbind(x, y), cp = cp),
 #'   predict = function(model, x) predict(model, x),

@@ -10,7 +10,7 @@
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' fit_model(type ~ ., MASS::Pima.tr, learner_enet(alpha = 1), seed = 1)
 #' @export
 learner_enet <- function(

@@ -15,7 +15,7 @@
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' fit_model(type ~ ., MASS::Pima.tr, learner_forest(trees = 100, mtry = 2), seed = 1)
 #' @export
 learner_forest <- function(

@@ -14,7 +14,7 @@
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' fit_model(type ~ ., MASS::Pima.tr, learner_gbdt(depth = 2), seed = 1)
 #' @export
 learner_gbdt <- function(

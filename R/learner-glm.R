@@ -19,7 +19,7 @@
 #'   learner then gets only the terms that are made from those.
 #' @returns A `prognos_learner` object, for [run_study()] and [fit_model()].
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' fit_model(type ~ glu + bmi + age, MASS::Pima.tr, learner_glm(splines = c(0, 3)), seed = 1)
 #' fit_model(Days ~ ., MASS::quine, learner_glm("poisson"))
 #' @export

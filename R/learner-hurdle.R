@@ -9,7 +9,7 @@
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' coef(fit_model(Days ~ ., MASS::quine, learner_hurdle()))
 #' @export
 learner_hurdle <- function(hurdle = 0, prep = NULL, variables = NULL) {

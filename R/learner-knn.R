@@ -13,7 +13,7 @@
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' fit_model(type ~ ., MASS::Pima.tr, learner_knn(k = c(15, 31)), seed = 1)
 #' @export
 learner_knn <- function(k = NULL, prior = NULL, prep = NULL, variables = NULL) {

@@ -34,7 +34,7 @@
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' model <- fit_model(type ~ ., MASS::Pima.tr, learner_rulefit(), seed = 1)
 #' explain_rules(model)
 #' @export

@@ -16,7 +16,7 @@
 #' @inheritParams learner_glm
 #' @inherit learner_glm return
 #' @family learners
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' fit_model(type ~ ., MASS::Pima.tr, learner_svm("linear", cost = c(0.1, 1)), seed = 1)
 #' @export
 learner_svm <- function(

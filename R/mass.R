@@ -164,7 +164,7 @@ ds_combine <- function(...) {
     }
     body$set <- as.integer(set_members(body$set, states) %*% 2^(match(body$states, states) - 1))
     question <- list(a = both[c("set", "mass")], b = body[c("set", "mass")], most = most_focal_sets)
-    both <- call_core(pg_r_combine_masses, question)
+    both <- call_core("combine_masses", question)
     if (length(both$set) == 0) {
       stop_prognos(
         if (is.null(both$agreement)) {
@@ -202,7 +202,7 @@ ds_discount <- function(x, reliability) {
       arg = "reliability"
     )
   )
-  new_mass(call_core(pg_r_discount_masses, c(x[c("set", "mass")], question)), x$states)
+  new_mass(call_core("discount_masses", c(x[c("set", "mass")], question)), x$states)
 }
 
 #' @param x A `prognos_mass`.
@@ -212,7 +212,7 @@ ds_discount <- function(x, reliability) {
 #' @noRd
 support_of_bits <- function(x, asked, kind) {
   kind <- match(kind, c("belief", "plausibility", "commonality", "pignistic")) - 1
-  call_core(pg_r_support, c(x[c("set", "mass")], list(asked = asked, kind = kind)))$support
+  call_core("support", c(x[c("set", "mass")], list(asked = asked, kind = kind)))$support
 }
 
 #' @inheritParams ds_mass

@@ -20,7 +20,7 @@
 #' @param ... Must be empty.
 #' @returns A `prognos_model` object, for [predict()][predict.prognos_model]. `tidy()` gives a data
 #'   frame of its candidates: `candidate`, the inner `score`, `chosen`, and the settings.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' model <- fit_model(type ~ ., MASS::Pima.tr, learner_knn(), seed = 1)
 #' model
 #' tidy(model)

@@ -15,7 +15,7 @@
 #' @param level Number from 0.5 to 0.9999: that of the interval.
 #' @returns A data frame of one row: `odds_ratio`, `conf.low`, `conf.high`, `p.value`,
 #'   `risk_exposed`, `risk_unexposed`, and whether it was `corrected` for a zero.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' odds_ratio(c(30, 10, 20, 40))
 #' odds_ratio(table(event = MASS::birthwt$low, exposed = MASS::birthwt$smoke))
 #' @export

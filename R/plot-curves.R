@@ -138,7 +138,7 @@ autoplot.prognos_confusion <- function(object, ...) {
 #'   `"difference"` (from the reference, with its band, in a panel for each strategy).
 #' @param ... Must be empty.
 #' @returns A ggplot object.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' new <- MASS::Pima.te
 #' autoplot(decision_curve(new$type, plogis(-6 + 0.04 * new$glu)), type = "avoided")
 #' @export

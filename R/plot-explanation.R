@@ -16,7 +16,7 @@ direction_colours <- c("#D55E00", "#0072B2")
 #' @param top Whole number: the most variables or conditions to show.
 #' @param ... Must be empty.
 #' @returns A ggplot.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' model <- fit_model(type ~ ., MASS::Pima.tr, learner_forest(), seed = 1)
 #' shap <- explain_shap(model, MASS::Pima.te[1:50, ], MASS::Pima.tr[1:50, ])
 #' autoplot(shap, "waterfall", row = 3)

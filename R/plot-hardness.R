@@ -8,7 +8,7 @@
 #'   for all of up to three, and otherwise for the last.
 #' @param ... Must be empty.
 #' @returns A ggplot.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' found <- interrogate(run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1))
 #' autoplot(found)
 #' @export

@@ -10,7 +10,7 @@
 #'   parts; under a search, every trial. `"selection"` draws [selection_frequency()].
 #' @param ... Passed to the function named, such as `learners` or `by`.
 #' @returns A ggplot object.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), seed = 1)
 #' autoplot(study)
 #' autoplot(study, type = "calibration", learners = "selected")

@@ -12,7 +12,7 @@
 #' @inheritParams run_study
 #' @param ... Must be empty.
 #' @returns A data frame: `.pred_<level>` for each class, or the factor `.pred_class`, or `.pred`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' model <- fit_model(type ~ glu + bmi, MASS::Pima.tr, learner_glm())
 #' patients <- data.frame(glu = c(90, 160), bmi = c(NA, 35))
 #' predict(model, patients)
@@ -85,7 +85,7 @@ predict_columns <- function(model, columns, threads, layout = core_layout(model$
     threads = threads
   )
   predicted <- withCallingHandlers(
-    matrix(call_core(pg_r_predict, arguments, answerer = host$answer)$predictions, width),
+    matrix(call_core("predict", arguments, answerer = host$answer)$predictions, width),
     prognos_error = function(e) {
       if (length(host$failures) > 0) {
         stop_prognos("Your own learner failed: {host$failures[[1]]$message}")

@@ -30,7 +30,7 @@
 #' @param copies Numeric vector of whole numbers: how many oversampled tables to make. The learner
 #'   is fitted to each and its predictions are averaged, which evens out the randomness.
 #' @returns A `prognos_step` object, for the `prep` list of a study or a learner.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' learners <- list(plain = learner_glm(), smote = learner_glm(prep = list(prep_smote())))
 #' run_study(type ~ ., MASS::Pima.tr2, learners, seed = 1)
 #' @name prep
@@ -94,7 +94,7 @@ prep_smote <- function(k = 5, copies = 1) {
 #' @param donors,sweeps Whole numbers, for `"pmm"`: the nearest donors to draw from, and the passes
 #'   over the variables.
 #' @inherit prep return
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' fit_model(type ~ ., MASS::Pima.tr2, learner_glm(), prep_impute("pmm", copies = 5), seed = 1)
 #' @export
 prep_impute <- function(method = "median", copies = 1, indicators = FALSE, donors = 5, sweeps = 5) {

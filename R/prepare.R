@@ -15,7 +15,7 @@
 #'   selector found (`p`, `adjusted_p`, `importance`, `rank`, `fisher`, `relevance` or `votes`). Its
 #'   `sets` are a named list of candidates. For [select_screen()] those are the AITIA paper's: at
 #'   each `alpha`, every largest set of passing variables that has no collinear pair.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' head(prepare_cohort(type ~ ., MASS::Pima.tr2, prep_impute("pmm"), seed = 1))
 #' select_variables(type ~ ., MASS::Pima.tr2, select_taga(size = 2:4))
 #' select_variables(type ~ ., MASS::Pima.tr2, select_screen(c(0.05, 0.001), permutations = 0))
@@ -89,7 +89,7 @@ list_recipes <- function(steps, cohort) {
 run_recipe <- function(cohort, recipe, seed, threads) {
   copies <- max(1, unlist(lapply(recipe, `[[`, "copies")))
   call_core(
-    pg_r_prepare,
+    "prepare",
     c(core_data(cohort), list(recipe = recipe, copies = copies, seed = seed, threads = threads))
   )
 }

@@ -21,7 +21,7 @@
 #' @param overwrite Flag: may an existing `file` be replaced?
 #' @inheritParams run_study
 #' @returns `file`, invisibly.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), design = design_nested(repeats = 2))
 #' write_report(study, tempfile(fileext = ".html"), external = MASS::Pima.te)
 #' @export

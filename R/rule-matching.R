@@ -147,7 +147,7 @@ match_pairs <- function(score, is_exposed, caliper) {
   own <- c(score) * if (exposed_seek) 1 else -1
   width <- if (caliper == Inf) Inf else caliper * stats::sd(score)
   partner <- call_core(
-    pg_r_match_pairs,
+    "match_pairs",
     list(seekers = own[seekers], others = own[others], caliper = width)
   )$partner
   pairs <- cbind(seekers[partner >= 0], others[partner[partner >= 0] + 1])

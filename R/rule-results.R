@@ -108,7 +108,7 @@ print.prognos_rule_tests <- function(x, ...) {
 #'   Otherwise the first 30, or for balance 4.
 #' @param ... Must be empty.
 #' @returns A ggplot.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' tested <- test_rules(c("smoke == 1", "lwt <= 110"), low ~ . - bwt, MASS::birthwt, seed = 1)
 #' autoplot(tested, "balance")
 #' @export

@@ -10,7 +10,7 @@
 #' edited. To change its risks, use [recalibrate()]. The checksum guards against accidents; as with
 #' any R object, read only files that you trust.
 #'
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' file <- tempfile(fileext = ".rds")
 #' saveRDS(fit_model(type ~ ., MASS::Pima.tr, learner_glm()), file)
 #' predict(readRDS(file), MASS::Pima.te[1, ])
@@ -78,5 +78,5 @@ checksum_of <- function(model) {
     ),
     error = function(e) NULL
   )
-  if (is.null(learned)) NA else call_core(pg_r_checksum, learned)$checksum
+  if (is.null(learned)) NA else call_core("checksum", learned)$checksum
 }

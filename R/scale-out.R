@@ -21,7 +21,7 @@
 #' from other data, settings or another version of prognos is refused. The folder holds patients'
 #' predictions and the final models, and stays until you delete it.
 #'
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' folder <- tempfile()
 #' study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), checkpoint = folder)
 #' identical(study, run_study(type ~ ., MASS::Pima.tr, learner_glm(), checkpoint = folder))

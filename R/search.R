@@ -19,7 +19,7 @@
 #' @param whole Logical flag: only whole numbers? Needed only in [learner_custom()].
 #' @returns A `prognos_search` object, for [run_study()] and [fit_model()]; or from `tune_range()`,
 #'   a `prognos_range` for a learner or a step.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' svm <- learner_svm(cost = tune_range(0.01, 100, log = TRUE), gamma = tune_range(1e-3, 1, TRUE))
 #' fit_model(type ~ ., MASS::Pima.tr, svm, search = search_tpe(30), seed = 1)
 #' @name search

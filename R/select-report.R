@@ -12,7 +12,7 @@
 #'   `plot()`. `tidy()` gives a data frame: `learner`, `variable`, `frequency` and whether it is in
 #'   the `final` model; or `set`, `size`, a column of ranks for each learner, and `rank_sum`, best
 #'   first.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' sets <- select_sets(list(expert = c("glu", "bmi", "age"), cheap = c("age", "npreg")))
 #' study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), sets, seed = 1)
 #' rank_sets(study)

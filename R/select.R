@@ -38,7 +38,7 @@
 #' @param sets Named list of character vectors of variables.
 #' @inheritParams prep
 #' @inherit prep return
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' learner <- learner_glm(prep = list(select_taga(size = 2:4, force = "age")))
 #' study <- run_study(type ~ ., MASS::Pima.tr, learner, seed = 1)
 #' selection_frequency(study)

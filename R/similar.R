@@ -26,7 +26,7 @@
 #' * `distance`, the mean to the neighbours; `remoteness`, the share of training rows (up to 5,000)
 #'   that are nearer to their own; and `unusual`, if that is 0.99 or more;
 #' * `unknown`: how many variables could not be compared.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)
 #' similar_patients(study, MASS::Pima.te[1:2, ])
 #' @export
@@ -130,7 +130,7 @@ survey_neighbours <- function(variables, training, asked, patient, facts, settin
     charges_gaps = TRUE,
     once_each = TRUE
   )
-  means <- matrix(call_core(pg_r_vicinity, c(question, settings))$means, nrow(facts) + 1)
+  means <- matrix(call_core("vicinity", c(question, settings))$means, nrow(facts) + 1)
   usual <- sort(means[nrow(means), seq_len(n)])
   means <- means[, -seq_len(n), drop = FALSE]
   rbind(means, findInterval(means[nrow(means), ], usual * (1 + 1e-9), left.open = TRUE) / n)

@@ -12,7 +12,7 @@
 #'   enough. If it has `.truth`, that is checked too.
 #' @param name String: the label for the results.
 #' @returns The `prognos_study`, with one more learner.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' pima <- MASS::Pima.tr
 #' study <- run_study(type ~ ., pima, learner_knn(), design = design_nested(repeats = 1), seed = 1)
 #' splits <- study_splits(study)

@@ -7,7 +7,7 @@
 #' @returns A data frame with a row for each learner and each time that a row was held out: `.row`
 #'   (in `data`), `.repeat`, `.fold`, `.learner`, `.truth`, and `.pred_<level>` for each class or
 #'   `.pred`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' head(augment(run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)))
 #' @export
 augment.prognos_study <- function(x, ...) {
@@ -88,7 +88,7 @@ split_columns <- function(splits, times) {
 #' * for `chosen_settings()`, `learner`, `source` (the learner whose candidate it is), `candidate`,
 #'   `score` and the settings;
 #' * for `fold_scores()`, `learner`, `metric` and `estimate`.
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' study <- run_study(
 #'   type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()),
 #'   design = design_nested(repeats = 1), seed = 1

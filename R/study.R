@@ -34,7 +34,7 @@
 #'   [saveRDS()]. See [assess()], [augment()][augment.prognos_study],
 #'   [autoplot()][autoplot.prognos_study], [predict()][predict.prognos_model], [final_model()] and
 #'   [study-parts].
-#' @examples
+#' @examplesIf rlang::is_installed("rpart")
 #' study <- run_study(
 #'   Kyphosis ~ ., rpart::kyphosis,
 #'   event = "present", design = design_nested(repeats = 2), seed = 1

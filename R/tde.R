@@ -64,7 +64,7 @@ tde <- function(
   found <- with_own_seed(
     seed,
     lapply(runs, function(run) {
-      call_core(pg_r_tde, c(box, settings, list(run = run, seed = seed)), answerer = answerer)
+      call_core("tde", c(box, settings, list(run = run, seed = seed)), answerer = answerer)
     })
   )
   new_optimum(found, names(box$lower), settings)

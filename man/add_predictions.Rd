@@ -26,6 +26,7 @@ exactly the study's held-out rows and folds; it cannot check what they were trai
 no part in \code{"selected"}.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 pima <- MASS::Pima.tr
 study <- run_study(type ~ ., pima, learner_knn(), design = design_nested(repeats = 1), seed = 1)
 splits <- study_splits(study)
@@ -35,4 +36,5 @@ elsewhere <- lapply(split(splits, splits$.fold), function(rows) {
   cbind(test, .pred_Yes = predict(fit, pima[test$.row, ], type = "response"))
 })
 add_predictions(study, do.call(rbind, elsewhere), "glucose")
+\dontshow{\}) # examplesIf}
 }

@@ -105,10 +105,12 @@ no patients, so no number of them narrows it further.
 }
 
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), seed = 1)
 assess(study, threshold = "youden")
 tidy(assess(study, metrics = "auc", by = MASS::Pima.tr$age > 30))
 
 new <- MASS::Pima.te
 assess(new$type, plogis(-6 + 0.04 * new$glu))
+\dontshow{\}) # examplesIf}
 }

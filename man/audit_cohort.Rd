@@ -67,5 +67,7 @@ merged).
 }
 
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 audit_cohort(low ~ ., MASS::birthwt)
+\dontshow{\}) # examplesIf}
 }

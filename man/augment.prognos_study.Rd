@@ -20,5 +20,7 @@ A data frame with a row for each learner and each time that a row was held out: 
 Each prediction is from a model that had not seen that patient.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 head(augment(run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)))
+\dontshow{\}) # examplesIf}
 }

@@ -22,6 +22,8 @@ The upper axis gives each threshold as a ratio of cost to benefit: at 20\%, a ne
 costs a quarter of what a needed one gains.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 new <- MASS::Pima.te
 autoplot(decision_curve(new$type, plogis(-6 + 0.04 * new$glu)), type = "avoided")
+\dontshow{\}) # examplesIf}
 }

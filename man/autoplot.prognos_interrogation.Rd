@@ -25,6 +25,8 @@ A ggplot.
 Plot an interrogation
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 found <- interrogate(run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1))
 autoplot(found)
+\dontshow{\}) # examplesIf}
 }

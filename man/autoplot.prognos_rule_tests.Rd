@@ -24,6 +24,8 @@ A ggplot.
 Plot tested rules
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 tested <- test_rules(c("smoke == 1", "lwt <= 110"), low ~ . - bwt, MASS::birthwt, seed = 1)
 autoplot(tested, "balance")
+\dontshow{\}) # examplesIf}
 }

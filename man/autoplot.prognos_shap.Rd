@@ -45,8 +45,10 @@ A ggplot.
 Plot an explanation
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 model <- fit_model(type ~ ., MASS::Pima.tr, learner_forest(), seed = 1)
 shap <- explain_shap(model, MASS::Pima.te[1:50, ], MASS::Pima.tr[1:50, ])
 autoplot(shap, "waterfall", row = 3)
 autoplot(shap, "dependence", variable = "glu")
+\dontshow{\}) # examplesIf}
 }

@@ -27,7 +27,9 @@ A ggplot object.
 Each is a ggplot, in colours that colour-blind readers can tell apart. \code{plot()} draws the same.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), seed = 1)
 autoplot(study)
 autoplot(study, type = "calibration", learners = "selected")
+\dontshow{\}) # examplesIf}
 }

@@ -46,7 +46,7 @@ patient has, are refused unless you allow them.
 }
 
 \examples{
-\dontshow{if (requireNamespace("shiny", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (rlang::is_installed(c("MASS", "shiny"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(type ~ glu + bmi + age, MASS::Pima.tr, learner_glm(), seed = 1)
 app <- calculator(study, "Risk of diabetes", c(glu = "Plasma glucose (mg/dL)"))
 if (interactive()) app

@@ -40,5 +40,7 @@ A missing value is first filled as in training; the attribute \code{"fill"} has 
 they come from matching or follow binning.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 coef(fit_model(type ~ glu + bmi, MASS::Pima.tr, learner_glm()))
+\dontshow{\}) # examplesIf}
 }

@@ -82,9 +82,11 @@ class. It is tuned and calibrated as a whole. Given a combination, it bags each 
 }
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 members <- list(learner_glm(), learner_knn())
 learners <- c(members, list(learner_vote(members), learner_stack(members)))
 run_study(type ~ ., MASS::Pima.tr, learners, design = design_nested(repeats = 2), seed = 1)
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

@@ -67,9 +67,11 @@ reproduce such an analysis.
 }
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 learners <- list(learner_glm(), learner_knn(), learner_lda())
 compare_learners(run_study(type ~ ., MASS::Pima.tr, learners, seed = 1), "brier")
 
 new <- MASS::Pima.te
 compare_learners(assess(new$type, list(glucose = new$glu / 200, bmi = new$bmi / 70)))
+\dontshow{\}) # examplesIf}
 }

@@ -113,10 +113,12 @@ for a repeat.
 With more than two classes, the curves are of each class against the rest.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), seed = 1)
 autoplot(calibration_curve(study))
 confusion_matrix(study, threshold = 0.3)
 
 new <- MASS::Pima.te
 autoplot(roc_points(new$type, predict(study, new)))
+\dontshow{\}) # examplesIf}
 }

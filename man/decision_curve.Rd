@@ -75,8 +75,10 @@ The same resamples serve every strategy, so the differences are paired. Mind \co
 threshold the curve can rest on very few patients.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), seed = 1)
 curve <- decision_curve(study)
 curve
 autoplot(curve)
+\dontshow{\}) # examplesIf}
 }

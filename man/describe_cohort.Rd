@@ -64,8 +64,10 @@ The tests take rows to be independent and are not adjusted. They describe; to ch
 use a \link[=selectors]{selector} inside the study. Identifiers and free text are left out.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 description <- describe_cohort(type ~ ., MASS::Pima.tr2)
 description
 tidy(description, "collinear")
 autoplot(description)
+\dontshow{\}) # examplesIf}
 }

@@ -32,5 +32,7 @@ correction leaves an AUC on noise a few hundredths above 0.5, which \code{\link[
 always use out-of-bag rows.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 run_study(type ~ ., MASS::Pima.tr, learner_glm(), design = design_bootstrap(50), seed = 1)
+\dontshow{\}) # examplesIf}
 }

@@ -54,8 +54,10 @@ See also \code{\link[=design_by_site]{design_by_site()}}, \code{\link[=design_te
 final model is then tuned and fitted on all the rows.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 pima <- MASS::Pima.tr
 run_study(type ~ ., pima, learner_glm(), design = design_nested(repeats = 3), seed = 1)
 run_study(type ~ ., pima, learner_glm(), design = design_holdout(), seed = 1)
 run_study(type ~ ., pima, learner_glm(), design = design_custom(rep(1:4, 50)), seed = 1)
+\dontshow{\}) # examplesIf}
 }

@@ -141,9 +141,11 @@ output is labelled exploratory.
 }
 
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 pima <- rbind(MASS::Pima.tr, MASS::Pima.te)
 found <- discover_rules(type ~ ., pima, seed = 1)
 found
 autoplot(found)
 test_rules("glu > 140 and bmi > 30", type ~ ., pima, seed = 1)
+\dontshow{\}) # examplesIf}
 }

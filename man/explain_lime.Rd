@@ -66,9 +66,11 @@ its \code{r_squared}. \code{\link[=explain_shap]{explain_shap()}} is exact, and 
 bin of its own. Unlike in lime, a number with up to ten values is drawn from those alone.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 model <- fit_model(type ~ ., MASS::Pima.tr, learner_gbdt(), seed = 1)
 explain_lime(model, MASS::Pima.te[1, ])
 many <- explain_lime(model, MASS::Pima.te[1:50, ])
 head(summary(many))
 autoplot(many)
+\dontshow{\}) # examplesIf}
 }

@@ -48,8 +48,10 @@ weighted by each step's decision. That has no sign, and a rule can be attended t
 patient does not meet it. Either sums to 1. Importance is no test: see \code{\link[=discover_rules]{discover_rules()}}.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 model <- fit_model(type ~ ., MASS::Pima.tr, learner_rules_tabnet(), seed = 1)
 rules <- explain_rules(model, MASS::Pima.te[1:2, ])
 rules
 autoplot(rules, "training")
+\dontshow{\}) # examplesIf}
 }

@@ -80,9 +80,11 @@ the background that go each way at a split, where XGBoost has shares of its loss
 }
 
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(type ~ ., MASS::Pima.tr, learner_svm(), design = design_nested(repeats = 1))
 explain_shap(study, MASS::Pima.te[1, ])
 autoplot(explain_shap(study))
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 \code{\link[=explain_lime]{explain_lime()}}, \code{\link[=variable_importance]{variable_importance()}}, \code{\link[=similar_patients]{similar_patients()}}

@@ -80,8 +80,10 @@ It does hold a summary of each predictor by itself: its levels with their counts
 quartiles and coarse distribution.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 model <- fit_model(type ~ ., MASS::Pima.tr, learner_knn(), seed = 1)
 model
 tidy(model)
 predict(model, MASS::Pima.te[1:3, ])
+\dontshow{\}) # examplesIf}
 }

@@ -39,8 +39,10 @@ ranges mean that the cohort is too small for predictions about individuals, howe
 A study with \code{\link[=design_bootstrap]{design_bootstrap()}} already has these models' predictions.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)
 refits <- instability(study, resamples = 50)
 refits
 autoplot(refits)
+\dontshow{\}) # examplesIf}
 }

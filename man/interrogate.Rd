@@ -73,10 +73,12 @@ patients and badly on "hard" ones, and no new patient can be put in either group
 evidence that a model can be trusted, and no ground for dropping patients.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 learners <- list(learner_glm(), learner_knn())
 found <- interrogate(run_study(type ~ ., MASS::Pima.tr, learners, seed = 1))
 found
 autoplot(found, "sweep")
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 \code{\link[=similar_patients]{similar_patients()}}, for a patient whose outcome is not known.

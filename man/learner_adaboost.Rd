@@ -35,7 +35,9 @@ Discrete AdaBoost on small trees, for classes; with more than two, each against 
 of votes is not a risk, so it is calibrated on inner held-out rows, as in \code{\link[=learner_svm]{learner_svm()}}.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit_model(type ~ ., MASS::Pima.tr, learner_adaboost(), seed = 1)
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

@@ -39,6 +39,7 @@ be fitted at all, that is an error. A model keeps both functions and all that \c
 which may include patients' rows.
 }
 \examples{
+\dontshow{if (rlang::is_installed(c("MASS", "rpart"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 tree <- learner_custom(
   fit = function(x, y, cp) rpart::rpart(y ~ ., cbind(x, y), cp = cp),
   predict = function(model, x) predict(model, x),
@@ -46,6 +47,7 @@ tree <- learner_custom(
 )
 learners <- list(glm = learner_glm(), tree = tree)
 run_study(type ~ ., MASS::Pima.tr, learners, design = design_nested(repeats = 1), seed = 1)
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

@@ -35,7 +35,9 @@ Regression with a mix of ridge and lasso penalties. Columns are standardised in 
 part, so the settings mean what they do in glmnet.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit_model(type ~ ., MASS::Pima.tr, learner_enet(alpha = 1), seed = 1)
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

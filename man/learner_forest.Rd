@@ -39,7 +39,9 @@ Trees split between bins. A column has a bin for each value if it can; otherwise
 quantiles into a bin for every four training rows, at least 32 and at most 256.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit_model(type ~ ., MASS::Pima.tr, learner_forest(trees = 100, mtry = 2), seed = 1)
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

@@ -43,7 +43,9 @@ it stochastic gradient boosting. Columns are binned as
 in \code{\link[=learner_forest]{learner_forest()}}.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit_model(type ~ ., MASS::Pima.tr, learner_gbdt(depth = 2), seed = 1)
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

@@ -34,8 +34,10 @@ In every learner, a setting is fixed when given one value, and tuned when given 
 \code{\link[=tune_range]{tune_range()}}.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit_model(type ~ glu + bmi + age, MASS::Pima.tr, learner_glm(splines = c(0, 3)), seed = 1)
 fit_model(Days ~ ., MASS::quine, learner_glm("poisson"))
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

@@ -24,7 +24,9 @@ of passing the hurdle and, for those who do, a Poisson regression of the excess 
 at zero. It predicts the mean. Each part stays finite as \code{\link[=learner_glm]{learner_glm()}} does.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 coef(fit_model(Days ~ ., MASS::quine, learner_hurdle()))
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

@@ -29,7 +29,9 @@ rule the distance. Rows that tie for the last places share them equally, so the 
 the table does not matter. The model holds every training row.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit_model(type ~ ., MASS::Pima.tr, learner_knn(k = c(15, 31)), seed = 1)
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

@@ -95,8 +95,10 @@ not see either. Its results vary with the seed, so several networks are averaged
 \code{\link[=explain_rules]{explain_rules()}} lists a model's rules, and \code{\link[=discover_rules]{discover_rules()}} tests them.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 model <- fit_model(type ~ ., MASS::Pima.tr, learner_rulefit(), seed = 1)
 explain_rules(model)
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

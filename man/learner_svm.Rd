@@ -40,7 +40,9 @@ With the \code{"rbf"} kernel the model holds its support vectors, which are pati
 with the square of the rows; memory for the kernel is at most 32 MB a thread.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit_model(type ~ ., MASS::Pima.tr, learner_svm("linear", cost = c(0.1, 1)), seed = 1)
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other learners: 

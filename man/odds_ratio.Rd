@@ -29,6 +29,8 @@ Yates's correction. If a cell is 0, a half is added to all four; an empty row or
 test.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 odds_ratio(c(30, 10, 20, 40))
 odds_ratio(table(event = MASS::birthwt$low, exposed = MASS::birthwt$smoke))
+\dontshow{\}) # examplesIf}
 }

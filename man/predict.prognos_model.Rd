@@ -32,8 +32,10 @@ Gives one row for each row of \code{new_data}, and the same answer for a patient
 A study predicts with its \code{\link[=final_model]{final_model()}}. See \link{prognos-data} for how \code{new_data} is read.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 model <- fit_model(type ~ glu + bmi, MASS::Pima.tr, learner_glm())
 patients <- data.frame(glu = c(90, 160), bmi = c(NA, 35))
 predict(model, patients)
 predict(model, patients, type = "class", threshold = 0.2)
+\dontshow{\}) # examplesIf}
 }

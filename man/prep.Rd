@@ -63,6 +63,8 @@ and is off unless you ask for it.
 }
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 learners <- list(plain = learner_glm(), smote = learner_glm(prep = list(prep_smote())))
 run_study(type ~ ., MASS::Pima.tr2, learners, seed = 1)
+\dontshow{\}) # examplesIf}
 }

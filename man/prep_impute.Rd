@@ -41,5 +41,7 @@ up to 40 of the most correlated columns. The model holds the donors' values.
 }
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit_model(type ~ ., MASS::Pima.tr2, learner_glm(), prep_impute("pmm", copies = 5), seed = 1)
+\dontshow{\}) # examplesIf}
 }

@@ -66,7 +66,9 @@ not validate a model on what they give, as every patient has shaped it; put the 
 \code{\link[=run_study]{run_study()}} for that.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 head(prepare_cohort(type ~ ., MASS::Pima.tr2, prep_impute("pmm"), seed = 1))
 select_variables(type ~ ., MASS::Pima.tr2, select_taga(size = 2:4))
 select_variables(type ~ ., MASS::Pima.tr2, select_screen(c(0.05, 0.001), permutations = 0))
+\dontshow{\}) # examplesIf}
 }

@@ -16,7 +16,9 @@ edited. To change its risks, use \code{\link[=recalibrate]{recalibrate()}}. The 
 any R object, read only files that you trust.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 file <- tempfile(fileext = ".rds")
 saveRDS(fit_model(type ~ ., MASS::Pima.tr, learner_glm()), file)
 predict(readRDS(file), MASS::Pima.te[1, ])
+\dontshow{\}) # examplesIf}
 }

@@ -73,10 +73,12 @@ Long runs show a progress bar, and can be interrupted. They can also
 \link[=scale-out]{use a cluster, and resume}.
 }
 \examples{
+\dontshow{if (rlang::is_installed("rpart")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(
   Kyphosis ~ ., rpart::kyphosis,
   event = "present", design = design_nested(repeats = 2), seed = 1
 )
 study
 predict(study, data.frame(Age = 80, Number = 5, Start = 6))
+\dontshow{\}) # examplesIf}
 }

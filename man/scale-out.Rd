@@ -30,6 +30,7 @@ predictions and the final models, and stays until you delete it.
 }
 
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 folder <- tempfile()
 study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), checkpoint = folder)
 identical(study, run_study(type ~ ., MASS::Pima.tr, learner_glm(), checkpoint = folder))
@@ -38,4 +39,5 @@ identical(study, run_study(type ~ ., MASS::Pima.tr, learner_glm(), checkpoint = 
 future::plan(future::cluster, workers = c("host1", "host2"))
 run_study(type ~ ., MASS::Pima.tr, checkpoint = "pima")
 }
+\dontshow{\}) # examplesIf}
 }

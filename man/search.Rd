@@ -47,6 +47,8 @@ The last two treat a vector as unordered choices, and fall back on the grid if i
 than \code{trials} candidates.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 svm <- learner_svm(cost = tune_range(0.01, 100, log = TRUE), gamma = tune_range(1e-3, 1, TRUE))
 fit_model(type ~ ., MASS::Pima.tr, svm, search = search_tpe(30), seed = 1)
+\dontshow{\}) # examplesIf}
 }

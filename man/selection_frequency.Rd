@@ -29,8 +29,10 @@ Ties go to the smaller set.
 }
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 sets <- select_sets(list(expert = c("glu", "bmi", "age"), cheap = c("age", "npreg")))
 study <- run_study(type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()), sets, seed = 1)
 rank_sets(study)
 autoplot(selection_frequency(study))
+\dontshow{\}) # examplesIf}
 }

@@ -87,7 +87,9 @@ that it knows came from \code{\link[=select_variables]{select_variables()}} on i
 }
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 learner <- learner_glm(prep = list(select_taga(size = 2:4, force = "age")))
 study <- run_study(type ~ ., MASS::Pima.tr, learner, seed = 1)
 selection_frequency(study)
+\dontshow{\}) # examplesIf}
 }

@@ -54,6 +54,8 @@ last places. A few neighbours give a rough picture: it adds to the prediction, a
 replace it.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)
 similar_patients(study, MASS::Pima.te[1:2, ])
+\dontshow{\}) # examplesIf}
 }

@@ -53,6 +53,7 @@ because the training parts overlap.
 }
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(
   type ~ ., MASS::Pima.tr, list(learner_glm(), learner_knn()),
   design = design_nested(repeats = 1), seed = 1
@@ -61,4 +62,5 @@ head(study_splits(study))
 head(inner_scores(study), 12)
 chosen_settings(study)
 head(fold_scores(study))
+\dontshow{\}) # examplesIf}
 }

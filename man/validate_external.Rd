@@ -55,9 +55,11 @@ are \verb{intercept + slope *} the old. The order of the patients does not chang
 patients other than those that it was recalibrated on.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 model <- fit_model(type ~ glu + bmi + age, MASS::Pima.tr, learner_glm())
 external <- suppressWarnings(validate_external(model, MASS::Pima.te))
 external
 autoplot(calibration_curve(external))
 suppressWarnings(recalibrate(model, MASS::Pima.te, "slope"))
+\dontshow{\}) # examplesIf}
 }

@@ -52,8 +52,10 @@ could rely on other variables. Correlated variables stand in for each other, so 
 look unimportant; shuffle them together with \code{groups}.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), seed = 1)
 importance <- variable_importance(study)
 importance
 autoplot(importance)
+\dontshow{\}) # examplesIf}
 }

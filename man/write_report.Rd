@@ -54,6 +54,8 @@ It lists no patient's values or identifiers: a level with under 5 patients is po
 and no summary rests on fewer. The file is written whole or not at all.
 }
 \examples{
+\dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 study <- run_study(type ~ ., MASS::Pima.tr, learner_glm(), design = design_nested(repeats = 2))
 write_report(study, tempfile(fileext = ".html"), external = MASS::Pima.te)
+\dontshow{\}) # examplesIf}
 }

@@ -4,20 +4,28 @@
 
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
+#include <string.h>
 
-#define DEFINE_ROUTINE(name)                                                    \
-  static SEXP pg_r_##name(SEXP r_arguments, SEXP r_progress, SEXP r_answerer) { \
-    return pg_r_call(pg_entry_##name, r_arguments, r_progress, r_answerer);     \
+#define LIST_ENTRY(name) {#name, pg_entry_##name},
+static const struct {
+  const char *name;
+  pg_r_body body;
+} ENTRIES[] = {PG_EACH_ENTRY(LIST_ENTRY)};
+
+static SEXP pg_r_enter(SEXP r_name, SEXP r_arguments, SEXP r_progress, SEXP r_answerer) {
+  const char *name = CHAR(Rf_asChar(r_name));
+  for (size_t i = 0; i < sizeof ENTRIES / sizeof *ENTRIES; i++) {
+    if (strcmp(ENTRIES[i].name, name) == 0)
+      return pg_r_call(ENTRIES[i].body, r_arguments, r_progress, r_answerer);
   }
-PG_EACH_ENTRY(DEFINE_ROUTINE)
+  return Rf_mkString("malformed");
+}
 
 /* By way of void (*)(void), the one function type that may be cast to any other. */
-#define REGISTER_ROUTINE(name) {"pg_r_" #name, (DL_FUNC)(void (*)(void))pg_r_##name, 3},
 static const R_CallMethodDef ROUTINES[] = {
-    PG_EACH_ENTRY(REGISTER_ROUTINE){NULL, NULL, 0}};
+    {"pg_r_enter", (DL_FUNC)(void (*)(void))pg_r_enter, 4}, {NULL, NULL, 0}};
 
 attribute_visible void R_init_prognos(DllInfo *dll);
-
 void R_init_prognos(DllInfo *dll) {
   R_registerRoutines(dll, NULL, ROUTINES, NULL, NULL);
   R_useDynamicSymbols(dll, FALSE);

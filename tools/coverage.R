@@ -9,7 +9,8 @@ stopifnot(file.copy(parts, copy, recursive = TRUE))
 unlink(list.files(copy, "[.]s?o$", recursive = TRUE, full.names = TRUE))
 Sys.setenv(NOT_CRAN = "false", MAKEFLAGS = "-j2")
 # A kernel is compiled for each instruction set, and covr would count only one of them.
-options(covr.gcov = "", covr.flags = c(CFLAGS = "-O1 --coverage", LDFLAGS = "--coverage"))
+assignInNamespace("run_gcov", function(...) NULL, "covr")
+options(covr.flags = c(CFLAGS = "-O1 --coverage", LDFLAGS = "--coverage"))
 r_lines <- covr::tally_coverage(covr::package_coverage(copy, clean = FALSE))
 
 notes <- list.files(copy, "[.]gcno$", recursive = TRUE, full.names = TRUE)

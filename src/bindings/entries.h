@@ -1,5 +1,4 @@
-/* What R can call, as `.Call(pg_r_<name>, arguments, progress, answerer)`. Each is a
- * pg_r_body. */
+/* What R can call, as `call_core("<name>", arguments)`. Each is a pg_r_body. */
 #ifndef PG_BINDINGS_ENTRIES_H
 #define PG_BINDINGS_ENTRIES_H
 #include "core/context.h"

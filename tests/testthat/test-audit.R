@@ -3,6 +3,8 @@ errors_in <- function(...) subset(tidy(audit_cohort(...)), severity == "error")$
 noted <- function(data) with(tidy(audit_cohort(y ~ ., data)), paste(variable, problem, detail))
 
 test_that("a column that gives the outcome away is an error, by its values or by its gaps", {
+  skip_if_not_installed("MASS")
+  skip_if_not_installed("survival")
   expect_refused(run_study(low ~ ., MASS::birthwt), "`bwt` gives `low` exactly.*- bwt")
   expect_equal(errors_in(death ~ ., survival::flchain), "chapter")
   expect_equal(errors_in(y ~ ., transform(data, cause = ifelse(y == 1, "heart", "none"))), "cause")
@@ -10,6 +12,7 @@ test_that("a column that gives the outcome away is an error, by its values or by
 })
 
 test_that("strong markers and chance separation in a tiny table are no errors", {
+  skip_if_not_installed("MASS")
   expect_length(errors_in(Species ~ ., iris), 0)
   expect_length(errors_in(class ~ . - ID, MASS::biopsy, event = "malignant"), 0)
   expect_length(errors_in(y ~ ., simulated(30, 2000, signal = 0, intercept = 0)), 0)
@@ -80,12 +83,14 @@ test_that("a patient's id is known by its usual names, however few the patients"
 })
 
 test_that("advice can be followed as it is written", {
+  skip_if_not_installed("MASS")
   expect_refused(run_study(low ~ age + log(bwt), MASS::birthwt), "with `- log\\(bwt\\)`")
   rare <- transform(data, y = as.numeric(seq_along(y) < 4))
   expect_false(any(grepl("\\", tidy(audit_cohort(y ~ x1, rare))$detail, fixed = TRUE)))
 })
 
 test_that("a patient's rows are never split, however few of them repeat", {
+  skip_if_not_installed("MASS")
   twice <- cbind(data, id = c(1:195, 1:5))
   expect_refused(quick_study(twice, formula = y ~ x1), "group = \"id\"")
   expect_equal(errors_in(y ~ . - id, transform(twice, id = replace(id, 9, NA))), "id")
@@ -96,6 +101,7 @@ test_that("a patient's rows are never split, however few of them repeat", {
 })
 
 test_that("a table with a leak is told to list its predictors, and a perfect study is questioned", {
+  skip_if_not_installed("MASS")
   expect_refused(run_study(low ~ ., MASS::birthwt), "list the predictors that are known")
   error <- expect_error(run_study(low ~ age + bwt, MASS::birthwt))
   expect_no_match(conditionMessage(error), "every column")

@@ -1,10 +1,10 @@
 test_that("the bindings survive a collection at every allocation", {
   skip_on_cran()
-  tortured <- function(routine, arguments, progress = NULL, answerer = NULL) {
-    list(routine, arguments, progress, answerer)
+  tortured <- function(entry, arguments, progress = NULL, answerer = NULL) {
+    list(entry, arguments, progress, answerer)
     gctorture(TRUE)
     on.exit(gctorture(FALSE))
-    .Call(routine, arguments, progress, answerer)
+    .Call(pg_r_enter, entry, arguments, progress, answerer)
   }
   # Every entry passes through the same code, and these reach all of it: nested lists with and
   # without names, text, lazy vectors, progress, questions and refusals.
@@ -13,26 +13,51 @@ test_that("the bindings survive a collection at every allocation", {
     core_data(cohort),
     list(recipe = list_recipes(list(prep_impute()), cohort)[[1]], copies = 1)
   )
-  expect_identical(tortured(pg_r_prepare, prepared, identity), call_core(pg_r_prepare, prepared))
+  expect_identical(tortured("prepare", prepared, identity), call_core("prepare", prepared))
   lazy <- function() list(setNames(list(1:5, as.double(1:5)), 1:2), as.character(7))
-  expect_identical(tortured(pg_r_checksum, lazy()), call_core(pg_r_checksum, lazy()))
+  expect_identical(tortured("checksum", lazy()), call_core("checksum", lazy()))
   search <- c(
     list(lower = 0, upper = 1, population = 4, generations = 2, run = 1, seed = 1),
     learner_carbs()$constants[1:5]
   )
   answerer <- function(question) list(values = question$points^2)
   expect_identical(
-    tortured(pg_r_tde, search, NULL, answerer),
-    call_core(pg_r_tde, search, NULL, answerer)
+    tortured("tde", search, NULL, answerer),
+    call_core("tde", search, NULL, answerer)
   )
-  expect_identical(tortured(pg_r_predict, list()), "malformed")
+  expect_identical(tortured("predict", list()), "malformed")
 })
 
 test_that("the core refuses a call that is not what it expects", {
-  routines <- getDLLRegisteredRoutines("prognos")$.Call
-  for (name in setdiff(names(routines), c("pg_r_checksum", "pg_r_ranges"))) {
+  entries <- c(
+    "run_plan",
+    "predict",
+    "assign_folds",
+    "draw_patients",
+    "profile",
+    "prepare",
+    "evaluate",
+    "bootstrap",
+    "roc",
+    "sweep",
+    "hardness",
+    "vicinity",
+    "rank_correlations",
+    "marginals",
+    "shapley",
+    "lime",
+    "combine_masses",
+    "discount_masses",
+    "support",
+    "tde",
+    "evidence",
+    "embed_rules",
+    "match_pairs",
+    "unknown"
+  )
+  for (entry in entries) {
     for (arguments in list(NULL, list(), list(x = 1, y = list(values = "a")), list(sum))) {
-      expect_refused(call_core(routines[[name]], arguments), "damaged")
+      expect_refused(call_core(entry, arguments), "damaged")
     }
   }
   expect_refused(find_ranges(list(1L)), "damaged")

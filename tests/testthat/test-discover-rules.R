@@ -11,6 +11,7 @@ confounded <- withr::with_seed(3, {
 })
 
 test_that("odds ratios have their worked values", {
+  skip_if_not_installed("MASS")
   numbers <- function(...) unlist(odds_ratio(...)[1:4], use.names = FALSE)
   expect_near(
     numbers(c(30, 10, 20, 40)),

@@ -153,7 +153,7 @@ test_that("each objective is its definition, and its gradient equals finite diff
         member <- model$fit$members[[1]]
         member$fit$parameters <- parameters
         call_core(
-          pg_r_evidence_gradient,
+          "evidence_gradient",
           list(
             member = member,
             run = 0,

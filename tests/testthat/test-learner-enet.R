@@ -8,6 +8,7 @@ expect_glmnet <- function(name, formula, train, test, within, family = NULL) {
 }
 
 test_that("risks equal glmnet's", {
+  skip_if_not_installed("MASS")
   for_each_instruction_set(
     expect_glmnet("glmnet-pima", type ~ ., MASS::Pima.tr, MASS::Pima.te[1:30, ], 2e-5)
   )

@@ -33,7 +33,7 @@ test_that("gradients equal finite differences, for each outcome", {
         (loss(parameters + nudge) - loss(parameters - nudge)) / 2e-7
       })
       found <- call_core(
-        pg_r_network_gradient,
+        "network_gradient",
         list(
           model = list(sizes = sizes, parameters = parameters),
           x = core_table(cohort$variables, cohort$columns),
@@ -95,7 +95,7 @@ test_that("training takes Adam's steps", {
   mean <- square <- 0
   for (step in 1:6) {
     network <- list(sizes = c(3, 4, 1), parameters = parameters)
-    slope <- call_core(pg_r_network_gradient, c(batch, list(model = network)))$gradient
+    slope <- call_core("network_gradient", c(batch, list(model = network)))$gradient
     mean <- 0.9 * mean + 0.1 * slope
     square <- 0.999 * square + 0.001 * slope^2
     parameters <- parameters -

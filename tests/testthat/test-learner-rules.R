@@ -211,7 +211,7 @@ test_that("TabNet's gradient equals finite differences, with ghost batches and t
     )
     for_each_instruction_set({
       expect_near(
-        call_core(pg_r_tabnet_gradient, question)$gradient[checked],
+        call_core("tabnet_gradient", question)$gradient[checked],
         slopes,
         1e-3 * max(abs(slopes))
       )

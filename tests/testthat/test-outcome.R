@@ -62,6 +62,7 @@ test_that("rows without an outcome are left out and counted; incomplete ones are
 })
 
 test_that("outcomes that cannot be modelled are refused", {
+  skip_if_not_installed("survival")
   data <- simulated(30)
   refused <- function(formula, data, pattern) {
     expect_refused(fit_model(formula, data, learner_glm()), pattern)

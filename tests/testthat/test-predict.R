@@ -1,3 +1,5 @@
+skip_if_not_installed("survival")
+
 colon <- survival::colon[survival::colon$etype == 2, c("status", "rx", "age", "nodes", "sex")]
 study <- quick_study(colon, formula = status ~ .)
 model <- final_model(study, "glm")

@@ -9,6 +9,7 @@ data <- hostile_cohort()
 study <- quick_study(data, list(learner_glm(), learner_knn(c(5, 15))), y ~ . - remark, group = "id")
 
 test_that("a report says what was run and found, and leaves the author's items open", {
+  skip_if_not_installed("MASS")
   pima <- run_study(
     type ~ .,
     MASS::Pima.tr2,

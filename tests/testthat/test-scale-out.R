@@ -52,7 +52,7 @@ for (kind in c("multisession", "cluster")) {
 
 test_that("a scheduler's jobs give the one-process study, and fill a checkpoint", {
   skip_if_not_installed("future.batchtools")
-  withr::local_envvar(R_FUTURE_CACHE_PATH = withr::local_tempdir())
+  withr::local_dir(withr::local_tempdir()) # where its registry goes
   local_workers("batchtools")
   folder <- withr::local_tempfile()
   expect_no_message(shared <- quick_study(data, checkpoint = folder), message = "did not finish")

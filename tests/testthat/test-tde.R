@@ -4,7 +4,7 @@ test_that("the trigonometric mutant is that of the worked example", {
   mutant <- function(values) {
     c(
       cbind(c(0, 0), c(1, 0), c(0, 1)) %*%
-        call_core(pg_r_trigonometric, list(values = values))$factors
+        call_core("trigonometric", list(values = values))$factors
     )
   }
   expect_equal(mutant(c(1, 2, 5)), c(7 / 12, -13 / 24))
