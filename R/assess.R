@@ -43,9 +43,9 @@
 #'   outer splits; the splits overlap, so that is no standard error. `"apparent"` scores the final
 #'   models on their own training rows, which flatters them.
 #' @param interval String. `"default"` is as above. `"wald"` is symmetric on the metric's own scale,
-#'   as pROC's for the AUC. `"bootstrap"` takes percentiles of `draws` resamples, for bare risks.
-#' @param level Number between 0 and 1: the intervals' confidence.
-#' @param draws Whole number.
+#'   as pROC's for the AUC. `"bootstrap"` takes percentiles of so many `resamples`, for bare risks.
+#' @param level Number from 0.5 to 0.9999: the intervals' confidence.
+#' @param resamples Whole number.
 #' @param seed Whole number, for resampling bare risks. A study uses its own.
 #' @inheritParams run_study
 #' @param x A `prognos_assessment` or a `prognos_study`.
@@ -73,7 +73,7 @@ assess <- function(
   summary = "held_out",
   interval = "default",
   level = 0.95,
-  draws = 2000,
+  resamples = 2000,
   seed = 1,
   threads = NULL
 ) {
@@ -84,6 +84,9 @@ assess <- function(
     c("held_out", if (!is.null(scored$study)) c("mean_sd", "apparent"))
   )
   interval <- check_choice(interval, c("default", "wald", if (is.null(scored$study)) "bootstrap"))
+  if (missing(level) && inherits(truth, "prognos_assessment")) {
+    level <- truth$level %||% level
+  }
   level <- check_level(level)
   if (missing(threshold)) {
     threshold <- stored_threshold(truth)
@@ -106,7 +109,7 @@ assess <- function(
   scored <- with_subgroups(scored, read_subgroups(scored, by))
   table <- switch(
     summary,
-    held_out = estimate_table(scored, metrics, interval, level, check_count(draws, 50, 1e6)),
+    held_out = estimate_table(scored, metrics, interval, level, check_count(resamples, 50, 1e6)),
     apparent = estimate_table(scored, metrics, "none"),
     mean_sd = tabulate_scored(scored, function(own, label) {
       values <- split_estimates(own, label, metrics) + 0 * sum(own$predictions[[label]])
@@ -141,7 +144,7 @@ check_level <- function(level) {
 #' @inheritParams assess
 #' @returns A data frame, as `tidy()` gives.
 #' @noRd
-estimate_table <- function(scored, metrics, interval = "default", level = 0.95, draws = NULL) {
+estimate_table <- function(scored, metrics, interval = "default", level = 0.95, resamples = NULL) {
   requests <- metric_requests(metrics)
   factors <- lapply(rlang::set_names(names(scored$predictions)), refit_factors, scored = scored)
 
@@ -168,7 +171,7 @@ estimate_table <- function(scored, metrics, interval = "default", level = 0.95, 
         index,
       ]
       if (interval == "bootstrap") {
-        found[request$rows, c(2, 4, 5)] <- percentiles(own, label, request, index, level, draws)
+        found[request$rows, c(2, 4, 5)] <- percentiles(own, label, request, index, level, resamples)
       }
     }
     line <- metric_lines(own, label, metrics, length(own$truth) / sum(tabulate(own$repetition) > 0))
@@ -204,8 +207,8 @@ estimate_table <- function(scored, metrics, interval = "default", level = 0.95, 
 #' @inheritParams assess
 #' @returns Matrix with a row for each: its bootstrap variance, and lower and upper percentiles.
 #' @noRd
-percentiles <- function(scored, label, request, index, level, draws) {
-  values <- bootstrap_findings(scored, view_for(scored, label, request), draws)[[1]]
+percentiles <- function(scored, label, request, index, level, resamples) {
+  values <- bootstrap_findings(scored, view_for(scored, label, request), resamples)[[1]]
   t(apply(values[index, , drop = FALSE], 1, function(x) {
     c(stats::var(x, na.rm = TRUE), stats::quantile(x, (1 + c(-1, 1) * level) / 2, na.rm = TRUE))
   }))

@@ -62,7 +62,7 @@ without_extremes <- function(model) {
     summary
   })
   model$is_rounded <- TRUE
-  model
+  with_checksum(model)
 }
 
 #' @param range Numeric vector of two.

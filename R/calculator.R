@@ -53,7 +53,9 @@ write_calculator <- function(model, dir, title = NULL, labels = NULL, allow_rows
     lapply(steps_in_use(list(learners = list(model$learner), prep = model$prep)), `[[`, "steps"),
     recursive = FALSE
   )
-  has_lone_level <- function(summary) is.null(summary$cuts) && any(summary$counts == 1)
+  has_lone_level <- function(summary) {
+    (is.null(summary$cuts) || length(summary$counts) == 2) && any(summary$counts == 1)
+  }
   needs <- c(
     "patients' rows"[holds_rows(model$fit)],
     "whatever your own function fitted"[length(model$custom_fits) > 0],

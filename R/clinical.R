@@ -79,7 +79,7 @@ derive_variables <- function(model, values) {
         "The term {.code {variable$name}} cannot take the mixed or simulated values that \\
          explaining needs.",
         i = "Make it a column of the table, or keep {.var {source_columns(variable)}} together \\
-             with {.arg groups} and real background rows."
+             with {.arg families} and real background rows."
       ))
     })
   })

@@ -89,14 +89,20 @@ outcome_mcid <- function(baseline, follow_up, mcid = NULL, direction = "higher",
 #' @export
 outcome_transition <- function(baseline, follow_up, cuts = "barthel", direction = "higher") {
   sign <- direction_sign(direction)
-  range <- if (is.character(cuts)) c(0, 100) else c(-Inf, Inf)
-  cuts <- if (is.character(cuts)) {
+  is_named <- is.character(cuts)
+  range <- if (is_named) c(0, 100) else c(-Inf, Inf)
+  cuts <- if (is_named) {
     list(barthel = c(25, 50, 75, 90))[[check_choice(cuts, "barthel")]]
   } else {
     sort(check_numbers(cuts, -1e12, 1e12))
   }
   before <- findInterval(check_measurements(baseline, range = range), cuts)
   after <- findInterval(check_measurements(follow_up, length(before), range), cuts)
+  if (is_named && (sign < 0 || (sum(!is.na(after)) >= 10 && all(c(before, after) %in% c(0, NA))))) {
+    stop_prognos(
+      "These do not look like Barthel scores from 0 to 100. Give your scale's {.arg cuts}."
+    )
+  }
   replace(sign * (after - before) > 0, before %in% if (sign > 0) length(cuts) else 0, NA)
 }
 

@@ -120,9 +120,7 @@ table_by <- function(variables, columns, by, fewest = 1) {
   fixed <- c("variable", "level", "statistic", "missing", "normality.p", "test", "p.value")
   names(rows) <- utils::tail(make.unique(c(fixed, names(rows)), sep = "_"), length(rows))
   table <- stack_frames(Map(variables, columns, f = function(variable, values) {
-    if (variable$kind == "number" && all(values %in% c(0, 1, NA))) {
-      variable[c("kind", "levels")] <- list("logical", c("0", "1"))
-    }
+    variable <- as_flag_if_binary(variable, values)
     tested <- test_variable(variable, values, by)
     summary <- if (length(variable$levels) > 0) {
       "n (%)"

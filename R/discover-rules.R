@@ -38,8 +38,8 @@
 #' @param procedure String: `"split"` or `"paper"`.
 #' @param caliper Number: the largest gap within a pair, in standard deviations of the score. `NULL`
 #'   starts at the usual 0.2, and halves it up to four times while the pairs differ too much on
-#'   average: a fixed 0.2 can leave enough confounding to confirm a false rule.
-#' @param groups `NULL`, or a named list of character vectors: families of columns, such as the
+#'   average: a fixed caliper is never narrowed, so check `imbalance`.
+#' @param families `NULL`, or a named list of character vectors: families of columns, such as the
 #'   least and greatest of one measurement. A rule on one member is not matched on the others.
 #' @param adjust String: `"holm"`, `"BH"` for Benjamini and Hochberg's, or `"none"`.
 #' @param level Number from 0.5 to 0.9999: that of the intervals, and 1 less that of the tests.
@@ -76,7 +76,7 @@ discover_rules <- function(
   test = 0.5,
   procedure = "split",
   caliper = NULL,
-  groups = NULL,
+  families = NULL,
   adjust = "holm",
   level = 0.95,
   event = NULL,
@@ -93,7 +93,7 @@ discover_rules <- function(
   if (is_paper && missing(adjust)) {
     adjust <- "none"
   }
-  trial <- new_trial(cohort, caliper, groups, adjust, level, seed, threads)
+  trial <- new_trial(cohort, caliper, families, adjust, level, seed, threads)
   trial$is_exploratory <- is_paper
   everyone <- seq_along(cohort$rows)
   is_tested <- is_paper | draw_folds(cohort, everyone, c(test, 1 - test), trial$seed, -2L) == 1
@@ -132,7 +132,7 @@ test_rules <- function(
   formula,
   data,
   caliper = NULL,
-  groups = NULL,
+  families = NULL,
   adjust = "holm",
   level = 0.95,
   event = NULL,
@@ -144,7 +144,7 @@ test_rules <- function(
   rules <- read_rules(rlang::maybe_missing(rules, NULL))
   cohort <- read_audited(formula, data, event, group, keep = keep, threads = threads)
   named <- intersect(unlist(lapply(rules, all.vars)), names(cohort$data))
-  trial <- new_trial(cohort, caliper, groups, adjust, level, seed, threads, named)
+  trial <- new_trial(cohort, caliper, families, adjust, level, seed, threads, named)
   tested <- Map(rules, names(rules), f = function(expr, name) {
     columns <- setdiff(all.vars(expr), c("T", "F"))
     check_columns_exist(columns, cohort$data, "data")
@@ -161,7 +161,7 @@ test_rules <- function(
 #' @param named Character vector: columns that rules use.
 #' @returns A trial: see rule-matching.R.
 #' @noRd
-new_trial <- function(cohort, caliper, groups, adjust, level, seed, threads, named = NULL) {
+new_trial <- function(cohort, caliper, families, adjust, level, seed, threads, named = NULL) {
   if (cohort$outcome$type != "binary") {
     stop_prognos(c(
       "An odds ratio needs an outcome with two values, and {.var {cohort$outcome$name}} has more.",
@@ -174,7 +174,7 @@ new_trial <- function(cohort, caliper, groups, adjust, level, seed, threads, nam
   list(
     cohort = cohort,
     rows = shuffled[!duplicated(cohort$patient[shuffled])],
-    family = rlang::set_names(group_variables(groups, columns), columns),
+    family = rlang::set_names(group_variables(families, columns), columns),
     caliper = if (!is.null(caliper)) check_numbers(caliper, 0, Inf, above = TRUE, several = FALSE),
     adjust = check_choice(adjust, c("holm", "BH", "none")),
     level = check_level(level),
@@ -219,6 +219,7 @@ fit_ranker <- function(trial, learner, rows) {
     inner = 4L,
     inner_repeats = as.integer(needs_inner_folds(plan$pipelines[[1]], cohort$outcome))
   )
+  check_job_size(plan, design)
   split <- with_inner_folds(new_split(1L, 1L, rows, integer()), 0L, design, cohort, trial$seed)
   result <- run_tasks(plan, list(split), selects = FALSE)[[1]][[1]]
   new_model(plan, learner$label, design, result) %||% stop_no_model(learner$label, result)

@@ -75,7 +75,7 @@ local_fits <- function(case, settings) {
   model <- case$model
   specs <- clinical_specs(model$variables)
   is_needed <- names(specs) %in% needed_clinical(model)
-  if (sum(is_needed) > min(1000, (settings$n_draws + 1) / 5)) {
+  if (sum(is_needed) > min(most_lime_variables, (settings$n_draws + 1) / 5)) {
     stop_prognos(
       "LIME takes at most 1,000 variables, and 5 {.arg draws} for each. There are {sum(is_needed)}."
     )

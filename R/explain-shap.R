@@ -9,7 +9,7 @@ shap_methods <- c("auto", "exact", "sampled", "linear", "tree", "tree_path")
 #' contributions add up to the prediction.
 #'
 #' The values describe one fitted model, and not the effect of a treatment. Correlated variables
-#' share their credit, and are scored in combinations that no patient has; `groups` keeps them
+#' share their credit, and are scored in combinations that no patient has; `families` keeps them
 #' together.
 #'
 #' @section Methods:
@@ -39,7 +39,7 @@ shap_methods <- c("auto", "exact", "sampled", "linear", "tree", "tree_path")
 #'   rest.
 #' @param method String: see Methods.
 #' @param pairs Whole number: the pairs of orders for each background patient, when sampling.
-#' @param groups `NULL`, or a named list of character vectors: variables that count as one.
+#' @param families `NULL`, or a named list of character vectors: variables that count as one.
 #' @param learner String: for a study, one of its learners, or `"selected"`.
 #' @param seed Whole number, for the sampling.
 #' @inheritParams run_study
@@ -59,7 +59,7 @@ explain_shap <- function(
   background = NULL,
   method = "auto",
   pairs = 4,
-  groups = NULL,
+  families = NULL,
   learner = "selected",
   seed = 1,
   threads = NULL
@@ -74,7 +74,7 @@ explain_shap <- function(
     stop_prognos("{.arg background} has over 10,000 rows. A sample of 100 is usually enough.")
   }
   found <- explain_cases(model, new_data, learner, settings$threads, function(case) {
-    shapley_values(case, choose_background(case, background, method), groups, settings)
+    shapley_values(case, choose_background(case, background, method), families, settings)
   })
   new_result(
     found$table,
@@ -117,9 +117,9 @@ choose_background <- function(case, background, method) {
 #' @param settings A list, for the core.
 #' @returns A list: the `table`, the `background`'s title, and the core's flags.
 #' @noRd
-shapley_values <- function(case, background, groups, settings) {
+shapley_values <- function(case, background, families, settings) {
   model <- case$model
-  player <- group_variables(groups, names(case$values))
+  player <- group_variables(families, names(case$values))
   # A variable that the model does not need is unknown on both sides, so that it never differs.
   values <- Map(c, background$values, case$values)
   values[!names(values) %in% needed_clinical(model)] <- list(values[[1]] * NA)

@@ -67,31 +67,33 @@ check_explained <- function(x, new_data, learner) {
   }
 }
 
-#' @param groups What the user gave as groups of variables.
+#' @param families What the user gave as groups of variables.
 #' @param names Character vector: the clinical variables.
 #' @returns A factor: the group of each, or its own name.
 #' @noRd
-group_variables <- function(groups, names) {
+group_variables <- function(families, names) {
   is_group <- function(x) is.character(x) && length(x) > 0
   if (
-    !is.null(groups) &&
-      !(is.list(groups) && rlang::is_dictionaryish(groups) && all(vapply(groups, is_group, NA)))
+    !is.null(families) &&
+      !(is.list(families) &&
+        rlang::is_dictionaryish(families) &&
+        all(vapply(families, is_group, NA)))
   ) {
-    stop_argument(groups, "a list of character vectors, each with a name of its own", "groups")
+    stop_argument(families, "a list of character vectors, each with a name of its own", "families")
   }
-  members <- unlist(groups, use.names = FALSE)
+  members <- unlist(families, use.names = FALSE)
   unknown <- setdiff(members, names)
   if (length(unknown) > 0) {
     stop_prognos(c(
-      "{.arg groups} names {.var {unknown}}, which the model does not use.",
+      "{.arg families} names {.var {unknown}}, which the model does not use.",
       i = "Its variables are {.var {names}}."
     ))
   }
-  twice <- c(members[duplicated(members)], intersect(names(groups), names))
+  twice <- c(members[duplicated(members)], intersect(names(families), names))
   if (length(twice) > 0) {
-    stop_prognos("{.arg groups} would make {.var {twice[1]}} stand for two things.")
+    stop_prognos("{.arg families} would make {.var {twice[1]}} stand for two things.")
   }
-  labels <- replace(names, match(members, names), rep(names(groups), lengths(groups)))
+  labels <- replace(names, match(members, names), rep(names(families), lengths(families)))
   factor(labels, unique(labels))
 }
 

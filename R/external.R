@@ -7,8 +7,8 @@
 #'
 #' @param model A `prognos_model`, or a `prognos_study` for its final model. For `recalibrate()` it
 #'   may be a vector of outcomes instead.
-#' @param new_data A data frame with the predictors and the outcome. With a vector of outcomes,
-#'   their risks as in [assess()].
+#' @param new_data A data frame of other patients, with the predictors and the outcome. With a
+#'   vector of outcomes, their risks as in [assess()].
 #' @param ... Passed to [assess()].
 #' @param group `NULL`, or a string: the column of patient ids. A model's own is used if it is
 #'   there.
@@ -67,7 +67,7 @@ scored_external <- function(model, new_data, group, threads) {
     threads,
     outcome[names(outcome) != "missing"]
   )
-  scored[c("data", "title")] <- list(new_data, "External validation")
+  scored$data <- new_data
   scored$group <- if (length(group) > 0) group
   scored$n_parameters <- if (model$learner$is_regression) {
     rlang::set_names(count_parameters(model), names(risk))
@@ -78,6 +78,11 @@ scored_external <- function(model, new_data, group, threads) {
     scored$rows
   )
   scored$imputed <- count_incomplete(columns)
+  scored$title <- if (are_training_rows(model, columns)) {
+    "Apparent performance: these seem to be the training rows, which flatter the model"
+  } else {
+    "External validation"
+  }
   absent <- variable_names(model$variables[needed_variables(model)])[vapply(
     columns,
     function(x) all(is.na(x)),
@@ -181,4 +186,16 @@ format.prognos_recalibration <- function(x, ...) {
 print.prognos_recalibration <- function(x, ...) {
   writeLines(upper_first(format(x)))
   invisible(x)
+}
+
+#' @param model A `prognos_model`.
+#' @param columns List of double vectors: its needed variables, in the rows with an outcome.
+#' @returns A flag: have they the training rows' number, and the same extremes?
+#' @noRd
+are_training_rows <- function(model, columns) {
+  known <- lapply(model$variables[needed_variables(model)], `[[`, "range")
+  found <- find_ranges(columns[lengths(known) > 0])
+  any(found$highest != round(found$highest) | found$highest > found$lowest + 10) &&
+    length(columns[[1]]) == model$flow$rows &&
+    identical(c(rbind(found$lowest, found$highest)), unlist(known))
 }

@@ -12,11 +12,7 @@ read_formula <- function(formula, data, reserved) {
     stop_prognos("{.arg formula} must have the outcome on its left, as in {.code died ~ .}")
   }
   check_column_names(names(data), all.vars(formula))
-  # A product can give each term twice.
-  n_terms <- count_terms(formula[[3]], ncol(data) - 1)
-  if (n_terms > 2.5 * most_encoded_columns) {
-    check_width(n_terms, "{.arg formula} has up to %s terms")
-  }
+  check_term_count(formula[[3]], ncol(data) - 1 - length(reserved))
   listed <- read_all_but(formula, names(data), reserved)
   if (!is.null(listed)) {
     return(listed)

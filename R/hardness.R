@@ -135,7 +135,7 @@ measure_hardness <- function(cohort, settings) {
        split it with {.fn outcome_split}."
     )
   }
-  check_limit(n, 2e5, "Hardness would compare %s rows", "Give a sample of them.")
+  check_limit(n, most_hardness_rows, "Hardness would compare %s rows", "Give a sample of them.")
   families <- hardness_table$family[hardness_table$measure %in% settings$measures]
   # In an order of their own, so that neither ties nor rounding can follow the table's.
   ids <- lapply(cohort$data[cohort$group], function(id) as.character(id)[cohort$rows])

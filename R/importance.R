@@ -5,7 +5,7 @@
 #'
 #' The interval covers the sampling of patients, for these fitted models: another training sample
 #' could rely on other variables. Correlated variables stand in for each other, so each alone can
-#' look unimportant; shuffle them together with `groups`.
+#' look unimportant; shuffle them together with `families`.
 #'
 #' @inheritParams explain_shap
 #' @param new_data A data frame of patients that the model was not fitted to, with their outcomes.
@@ -29,7 +29,7 @@ variable_importance <- function(
   new_data = NULL,
   metric = NULL,
   shuffles = 5,
-  groups = NULL,
+  families = NULL,
   level = 0.95,
   learner = "selected",
   seed = 1,
@@ -51,7 +51,7 @@ variable_importance <- function(
   held <- held_out_sample(model, new_data, learner, threads)
   n <- length(held$truth)
   orders <- with_own_seed(seed, replicate(shuffles, shuffle_of(n)))
-  player <- group_variables(groups, names(held$values))
+  player <- group_variables(families, names(held$values))
   parts <- lapply(seq_along(held$models), repeat_part, held, shuffles, threads)
   judge <- function(moved) judge_shuffled(held, parts, moved, orders, outcome, metric, threads)
   intact <- judge(character())

@@ -21,7 +21,7 @@ difficulty_sources <- c(
 #' evidence that a model can be trusted, and no ground for dropping patients.
 #'
 #' @param study A `prognos_study` of two or more classes.
-#' @param by Character vector: the measures to sweep by.
+#' @param sweep_by Character vector: the measures to sweep by.
 #' @param threshold Number from 0 to 1: of two classes, the least risk that counts as the event.
 #'   Or a rule, as in [assess()]: `"aitia"` suits a rare outcome, of which 0.5 misses every event.
 #' @param steps Whole number: the most steps in each half of a sweep.
@@ -50,7 +50,7 @@ interrogate <- function(
   study,
   k = 2:16,
   measures = "all",
-  by = c("kdn", "cld"),
+  sweep_by = c("kdn", "cld"),
   threshold = 0.5,
   steps = 200,
   distance = "euclidean",
@@ -58,9 +58,9 @@ interrogate <- function(
   threads = NULL
 ) {
   check_study(study)
-  by <- check_choice(by, hardness_table$measure, several = TRUE)
+  sweep_by <- check_choice(sweep_by, hardness_table$measure, several = TRUE)
   settings <- check_hardness(k, measures, distance, depth, FALSE, threads)
-  settings$measures <- union(settings$measures, c("kdn", "ds", "dcp", "cld", by))
+  settings$measures <- union(settings$measures, c("kdn", "ds", "dcp", "cld", sweep_by))
   threshold <- check_threshold(threshold, study$cohort$outcome)
   steps <- check_count(steps, 2, 1e4)
   cohort <- with_columns(study$cohort)
@@ -69,13 +69,13 @@ interrogate <- function(
   patients <- c(label_rows(cohort), measured)
   patients <- c(lapply(patients, `[`, held$rows), held[c("hardness", "support")])
   table <- new_frame(patients[c(".row", ".truth", "hardness", "support", settings$measures)])
-  unknown <- Filter(function(measure) all(is.na(table[[measure]])), by)
+  unknown <- Filter(function(measure) all(is.na(table[[measure]])), sweep_by)
   if (length(unknown) > 0) {
     stop_prognos(
-      "No patient has a value of {.val {unknown}} to be ordered {.arg by}. Do the predictors vary?"
+      "No patient has a value of {.val {unknown}} for {.arg sweep_by}. Do the predictors vary?"
     )
   }
-  sweeps <- lapply(by, function(measure) {
+  sweeps <- lapply(sweep_by, function(measure) {
     sweep_measure(study, held, table[[measure]], measure, steps, settings$threads)
   })
   new_result(

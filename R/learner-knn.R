@@ -1,9 +1,9 @@
 #' Nearest neighbours
 #'
 #' The prediction is each class's share, or the mean, among the `k` training rows that are nearest
-#' on standardised variables; a category's indicators share one variance, so a rare level does not
-#' rule the distance. Rows that tie for the last places share them equally, so the order of
-#' the table does not matter. The model holds every training row.
+#' on standardised variables; a category's indicators share one variance, so it counts as one
+#' variable however many levels it has. Rows that tie for the last places share them equally, so the
+#' order of the table does not matter. The model holds every training row.
 #'
 #' @param k Numeric vector of whole numbers. One above the number of training rows means all.
 #'   `NULL` tunes it over 5, 9, 15, 25, 41, 65 and 101.
@@ -29,4 +29,9 @@ learner_knn <- function(k = NULL, prior = NULL, prep = NULL, variables = NULL) {
     variables,
     takes = "scaled variables"
   )
+}
+
+#' @export
+model_size.prognos_knn <- function(learner, n, p, width) {
+  n * (p + width)
 }

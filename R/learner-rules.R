@@ -135,3 +135,9 @@ rule_settings <- function(trees, depth, rate, min_leaf, subsample) {
 is_rule_learner <- function(learner) {
   learner$kind %in% c("rulefit", "rules_tabnet") && is.null(learner$bagging)
 }
+
+#' @export
+model_size.prognos_rules_tabnet <- function(learner, n, p, width) {
+  # Not the fit, but the table of rules that it is trained on.
+  n * setting_ends(learner$settings$trees)[2] * 2^setting_ends(learner$settings$depth)[2]
+}

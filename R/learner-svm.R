@@ -44,3 +44,8 @@ learner_svm <- function(
     unused = list(gamma = is_linear, relative_gamma = is_linear)
   )
 }
+
+#' @export
+model_size.prognos_svm <- function(learner, n, p, width) {
+  (p + width) * if ("rbf" %in% learner$settings$kernel) n else width
+}

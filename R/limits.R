@@ -35,6 +35,8 @@ most_levels <- 1000
 most_classes <- 20
 most_candidates <- 10000
 most_splits <- 10000
+most_hardness_rows <- 2e5
+most_lime_variables <- 1000
 
 #' @param n Number: how many there are.
 #' @param most Number: the limit.
@@ -44,10 +46,13 @@ most_splits <- 10000
 #' @noRd
 check_limit <- function(n, most, what, advice) {
   if (n > most) {
-    stop_prognos(c(
-      paste0(sprintf(what, format_count(n)), ", and the limit is ", format_count(most), "."),
-      i = advice
-    ))
+    stop_prognos(
+      c(
+        paste0(sprintf(what, format_count(n)), ", and the limit is ", format_count(most), "."),
+        i = advice
+      ),
+      parent.frame()
+    )
   }
 }
 
@@ -61,36 +66,46 @@ check_width <- function(n, what = "{.arg formula} comes to %s columns") {
 
 #' R takes minutes to expand a formula that is far too large, so its terms are counted first
 #'
-#' @param expr The right side of a formula, or a part of it.
+#' @param expr The right side of a formula.
 #' @param n_dot Number: the columns that `.` stands for.
-#' @returns A number: its terms, counting those that repeat or are taken out.
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_term_count <- function(expr, n_dot) {
+  n <- count_terms(expr, n_dot)
+  # A product such as `. * .` counts each term twice, and a few more.
+  if (n > most_encoded_columns * if (any(c(":", "*") %in% all.names(expr))) 2.5 else 1) {
+    check_width(n, "{.arg formula} has up to %s terms")
+  }
+}
+
+#' @param expr The right side of a formula, or a part of it.
+#' @inheritParams check_term_count
+#' @returns A number: its terms, counting repeats and the products that are taken out.
 #' @noRd
 count_terms <- function(expr, n_dot) {
   added <- 0
   while (rlang::is_call(expr, c("+", "-"), 2)) {
-    added <- added + if (rlang::is_call(expr, "+")) count_terms(expr[[3]], n_dot) else 0
+    is_dropped <- rlang::is_call(expr, "-") && is.symbol(expr[[3]])
+    added <- added + if (is_dropped) -1 else count_terms(expr[[3]], n_dot)
     expr <- expr[[2]]
   }
-  if (!rlang::is_call(expr, c(":", "*", "^", "/", "%in%"), 2) && !rlang::is_call(expr, "(")) {
-    return(added + if (identical(expr, quote(.))) n_dot else 1)
+  if (!rlang::is_call(expr, c(":", "*", "^", "/", "%in%", "(", "+", "-"))) {
+    return(max(added + if (identical(expr, quote(.))) n_dot else 1, 1))
   }
   sides <- vapply(as.list(expr)[-1], count_terms, 0, n_dot)
-  added +
-    switch(
-      as.character(expr[[1]]),
-      ":" = prod(sides),
-      "*" = prod(sides + 1) - 1,
-      "^" = sum(choose(
-        sides[1],
-        seq_len(if (is.numeric(expr[[3]])) max(min(expr[[3]], sides[1], 99), 1) else 1)
-      )),
-      "/" = sum(sides),
-      sides[1]
-    )
+  power <- if (length(sides) == 2 && is.numeric(expr[[3]])) min(expr[[3]], sides[1], 99) else 1
+  own <- switch(
+    as.character(expr[[1]]),
+    ":" = prod(sides),
+    "*" = prod(sides + 1) - 1,
+    "^" = sum(choose(sides[1], seq_len(max(power, 1, na.rm = TRUE)))),
+    sum(sides)
+  )
+  max(added + own, 1)
 }
 
 #' @param plan A list, from `new_plan()`.
-#' @param design A `prognos_design`, or for one fit a list with its `inner_repeats`.
+#' @param design A `prognos_design`, or for one fit a list with `inner` and `inner_repeats`.
 #' @returns `NULL`, invisibly.
 #' @noRd
 check_job_size <- function(plan, design) {
@@ -98,7 +113,7 @@ check_job_size <- function(plan, design) {
   check_limit(n_splits, most_splits, "{.arg design} has %s outer splits", "Use fewer.")
   limit <- getOption("prognos.memory", 16)
   check_numbers(limit, 0, Inf, above = TRUE, several = FALSE, arg = "options(prognos.memory)")
-  needs <- estimate_memory(plan, n_splits, design$inner_repeats) / 1e9
+  needs <- estimate_memory(plan, n_splits, design$inner, design$inner_repeats) / 1e9
   if (sum(needs) > limit) {
     stop_prognos(c(
       "This needs about {format_count(signif(sum(needs), 2))} GB of memory, and the limit is \\
@@ -110,20 +125,20 @@ check_job_size <- function(plan, design) {
 }
 
 #' @inheritParams check_job_size
-#' @param n_splits,inner_repeats Numbers.
+#' @param n_splits,inner,inner_repeats Numbers.
 #' @returns Double vector of bytes, named by what takes them.
 #' @noRd
-estimate_memory <- function(plan, n_splits, inner_repeats) {
+estimate_memory <- function(plan, n_splits, inner, inner_repeats) {
   n <- as.double(length(plan$cohort$rows))
   width <- prediction_width(plan$cohort$outcome)
   total <- function(count) sum(vapply(plan$pipelines, count, 0))
   columns <- max(vapply(plan$pipelines, `[[`, 0, "n_parameters"))
   candidates <- total(function(own) as.double(own$core$search$trials %||% nrow(own$candidates)))
   # Each thread prepares a few copies of its training part. Results are made in C and copied to R.
-  at_once <- if (n_splits + inner_repeats > 0) plan$threads else 1
+  at_once <- min(plan$threads, (n_splits + 1) * max(inner * inner_repeats, 1))
   8 *
     c(
-      "the prepared table" = n * columns * (1 + 2 * at_once),
+      "each thread's prepared table" = n * columns * (1 + 2 * at_once),
       "the candidates' predictions" = n *
         width *
         inner_repeats *
@@ -142,17 +157,6 @@ estimate_memory <- function(plan, n_splits, inner_repeats) {
 #' @returns A number: roughly how many doubles its largest model would hold.
 #' @noRd
 count_model_values <- function(pipeline, n, width) {
-  settings <- pipeline$learner$settings
   copies <- unlist(lapply(pipeline$steps, function(step) setting_ends(step$settings$copies)))
-  if (is.null(settings$trees)) {
-    # Those that measure distances may keep every row.
-    keeps_rows <- startsWith(pipeline$learner$takes, "scaled") && is.null(settings$hidden)
-    return(max(copies, 1) * pipeline$n_parameters * if (keeps_rows) n else width)
-  }
-  leaves <- if (is.null(settings$depth)) {
-    n / max(setting_ends(settings$min_node)[1], 4)
-  } else {
-    min(n, 2^setting_ends(settings$depth)[2])
-  }
-  max(copies, 1) * max(setting_ends(settings$trees)) * 2 * leaves * (1 + width)
+  max(copies, 1) * model_size(pipeline$learner, n, pipeline$n_parameters, width)
 }

@@ -8,7 +8,7 @@
 #' patients' rows unless its learner needs them (nearest neighbours, dynamic selection, matching
 #' imputation, and the SVM with the `"rbf"` kernel) or is your own, and then its `print()` says so.
 #' It does hold a summary of each predictor by itself: its levels with their counts, or its range,
-#' quartiles and coarse distribution.
+#' quartiles and coarse distribution. An extreme or a rare level can be one patient's value.
 #'
 #' @inheritParams run_study
 #' @param learner For `fit_model()`, a learner such as [learner_glm()]. For `final_model()`, a
@@ -42,12 +42,13 @@ fit_model <- function(
 ) {
   check_class(learner, "prognos_learner", "a learner such as `learner_glm()`")
   cohort <- read_audited(formula, data, event, group, keep = keep, threads = threads)
-  plan <- with_summaries(new_plan(cohort, learner, prep, metric, search, seed, threads))
+  plan <- new_plan(cohort, learner, prep, metric, search, seed, threads)
   design <- list(
     inner = check_count(inner, 2, 100),
     inner_repeats = as.integer(needs_inner_folds(plan$pipelines[[plan$index]], cohort$outcome))
   )
   check_job_size(plan, design)
+  plan <- with_summaries(plan)
   result <- run_tasks(plan, list(final_split(plan, design)), selects = FALSE)[[1]][[1]]
   model <- new_model(plan, learner$label, design, result) %||% stop_no_model(learner$label, result)
   if (design$inner_repeats > 0 && anyNA(result$inner_scores)) {
@@ -61,7 +62,7 @@ fit_model <- function(
 #' @rdname fit_model
 #' @export
 final_model <- function(study, learner = "selected") {
-  check_study(study)
+  check_study(study, reads_all = FALSE)
   check_choice(learner, c(names(study$pipelines), "selected"))
   label <- if (learner == "selected") study$selected else learner
   model <- study$models[[label]] %||% stop_no_model(learner, study$final$result[[learner]])

@@ -6,12 +6,12 @@
 #' test.
 #'
 #' @param counts A 2 by 2 matrix or table, or its cells as a vector: A (exposed, with the event), B
-#'   (unexposed, with it), C (exposed, without) and D (neither). Either margin may be the exposure,
-#'   for the odds ratio; the risks are those of the columns of `rbind(c(A, B), c(C, D))`. A margin
-#'   labelled no/yes, FALSE/TRUE or 0/1, as [table()] gives, is put in that order first. Other
-#'   labels do not say which is which, and are refused.
+#'   (unexposed, with it), C (exposed, without) and D (neither). In a matrix the rows are the
+#'   event and the columns the exposure. A [table()] may be either way round, so it gives risks only
+#'   if a margin is called `event` or `exposed`. A margin labelled no/yes, FALSE/TRUE or 0/1 is put
+#'   in order first. Other labels do not say which is which, and are refused.
 #' @param paired Flag: are they pairs, in which both members have the event (A), only the exposed
-#'   one (B), only the partner (C), or neither?
+#'   one (B), only the partner (C), or neither? A table's rows are then the exposed member's event.
 #' @param level Number from 0.5 to 0.9999: that of the interval.
 #' @returns A data frame of one row: `odds_ratio`, `conf.low`, `conf.high`, `p.value`,
 #'   `risk_exposed`, `risk_unexposed`, and whether it was `corrected` for a zero.
@@ -25,12 +25,17 @@ odds_ratio <- function(counts, paired = FALSE, level = 0.95) {
     stop_argument(counts, "a 2 by 2 table, or its four counts", "counts")
   }
   level <- check_level(level)
+  check_flag(paired)
+  margins <- c(names(dimnames(counts)), "", "")[1:2]
+  is_turned <- margins[1] == "exposed" || margins[2] == "event"
+  has_risks <- paired || !is.table(counts) || any(margins %in% c("event", "exposed"))
   if (is.matrix(counts)) {
     ordered <- lapply(1:2, function(margin) present_first(dimnames(counts)[[margin]]))
-    counts <- t(counts[ordered[[1]], ordered[[2]]])
+    counts <- counts[ordered[[1]], ordered[[2]]]
+    counts <- if (is_turned && !paired) counts else t(counts)
   }
-  cells <- as.double(counts)
-  new_frame(if (check_flag(paired)) conditional_odds(cells, level) else marginal_odds(cells, level))
+  found <- (if (paired) conditional_odds else marginal_odds)(as.double(counts), level)
+  new_frame(replace(found, c("risk_exposed", "risk_unexposed")[!has_risks], NA_real_))
 }
 
 #' @param labels `NULL`, or a character vector: a margin's two labels.

@@ -64,12 +64,12 @@ new_pipeline <- function(learner, label, prep, terms, cohort, search) {
   }
   planned <- plan_search(c(list(learner$settings), lapply(steps, `[[`, "settings")), search)
   n_candidates <- prod(lengths(unlist(planned$settings, recursive = FALSE)))
-  if (n_candidates > most_candidates) {
-    stop_prognos(
-      "Learner {.val {label}} has {format_count(n_candidates)} combinations of settings, and the \\
-       limit is {format_count(most_candidates)}."
-    )
-  }
+  check_limit(
+    n_candidates,
+    most_candidates,
+    "Learner {.val {label}} has %s combinations of settings",
+    "Try fewer, or {.fn search_random}."
+  )
   grid <- settings_grid(planned$settings[[1]], if (length(planned$dimensions) == 0) learner$unused)
   step_grids <- lapply(planned$settings[-1], settings_grid)
   variables <- if (is_prepared) sort(unique(unlist(lapply(terms, `[[`, "variables"))))

@@ -20,7 +20,7 @@ section_model <- function(report) {
     html_paragraph(c(
       if (!has_equation) "No equation is printed for this model.",
       sprintf(
-        "It is final_model(study, %s), which saveRDS() or write_calculator() can share whole.",
+        "It is final_model(study, %s), which write_calculator() can check and share.",
         encodeString(report$learner, quote = "\"")
       )
     ))

@@ -1,10 +1,21 @@
 # What a report leaves out, so that no patient can be recognised.
 
-# No cell of a report rests on fewer patients.
+# No level or summary in a report rests on fewer patients.
 fewest_shown <- 5
 
 #' @param variable A variable, a list.
 #' @param values Double vector: its values.
+#' @returns `variable`, as a category if it is a number that is only ever 0 or 1.
+#' @noRd
+as_flag_if_binary <- function(variable, values) {
+  if (variable$kind == "number" && all(values %in% c(0, 1, NA))) {
+    variable[c("kind", "levels")] <- list("logical", c("0", "1"))
+  }
+  variable
+}
+
+#' @inheritParams as_flag_if_binary
+
 #' @inheritParams table_one
 #' @returns Logical vector, by level: have too few patients got it?
 #' @noRd
@@ -25,7 +36,12 @@ is_withheld <- function(terms, report) {
   cohort <- with_columns(report$study$cohort)
   is_term <- function(text) grepl(paste0(text, ":"), paste0(terms, ":"), fixed = TRUE)
   found <- Map(cohort$variables, cohort$columns, f = function(variable, values) {
+    variable <- as_flag_if_binary(variable, values)
     rare <- variable$levels[is_rare_level(variable, values, cohort$patient)]
+    if (variable$kind == "logical" && length(rare) > 0) {
+      name <- gsub("\\E", "\\E\\\\E\\Q", variable$name, fixed = TRUE)
+      return(list(grepl(sprintf("(?<![\\w.])\\Q%s\\E(?![\\w.])", name), terms, perl = TRUE)))
+    }
     lapply(rare, function(level) {
       is_term(paste(variable$name, "=", level)) |
         is_term(paste(variable$name, ">=", level)) |
@@ -49,13 +65,25 @@ note_withheld <- function(is_hidden) {
 }
 
 #' @inheritParams is_rare_level
-#' @returns A list of the `variable` and its `values`, with the levels of few patients as one.
+#' @returns A list of the `variable` and its `values`, with the levels of few patients as one. If
+#'   those are still few, the next smallest joins them. `NULL` if that would leave one level.
 #' @noRd
 pool_rare_levels <- function(variable, values, patient) {
-  is_rare <- is_rare_level(variable, values, patient)
-  if (any(is_rare) && variable$kind != "logical") {
-    variable[c("kind", "levels")] <- list("nominal", c(variable$levels[!is_rare], "(rare levels)"))
-    values <- ifelse(is_rare, sum(!is_rare), cumsum(!is_rare) - 1)[values + 1]
+  variable <- as_flag_if_binary(variable, values)
+  counts <- tabulate(values + 1, length(variable$levels))
+  is_pooled <- is_rare_level(variable, values, patient)
+  if (!any(is_pooled & counts > 0)) {
+    return(list(variable = variable, values = values))
   }
-  list(variable = variable, values = values)
+  if (length(unique(patient[which(is_pooled[values + 1])])) < fewest_shown) {
+    is_pooled[which(!is_pooled)[which.min(counts[!is_pooled])]] <- TRUE
+  }
+  if (all(is_pooled)) {
+    return(NULL)
+  }
+  variable[c("kind", "levels")] <- list("nominal", c(variable$levels[!is_pooled], "(other levels)"))
+  list(
+    variable = variable,
+    values = ifelse(is_pooled, sum(!is_pooled), cumsum(!is_pooled) - 1)[values + 1]
+  )
 }

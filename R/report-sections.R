@@ -60,6 +60,14 @@ table_one <- function(variables, columns, by, caption, patient) {
   most <- 200
   shown <- seq_len(min(length(variables), most))
   pooled <- Map(pool_rare_levels, variables[shown], columns[shown], list(patient))
+  withheld <- variable_names(variables[shown][lengths(pooled) == 0])
+  pooled <- pooled[lengths(pooled) > 0]
+  note <- if (length(withheld) > 0) {
+    sprintf("Left out for a level of under %d patients: %s.", fewest_shown, toString(withheld))
+  }
+  if (length(pooled) == 0) {
+    return(html_paragraph(note))
+  }
   table <- table_by(
     lapply(pooled, `[[`, "variable"),
     lapply(pooled, `[[`, "values"),
@@ -72,7 +80,8 @@ table_one <- function(variables, columns, by, caption, patient) {
     paste0(
       caption,
       ". Cells are n (%), mean (SD) or median (quartiles); p-values are unadjusted.",
-      if (length(variables) > most) sprintf(" These are the first %d predictors.", most)
+      if (length(variables) > most) sprintf(" These are the first %d predictors.", most),
+      if (!is.null(note)) paste("", note)
     )
   )
 }

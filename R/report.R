@@ -5,19 +5,21 @@
 #' relies on, the final model, and the items of TRIPOD+AI. Those that only the author can answer are
 #' left visibly open.
 #'
-#' It lists no patient's values or identifiers: a level with under 5 patients is pooled in Table 1,
-#' and no summary rests on fewer. The file is written whole or not at all.
+#' It lists no patient's values or identifiers: a level with under 5 patients is pooled with others
+#' in Table 1, and no summary rests on fewer. A level's count within one outcome can still be small.
+#' The file is written whole or not at all.
 #'
 #' @param study A `prognos_study`.
 #' @param file String: the path to write.
 #' @param title `NULL`, or a string.
 #' @param learner String: one of the study's learners, or `"selected"`.
-#' @param subgroups `NULL`, or a character vector: columns of the study's table to show performance
+#' @param by `NULL`, or a character vector: columns of the study's table to show performance
 #'   by.
 #' @param rules `NULL`, or a result of [discover_rules()] or [test_rules()].
 #' @param external `NULL`; or a data frame of other patients with their outcomes, or the result of
 #'   [validate_external()] on them.
-#' @param patients Flag: list the hardest patients, by row number and outcome?
+#' @param patients Flag: list the hardest patients, by row number and outcome, and show the
+#'   terms and rules on levels of under 5 patients?
 #' @param overwrite Flag: may an existing `file` be replaced?
 #' @inheritParams run_study
 #' @returns `file`, invisibly.
@@ -30,7 +32,7 @@ write_report <- function(
   file,
   title = NULL,
   learner = "selected",
-  subgroups = NULL,
+  by = NULL,
   rules = NULL,
   external = NULL,
   patients = FALSE,
@@ -51,8 +53,8 @@ write_report <- function(
   if (!is.null(rules)) {
     check_class(rules, "prognos_rule_tests", "a result of `discover_rules()` or `test_rules()`")
   }
-  if (!is.null(subgroups) && !is.character(subgroups)) {
-    stop_argument(subgroups, "the names of columns", "subgroups")
+  if (!is.null(by) && !is.character(by)) {
+    stop_argument(by, "the names of columns", "by")
   }
   report <- list(
     study = study,
@@ -64,7 +66,7 @@ write_report <- function(
     patients = check_flag(patients),
     threads = resolve_threads(threads)
   )
-  report$subgroups <- lapply(rlang::set_names(as.character(subgroups)), assess_subgroups, report)
+  report$subgroups <- lapply(rlang::set_names(as.character(by)), assess_subgroups, report)
   report$external <- read_external(external, report)
   page <- paste0("<!DOCTYPE html>\n", htmltools::doRenderTags(report_page(report)))
   check_is_free()
@@ -89,7 +91,7 @@ check_title <- function(title, otherwise) {
 assess_subgroups <- function(column, report) {
   study <- report$study
   if (identical(column, study$cohort$group)) {
-    stop_prognos("{.var {column}} identifies patients, so it cannot make {.arg subgroups}.")
+    stop_prognos("{.var {column}} identifies patients, so it cannot make subgroups.")
   }
   metrics <- headline_metrics[[report$outcome$type]]
   found <- assess(

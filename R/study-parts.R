@@ -101,10 +101,11 @@ split_columns <- function(splits, times) {
 NULL
 
 #' @param study What the user gave as a study.
+#' @inheritParams check_saved
 #' @returns `study`, a `prognos_study`.
 #' @noRd
-check_study <- function(study) {
-  check_saved(check_class(study, "prognos_study", "a study from `run_study()`"))
+check_study <- function(study, reads_all = TRUE) {
+  check_saved(check_class(study, "prognos_study", "a study from `run_study()`"), reads_all)
 }
 
 #' @rdname study-parts

@@ -2,6 +2,8 @@
 #'
 #' Tunes each learner inside every training part, scores it on the rows held out, and fits final
 #' models on all the rows. Nothing that is learned from a patient is used to score that patient.
+#' If a patient can have several rows, give `group`: the audit can tell that only from a column's
+#' name.
 #'
 #' The study also validates `"selected"`: the procedure that takes, in each training part, the
 #' learner with the best inner score. That row is the honest estimate for `predict(study, ...)`. The
@@ -30,8 +32,8 @@
 #'   [the audit][audit_cohort] refuses them.
 #' @param checkpoint `NULL`, or a string: a folder in which finished work is kept, so that the same
 #'   call resumes.
-#' @returns A `prognos_study` object: plain R data, which holds `data` and can be saved with
-#'   [saveRDS()]. See [assess()], [augment()][augment.prognos_study],
+#' @returns A `prognos_study` object: plain R data, which holds all of `data` and can be
+#'   [saved][prognos-saving]. See [assess()], [augment()][augment.prognos_study],
 #'   [autoplot()][autoplot.prognos_study], [predict()][predict.prognos_model], [final_model()] and
 #'   [study-parts].
 #' @examplesIf rlang::is_installed("rpart")
@@ -112,8 +114,8 @@ new_study <- function(plan, design, splits, results, final) {
 #' @returns The study, with the table that `tidy()` gives.
 #' @noRd
 with_performance <- function(study, threads) {
-  study$performance <- tidy(assess(study, threads = threads))
-  study
+  study$performance <- tidy(assess(with_checksum(study), threads = threads))
+  with_checksum(study)
 }
 
 #' @param result A list: one task's result.

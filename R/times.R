@@ -53,7 +53,8 @@ pathway_months <- function(onset, presentation, diagnosis, surgery, downgrade = 
 #' @param id,time String: the columns of patient ids and of times. Times are numbers, or with an
 #'   `origin`, dates or date-times.
 #' @param variables `NULL` for every other numeric column, or a character vector.
-#' @param from,to Numbers: the window, with both ends included.
+#' @param from,to Numbers: the window, with both ends included, in the time column's own unit or,
+#'   for dates, in `units`.
 #' @param origin `NULL`, or a string: the column of each patient's time zero, such as admission.
 #' @param units String, for dates: `"hours"`, `"days"` or `"mins"`.
 #' @returns A data frame with `id` and, for each variable, `<name>_first`, `<name>_min` and

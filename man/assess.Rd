@@ -19,7 +19,7 @@ assess(
   summary = "held_out",
   interval = "default",
   level = 0.95,
-  draws = 2000,
+  resamples = 2000,
   seed = 1,
   threads = NULL
 )
@@ -62,11 +62,11 @@ outer splits; the splits overlap, so that is no standard error. \code{"apparent"
 models on their own training rows, which flatters them.}
 
 \item{interval}{String. \code{"default"} is as above. \code{"wald"} is symmetric on the metric's own scale,
-as pROC's for the AUC. \code{"bootstrap"} takes percentiles of \code{draws} resamples, for bare risks.}
+as pROC's for the AUC. \code{"bootstrap"} takes percentiles of so many \code{resamples}, for bare risks.}
 
-\item{level}{Number between 0 and 1: the intervals' confidence.}
+\item{level}{Number from 0.5 to 0.9999: the intervals' confidence.}
 
-\item{draws}{Whole number.}
+\item{resamples}{Whole number.}
 
 \item{seed}{Whole number, for resampling bare risks. A study uses its own.}
 

@@ -37,7 +37,7 @@ study chooses on each training part's inner folds, and bare risks on the other n
 the patients, so the choice does not flatter the result. An earlier assessment's is kept unless
 you give one.}
 
-\item{level}{Number between 0 and 1: the intervals' confidence.}
+\item{level}{Number from 0.5 to 0.9999: the intervals' confidence.}
 
 \item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
 }

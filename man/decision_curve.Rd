@@ -47,7 +47,7 @@ of treating all and treating none, at each threshold.}
 
 \item{group}{With a vector of outcomes: \code{NULL}, or a vector of patient ids.}
 
-\item{level}{Number between 0 and 1: the intervals' confidence.}
+\item{level}{Number from 0.5 to 0.9999: the intervals' confidence.}
 
 \item{seed}{Whole number, for resampling bare risks. A study uses its own.}
 

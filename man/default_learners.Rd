@@ -13,8 +13,8 @@ Named list of learners: \code{\link[=learner_glm]{learner_glm()}}, \code{\link[=
 \description{
 Six learners with grids that suit cohorts of 100 to 2,000 patients, and \code{vote}, the mean of the
 regressions' and the tree ensembles' predictions. All adapt to a binary, multiclass or numeric
-outcome. The vote costs no more fits and holds no patients' rows. On real cohorts of this size
-it predicts better than any one member, and better than a stack, whose weights are too noisy.
+outcome. The vote costs no more fits and holds no patients' rows. Averaged over 19 real cohorts
+of this size, it predicted better than tuned glmnet, libsvm, ranger or LightGBM.
 }
 \examples{
 names(default_learners())

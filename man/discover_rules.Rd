@@ -14,7 +14,7 @@ discover_rules(
   test = 0.5,
   procedure = "split",
   caliper = NULL,
-  groups = NULL,
+  families = NULL,
   adjust = "holm",
   level = 0.95,
   event = NULL,
@@ -29,7 +29,7 @@ test_rules(
   formula,
   data,
   caliper = NULL,
-  groups = NULL,
+  families = NULL,
   adjust = "holm",
   level = 0.95,
   event = NULL,
@@ -58,9 +58,9 @@ test. One that shares over 90\% of its patients with a higher one is passed over
 
 \item{caliper}{Number: the largest gap within a pair, in standard deviations of the score. \code{NULL}
 starts at the usual 0.2, and halves it up to four times while the pairs differ too much on
-average: a fixed 0.2 can leave enough confounding to confirm a false rule.}
+average: a fixed caliper is never narrowed, so check \code{imbalance}.}
 
-\item{groups}{\code{NULL}, or a named list of character vectors: families of columns, such as the
+\item{families}{\code{NULL}, or a named list of character vectors: families of columns, such as the
 least and greatest of one measurement. A rule on one member is not matched on the others.}
 
 \item{adjust}{String: \code{"holm"}, \code{"BH"} for Benjamini and Hochberg's, or \code{"none"}.}

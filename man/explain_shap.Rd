@@ -10,7 +10,7 @@ explain_shap(
   background = NULL,
   method = "auto",
   pairs = 4,
-  groups = NULL,
+  families = NULL,
   learner = "selected",
   seed = 1,
   threads = NULL
@@ -31,7 +31,7 @@ rest.}
 
 \item{pairs}{Whole number: the pairs of orders for each background patient, when sampling.}
 
-\item{groups}{\code{NULL}, or a named list of character vectors: variables that count as one.}
+\item{families}{\code{NULL}, or a named list of character vectors: variables that count as one.}
 
 \item{learner}{String: for a study, one of its learners, or \code{"selected"}.}
 
@@ -54,7 +54,7 @@ contributions add up to the prediction.
 }
 \details{
 The values describe one fitted model, and not the effect of a treatment. Correlated variables
-share their credit, and are scored in combinations that no patient has; \code{groups} keeps them
+share their credit, and are scored in combinations that no patient has; \code{families} keeps them
 together.
 }
 \section{Methods}{

@@ -77,7 +77,7 @@ A model is plain R data, which can be saved with \code{\link[=saveRDS]{saveRDS()
 patients' rows unless its learner needs them (nearest neighbours, dynamic selection, matching
 imputation, and the SVM with the \code{"rbf"} kernel) or is your own, and then its \code{print()} says so.
 It does hold a summary of each predictor by itself: its levels with their counts, or its range,
-quartiles and coarse distribution.
+quartiles and coarse distribution. An extreme or a rare level can be one patient's value.
 }
 \examples{
 \dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

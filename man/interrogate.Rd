@@ -9,7 +9,7 @@ interrogate(
   study,
   k = 2:16,
   measures = "all",
-  by = c("kdn", "cld"),
+  sweep_by = c("kdn", "cld"),
   threshold = 0.5,
   steps = 200,
   distance = "euclidean",
@@ -26,7 +26,7 @@ interrogate(
 
 \item{measures}{Character vector of the names above, or \code{"all"}.}
 
-\item{by}{Character vector: the measures to sweep by.}
+\item{sweep_by}{Character vector: the measures to sweep by.}
 
 \item{threshold}{Number from 0 to 1: of two classes, the least risk that counts as the event.
 Or a rule, as in \code{\link[=assess]{assess()}}: \code{"aitia"} suits a rare outcome, of which 0.5 misses every event.}

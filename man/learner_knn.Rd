@@ -24,9 +24,9 @@ A \code{prognos_learner} object, for \code{\link[=run_study]{run_study()}} and \
 }
 \description{
 The prediction is each class's share, or the mean, among the \code{k} training rows that are nearest
-on standardised variables; a category's indicators share one variance, so a rare level does not
-rule the distance. Rows that tie for the last places share them equally, so the order of
-the table does not matter. The model holds every training row.
+on standardised variables; a category's indicators share one variance, so it counts as one
+variable however many levels it has. Rows that tie for the last places share them equally, so the
+order of the table does not matter. The model holds every training row.
 }
 \examples{
 \dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

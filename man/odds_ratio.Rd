@@ -8,13 +8,13 @@ odds_ratio(counts, paired = FALSE, level = 0.95)
 }
 \arguments{
 \item{counts}{A 2 by 2 matrix or table, or its cells as a vector: A (exposed, with the event), B
-(unexposed, with it), C (exposed, without) and D (neither). Either margin may be the exposure,
-for the odds ratio; the risks are those of the columns of \code{rbind(c(A, B), c(C, D))}. A margin
-labelled no/yes, FALSE/TRUE or 0/1, as \code{\link[=table]{table()}} gives, is put in that order first. Other
-labels do not say which is which, and are refused.}
+(unexposed, with it), C (exposed, without) and D (neither). In a matrix the rows are the
+event and the columns the exposure. A \code{\link[=table]{table()}} may be either way round, so it gives risks only
+if a margin is called \code{event} or \code{exposed}. A margin labelled no/yes, FALSE/TRUE or 0/1 is put
+in order first. Other labels do not say which is which, and are refused.}
 
 \item{paired}{Flag: are they pairs, in which both members have the event (A), only the exposed
-one (B), only the partner (C), or neither?}
+one (B), only the partner (C), or neither? A table's rows are then the exposed member's event.}
 
 \item{level}{Number from 0.5 to 0.9999: that of the interval.}
 }

@@ -11,9 +11,13 @@ any machine.
 Each carries the version of its format. A later release of prognos opens it, and it predicts the
 same. A release that is older than the format refuses it, and says so.
 
-A model also carries a checksum of what it learned, and is refused if that has been damaged or
-edited. To change its risks, use \code{\link[=recalibrate]{recalibrate()}}. The checksum guards against accidents; as with
-any R object, read only files that you trust.
+Each also carries a checksum of what it learned, and is refused if that has been damaged or
+edited. To change a model's risks, use \code{\link[=recalibrate]{recalibrate()}}. The checksum does not cover a study's
+table, or what a \code{\link[=learner_custom]{learner_custom()}} fitted. It guards against accidents: as with any R object,
+read only files that you trust.
+
+A study holds every column of \code{data}, even an identifier that the formula leaves out. To share a
+result, use \code{\link[=write_report]{write_report()}} or \code{\link[=write_calculator]{write_calculator()}}.
 }
 \examples{
 \dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -55,14 +55,16 @@ from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
 call resumes.}
 }
 \value{
-A \code{prognos_study} object: plain R data, which holds \code{data} and can be saved with
-\code{\link[=saveRDS]{saveRDS()}}. See \code{\link[=assess]{assess()}}, \link[=augment.prognos_study]{augment()},
+A \code{prognos_study} object: plain R data, which holds all of \code{data} and can be
+\link[=prognos-saving]{saved}. See \code{\link[=assess]{assess()}}, \link[=augment.prognos_study]{augment()},
 \link[=autoplot.prognos_study]{autoplot()}, \link[=predict.prognos_model]{predict()}, \code{\link[=final_model]{final_model()}} and
 \link{study-parts}.
 }
 \description{
 Tunes each learner inside every training part, scores it on the rows held out, and fits final
 models on all the rows. Nothing that is learned from a patient is used to score that patient.
+If a patient can have several rows, give \code{group}: the audit can tell that only from a column's
+name.
 }
 \details{
 The study also validates \code{"selected"}: the procedure that takes, in each training part, the

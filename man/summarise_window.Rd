@@ -23,7 +23,8 @@ summarise_window(
 
 \item{variables}{\code{NULL} for every other numeric column, or a character vector.}
 
-\item{from, to}{Numbers: the window, with both ends included.}
+\item{from, to}{Numbers: the window, with both ends included, in the time column's own unit or,
+for dates, in \code{units}.}
 
 \item{origin}{\code{NULL}, or a string: the column of each patient's time zero, such as admission.}
 

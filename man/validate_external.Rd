@@ -25,8 +25,8 @@ recalibrate(
 \item{model}{A \code{prognos_model}, or a \code{prognos_study} for its final model. For \code{recalibrate()} it
 may be a vector of outcomes instead.}
 
-\item{new_data}{A data frame with the predictors and the outcome. With a vector of outcomes,
-their risks as in \code{\link[=assess]{assess()}}.}
+\item{new_data}{A data frame of other patients, with the predictors and the outcome. With a
+vector of outcomes, their risks as in \code{\link[=assess]{assess()}}.}
 
 \item{...}{Passed to \code{\link[=assess]{assess()}}.}
 

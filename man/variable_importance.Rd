@@ -9,7 +9,7 @@ variable_importance(
   new_data = NULL,
   metric = NULL,
   shuffles = 5,
-  groups = NULL,
+  families = NULL,
   level = 0.95,
   learner = "selected",
   seed = 1,
@@ -27,7 +27,7 @@ For a study, \code{NULL} uses its held-out rows.}
 
 \item{shuffles}{Whole number: how many to average.}
 
-\item{groups}{\code{NULL}, or a named list of character vectors: variables that count as one.}
+\item{families}{\code{NULL}, or a named list of character vectors: variables that count as one.}
 
 \item{level}{Number from 0.5 to 0.9999: that of the intervals.}
 
@@ -49,7 +49,7 @@ predictions become. In a study each patient is predicted by a model that was fit
 \details{
 The interval covers the sampling of patients, for these fitted models: another training sample
 could rely on other variables. Correlated variables stand in for each other, so each alone can
-look unimportant; shuffle them together with \code{groups}.
+look unimportant; shuffle them together with \code{families}.
 }
 \examples{
 \dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -9,7 +9,7 @@ write_report(
   file,
   title = NULL,
   learner = "selected",
-  subgroups = NULL,
+  by = NULL,
   rules = NULL,
   external = NULL,
   patients = FALSE,
@@ -26,7 +26,7 @@ write_report(
 
 \item{learner}{String: one of the study's learners, or \code{"selected"}.}
 
-\item{subgroups}{\code{NULL}, or a character vector: columns of the study's table to show performance
+\item{by}{\code{NULL}, or a character vector: columns of the study's table to show performance
 by.}
 
 \item{rules}{\code{NULL}, or a result of \code{\link[=discover_rules]{discover_rules()}} or \code{\link[=test_rules]{test_rules()}}.}
@@ -34,7 +34,8 @@ by.}
 \item{external}{\code{NULL}; or a data frame of other patients with their outcomes, or the result of
 \code{\link[=validate_external]{validate_external()}} on them.}
 
-\item{patients}{Flag: list the hardest patients, by row number and outcome?}
+\item{patients}{Flag: list the hardest patients, by row number and outcome, and show the
+terms and rules on levels of under 5 patients?}
 
 \item{overwrite}{Flag: may an existing \code{file} be replaced?}
 
@@ -50,8 +51,9 @@ relies on, the final model, and the items of TRIPOD+AI. Those that only the auth
 left visibly open.
 }
 \details{
-It lists no patient's values or identifiers: a level with under 5 patients is pooled in Table 1,
-and no summary rests on fewer. The file is written whole or not at all.
+It lists no patient's values or identifiers: a level with under 5 patients is pooled with others
+in Table 1, and no summary rests on fewer. A level's count within one outcome can still be small.
+The file is written whole or not at all.
 }
 \examples{
 \dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -7,10 +7,11 @@ dir.create(copy)
 parts <- c("DESCRIPTION", "NAMESPACE", "R", "inst", "src", "tests")
 stopifnot(file.copy(parts, copy, recursive = TRUE))
 unlink(list.files(copy, "[.]s?o$", recursive = TRUE, full.names = TRUE))
-Sys.setenv(NOT_CRAN = "false", MAKEFLAGS = "-j2")
+# Threads would fight over the counters.
+Sys.setenv(NOT_CRAN = "false", MAKEFLAGS = "-j2", OMP_THREAD_LIMIT = 1)
 # A kernel is compiled for each instruction set, and covr would count only one of them.
 assignInNamespace("run_gcov", function(...) NULL, "covr")
-options(covr.flags = c(CFLAGS = "-O1 --coverage", LDFLAGS = "--coverage"))
+options(covr.flags = c(CFLAGS = "-O2 --coverage", LDFLAGS = "--coverage"))
 r_lines <- covr::tally_coverage(covr::package_coverage(copy, clean = FALSE))
 
 notes <- list.files(copy, "[.]gcno$", recursive = TRUE, full.names = TRUE)

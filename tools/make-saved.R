@@ -1,12 +1,13 @@
 # Saves a model of every kind and a study, with what they predict, as the fixture of the current
 # format. An existing fixture is a promise to users, and is never replaced. From the project's root:
-#   Rscript tools/make-saved.R
+#   Rscript tools/make-saved.R [label of a further fixture]
 
 library(prognos)
 for (helper in list.files("tests/testthat", "^helper", full.names = TRUE)) {
   source(helper)
 }
-file <- sprintf("tests/testthat/fixtures/format-%d.rds", asNamespace("prognos")$format_version)
+name <- c("format", asNamespace("prognos")$format_version, commandArgs(trailingOnly = TRUE))
+file <- sprintf("tests/testthat/fixtures/%s.rds", paste(name, collapse = "-"))
 if (file.exists(file)) {
   stop(file, " exists", call. = FALSE)
 }

@@ -20,7 +20,8 @@ typedef pg_status (*pg_r_body)(const pg_context *context, const pg_record *argum
  * then goes on its way as if nothing had caught it. */
 SEXP pg_r_call(pg_r_body body, SEXP r_arguments, SEXP r_progress, SEXP r_answerer);
 
-/* The record borrows the list's vectors. Logicals become ints; NULLs are skipped. */
+/* The record borrows the list's vectors. Logicals become ints, several strings a list of
+ * texts, and NULLs nothing. */
 pg_status pg_r_to_record(SEXP list, pg_record *out);
 SEXP pg_r_from_record(const pg_record *record);
 

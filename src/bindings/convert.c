@@ -22,6 +22,10 @@ static pg_status read_list(SEXP list, int depth, pg_record *out) {
                              length ? (const void *)INTEGER_RO(value) : &NOTHING});
     } else if (TYPEOF(value) == STRSXP && length == 1) {
       pg_put_text(out, name, CHAR(STRING_ELT(value, 0)));
+    } else if (TYPEOF(value) == STRSXP) {
+      pg_record *texts = pg_put_record(out, name);
+      for (size_t k = 0; texts != NULL && k < length; k++)
+        pg_put_text(texts, "", CHAR(STRING_ELT(value, (R_xlen_t)k)));
     } else if (!Rf_isNull(value)) {
       pg_record *child = pg_put_record(out, name);
       status = child == NULL ? PG_NO_MEMORY : read_list(value, depth + 1, child);

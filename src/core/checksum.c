@@ -25,14 +25,21 @@ static uint64_t sum_values(const pg_field *field) {
   return sum;
 }
 
+/* Other characters change their bytes with the encoding. */
+static uint64_t add_ascii(uint64_t sum, const char *text) {
+  for (; *text != '\0'; text++) {
+    if ((unsigned char)*text < 128) sum = sum * 0x100000001B3U + (unsigned char)*text;
+  }
+  return sum;
+}
+
 uint64_t pg_checksum(const pg_record *record) {
   uint64_t sum = record->n_fields;
   for (int i = 0; i < record->n_fields; i++) {
     const pg_field *field = &record->fields[i];
-    sum =
-        pg_seed_for(pg_seed_for_name(sum, field->name), field->length * 4 + field->type);
+    sum = pg_seed_for(add_ascii(sum, field->name), field->length * 4 + field->type);
     sum = field->type == PG_TEXT
-              ? pg_seed_for_name(sum, field->data)
+              ? add_ascii(sum, field->data)
               : pg_seed_for(sum, field->type == PG_RECORD ? pg_checksum(field->data)
                                                           : sum_values(field));
   }

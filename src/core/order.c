@@ -9,7 +9,7 @@
 enum { MOST_BUCKETS = 2048, ROWS_A_BUCKET = 4 };
 
 typedef struct {
-  double excess; /* of its values over the lowest; then, of those in earlier buckets */
+  double sum;
   int count, first_rank;
 } bucket;
 
@@ -26,15 +26,10 @@ static void tally(const pg_extent *column, pg_buckets layout, bucket *buckets,
     const int b = isnan(values[i]) ? layout.n : pg_bucket_of(layout, values[i]);
     places[i] = (uint16_t)b;
     buckets[b].count++;
-    buckets[b].excess += values[i] - layout.lowest;
+    buckets[b].sum += values[i];
   }
-  bucket before = {0, 0, 0};
-  for (bucket *own = buckets; own < buckets + layout.n; own++) {
-    const bucket whole = *own;
-    *own = (bucket){before.excess, whole.count, before.count};
-    before.excess += whole.excess;
-    before.count += whole.count;
-  }
+  for (int b = 1; b < layout.n; b++)
+    buckets[b].first_rank = buckets[b - 1].first_rank + buckets[b - 1].count;
 }
 
 static int bucket_with(const bucket *buckets, int n, int rank) {
@@ -43,6 +38,8 @@ static int bucket_with(const bucket *buckets, int n, int rank) {
     first += buckets[first + n / 2].first_rank <= rank ? n / 2 : 0;
   return first;
 }
+
+static int end_of(const bucket *own) { return own->first_rank + own->count; }
 
 pg_status pg_find_ranked(pg_arena *arena, const pg_extent *column, pg_ranked *wanted,
                          int n) {
@@ -64,17 +61,21 @@ pg_status pg_find_ranked(pg_arena *arena, const pg_extent *column, pg_ranked *wa
     if (ends[places[i]] != NULL) *ends[places[i]]++ = column->values[i];
   }
 
-  pg_ranked last = {.rank = -1}; /* values of lower rank stand before it */
-  for (int k = 0; k < n; last = wanted[k++]) {
-    const int b = bucket_with(buckets, layout.n, wanted[k].rank);
-    const int first = buckets[b].first_rank, count = buckets[b].count;
-    if (last.rank < first || last.rank > wanted[k].rank)
-      last = (pg_ranked){first, 0, buckets[b].excess};
-    const int n_rest = count - (last.rank - first), place = wanted[k].rank - last.rank;
-    double *rest = ends[b] - n_rest;
-    wanted[k].value = pg_select(rest, n_rest, place);
-    wanted[k].excess_below = last.excess_below;
-    for (int i = 0; i < place; i++) wanted[k].excess_below += rest[i] - layout.lowest;
+  for (int k = 0, from = 0; k < n; from = wanted[k++].rank) {
+    const int rank = wanted[k].rank, last = bucket_with(buckets, layout.n, rank);
+    if (from > rank) from = 0;
+    /* Within a bucket, the values of lower rank than `from` already stand before it. */
+    const int start = pg_max(from, buckets[last].first_rank),
+              n_rest = end_of(&buckets[last]) - start;
+    wanted[k].value = pg_select(ends[last] - n_rest, n_rest, rank - start);
+    wanted[k].sum_between = 0;
+    for (int b = bucket_with(buckets, layout.n, from); b <= last; b++) {
+      const int end = end_of(&buckets[b]);
+      if (ends[b] == NULL) wanted[k].sum_between += buckets[b].sum;
+      for (int r = pg_max(from, buckets[b].first_rank);
+           ends[b] != NULL && r < pg_min(end, rank); r++)
+        wanted[k].sum_between += ends[b][r - end];
+    }
   }
   pg_arena_rewind(arena, mark);
   return PG_OK;

@@ -14,13 +14,13 @@ typedef struct {
 pg_extent pg_extent_of(const double *values, int n_rows);
 
 typedef struct {
-  int rank;     /* in: from 0, among the values that are not missing */
-  double value; /* out */
-  double
-      excess_below; /* out: by how much those of lower rank exceed the lowest, in all */
+  int rank;           /* in: from 0, among the values that are not missing */
+  double value;       /* out */
+  double sum_between; /* out: of the values from the last wanted rank up to, not with,
+                         this */
 } pg_ranked;
 
-/* The wanted ranks may come in any order, but rising ones are found fastest. Leaves the
+/* Ranks should rise; after a fall, the sum starts from rank 0. Leaves the
  * arena as it found it. */
 pg_status pg_find_ranked(pg_arena *arena, const pg_extent *column, pg_ranked *wanted,
                          int n);

@@ -33,17 +33,17 @@ static pg_status put_distinct(pg_arena *arena, const pg_column *column, int n_ro
   return PG_OK;
 }
 
-/* ends[k] is the last value of slice k. */
-static void put_slices(const pg_ranked *ends, int n_slices, double lowest,
-                       pg_record *out) {
-  double values[MOST_SLICES], counts[MOST_SLICES], before = 0;
+/* starts[k] is the first value of slice k, and the one after them is the highest of all.
+ */
+static void put_slices(const pg_ranked *starts, int n_slices, pg_record *out) {
+  double values[MOST_SLICES], counts[MOST_SLICES];
   for (int k = 0; k < n_slices; k++) {
-    const double through = ends[k].excess_below + (ends[k].value - lowest);
-    counts[k] = ends[k].rank - (k == 0 ? -1 : ends[k - 1].rank);
+    const pg_ranked *next = &starts[k + 1];
+    const bool is_last = k == n_slices - 1;
+    counts[k] = next->rank - starts[k].rank + is_last;
     /* Rounding must not move a slice of equal values off them. */
-    values[k] = pg_clamp(lowest + (through - before) / counts[k],
-                         k == 0 ? lowest : ends[k - 1].value, ends[k].value);
-    before = through;
+    values[k] = pg_clamp((next->sum_between + (is_last ? next->value : 0)) / counts[k],
+                         starts[k].value, next->value);
   }
   pg_put_copy(out, "values", values, n_slices);
   pg_put_copy(out, "counts", counts, n_slices);
@@ -89,16 +89,18 @@ pg_status pg_summarise_column(const pg_context *context, const pg_column *column
   const bool is_sliced =
       has_bins && pg_has_more_values(column->values, n_rows, FEW_VALUES);
   const int n_slices = is_sliced ? pg_min(MOST_SLICES, n / LEAST_SLICE) : 0;
-  pg_ranked wanted[MOST_SLICES + 2 * BINS], *around = wanted + n_slices;
-  for (int k = 0; k < n_slices; k++) wanted[k].rank = (int)((k + 1.0) * n / n_slices) - 1;
+  pg_ranked wanted[MOST_SLICES + 2 * BINS], *around = wanted + n_slices + 1;
+  for (int k = 0; k < n_slices; k++) wanted[k].rank = (int)((double)k * n / n_slices);
+  wanted[n_slices].rank = n - 1;
   for (int k = 1; k < BINS; k++) {
     around[2 * k - 2].rank = (int)quartile_position(n, k);
     around[2 * k - 1].rank = (int)ceil(quartile_position(n, k));
   }
   if (has_bins)
-    PG_TRY(pg_find_ranked(context->arena, &extent, wanted, n_slices + 2 * (BINS - 1)));
+    PG_TRY(
+        pg_find_ranked(context->arena, &extent, wanted, n_slices + 1 + 2 * (BINS - 1)));
   if (is_sliced) {
-    put_slices(wanted, n_slices, extent.lowest, out);
+    put_slices(wanted, n_slices, out);
   } else {
     PG_TRY(put_distinct(context->arena, column, n_rows, out));
   }

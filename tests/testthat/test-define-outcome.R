@@ -31,7 +31,7 @@ test_that("groupings change at their published limits", {
 })
 
 test_that("every grouping puts a value on its limit where the paper does", {
-  expect_groups <- function(cut, values, groups) expect_equal(as.integer(cut(values)), groups)
+  expect_groups <- function(cut, values, families) expect_equal(as.integer(cut(values)), families)
   expect_groups(cut_age, c(25, 25.1, 30, 30.1, NA), c(1, 2, 2, 3, NA))
   expect_groups(cut_rank, 0:3, c(1, 2, 3, 3))
   expect_groups(function(x) cut_rank(x, 3), 0:4, c(1, 2, 3, 4, 4))
@@ -70,4 +70,9 @@ test_that("a window gives each patient's first, least and greatest value inside 
       pulse_max = c(110, 72, NA)
     )
   )
+})
+
+test_that("scores on another scale are not put in the Barthel classes", {
+  expect_refused(outcome_transition(1:12, 9:20), "Give your scale's `cuts`")
+  expect_refused(outcome_transition(30, 60, direction = "lower"), "Give your scale's `cuts`")
 })

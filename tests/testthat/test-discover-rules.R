@@ -26,7 +26,7 @@ test_that("odds ratios have their worked values", {
   )
   expect_equal(numbers(c(5, 3, 0, 0)), rep(NA_real_, 4))
   expect_equal(numbers(c(5, 0, 0, 2), paired = TRUE), rep(NA_real_, 4))
-  counted <- odds_ratio(with(MASS::birthwt, table(low, smoke)))
+  counted <- odds_ratio(with(MASS::birthwt, table(event = low, exposed = smoke)))
   expect_equal(c(counted$risk_exposed, counted$risk_unexposed), c(30 / 74, 29 / 115))
   expect_refused(odds_ratio(c(1, 2, 3)), "2 by 2")
   expect_refused(odds_ratio(c(1, -2, 3, 4)), "`counts`")
@@ -73,7 +73,7 @@ test_that("matching removes confounding, and the result follows from its pairs",
     ) /
       spread
   )
-  apart <- test_rules("x2 > 0.5", y ~ ., confounded, groups = list(lab = c("x1", "x2")), seed = 1)
+  apart <- test_rules("x2 > 0.5", y ~ ., confounded, families = list(lab = c("x1", "x2")), seed = 1)
   expect_equal(tidy(apart, "balance")$covariate, "x3")
 })
 
@@ -244,4 +244,15 @@ test_that("a formula's interaction is matched on", {
   data$y <- rbinom(4000, 1, plogis(1.5 * data$a * data$b))
   expect_equal(tidy(test_rules("z == 1", y ~ a + b, data, seed = 1))$status, "risk")
   expect_equal(tidy(test_rules("z == 1", y ~ a * b, data, seed = 1))$status, "vague")
+})
+
+test_that("a table gives risks only if it says which margin is the event", {
+  event <- rep(c(1, 1, 0, 0), c(30, 10, 20, 40))
+  exposed <- rep(c(1, 0, 1, 0), c(30, 10, 20, 40))
+  expect_equal(odds_ratio(table(event, exposed)), odds_ratio(c(30, 10, 20, 40)))
+  expect_equal(odds_ratio(table(exposed, event)), odds_ratio(c(30, 10, 20, 40)))
+  expect_equal(
+    unlist(odds_ratio(table(a = exposed, b = event))[c(1, 5)], use.names = FALSE),
+    c(6, NA)
+  )
 })

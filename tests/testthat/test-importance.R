@@ -20,7 +20,7 @@ test_that("a linear model's importance is twice its variable's share of the vari
   expect_equal(found$variable[1:2], c("x1", "x2"))
   expect_near(found$estimate[1:2] / (2 * c(4 * var(table$x1), var(table$x2))), c(1, 1), 0.1)
   expect_identical(found$estimate[found$variable == "flat"], 0)
-  together <- tidy(variable_importance(study, groups = list(both = c("x1", "x2"))))
+  together <- tidy(variable_importance(study, families = list(both = c("x1", "x2"))))
   expect_near(together$estimate[1], 2 * var(2 * table$x1 + table$x2), 0.6)
 })
 

@@ -55,7 +55,7 @@ test_that("medians, quartiles and slices are those of the sorted column, whateve
   for (n in c(23, 5000, 20001)) {
     data <- data.frame(
       normal = rnorm(n),
-      skewed = c(exp(5 * rnorm(n - 1)), 1e40),
+      skewed = c(-1e40, exp(5 * rnorm(n - 2)), 1e40),
       tied = pmax(round(rnorm(n) * 9), 0) + seq_len(n) %% 12 * (seq_len(n) < 24),
       gappy = replace(runif(n), 1:7, NA),
       y = rnorm(n)
@@ -66,7 +66,7 @@ test_that("medians, quartiles and slices are those of the sorted column, whateve
       sorted <- sort(data[[name]])
       summary <- model$summaries[[name]]
       slice <- rep(seq_along(summary$counts), summary$counts)
-      expect_equal(summary$values, as.vector(tapply(sorted, slice, mean)))
+      expect_equal(asinh(summary$values), asinh(as.vector(tapply(sorted, slice, mean))))
       expect_equal(summary$cuts, unique(quantile(sorted, names = FALSE)))
       expect_equal(
         summary$bin_counts,

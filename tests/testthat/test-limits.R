@@ -9,9 +9,16 @@ test_that("too many rows, columns or terms are refused", {
   tall <- new_frame(list(x = seq_len(5e6 + 1), y = seq_len(5e6 + 1)))
   expect_refused_at_once(run_study(y ~ x, tall), "5,000,001 rows, and the limit is 5,000,000")
   wide <- simulated(5, 10001)
-  expect_refused_at_once(run_study(y ~ ., wide), "10,001 terms, and the limit is 10,000")
+  expect_refused_at_once(run_study(y ~ ., wide), "up to 10,001 terms, and the limit is 10,000")
   wide <- wide[-(1:8000)]
-  for (formula in c(y ~ .^2, y ~ . * ., y ~ (. - x9000):., y ~ x9000 + (.)^50)) {
+  for (formula in c(
+    y ~ .^2,
+    y ~ . * .,
+    y ~ (. - x9000):.,
+    y ~ x9000 + (.)^50,
+    y ~ x9000 - .^3,
+    y ~ +(.)^3
+  )) {
     expect_refused_at_once(run_study(formula, wide), "up to [0-9,]+ terms, and the limit is 10,000")
   }
   data <- transform(simulated(3000), a = factor(1:3000 %% 150), b = factor(1:3000 %/% 20))
@@ -25,7 +32,8 @@ test_that("terms are counted as R expands them", {
     y ~ .^3,
     y ~ x1 * x2 * x3 + x4,
     y ~ (x1 + x2):(x3 + log(x4)),
-    y ~ x1 / x2
+    y ~ x1 / x2,
+    y ~ (. - x1 - x2)^3
   )) {
     expect_equal(count_terms(formula[[3]], 6), length(labels(terms(formula, data = data))))
   }
@@ -101,4 +109,18 @@ test_that("values too small to square are refused, and larger ones are as good a
   expect_refused(fitted_risks(y ~ ., transform(data, x1 = x1 * 1e-200)), "`x1` varies by less")
   expect_refused(fitted_risks(y ~ ., transform(data, y = y * 1e-200)), "`y` varies by less")
   expect_equal(fitted_risks(y ~ ., transform(data, x1 = x1 * 1e-90)), fitted_risks(y ~ ., data))
+})
+
+test_that("threads that would have nothing to fit take no memory", {
+  withr::local_options(prognos.memory = 0.01)
+  plan <- new_plan(
+    read_cohort(y ~ ., simulated(5000), NULL, NULL),
+    learner_enet(),
+    list(),
+    NULL,
+    search_grid(),
+    1,
+    1
+  )
+  expect_null(check_job_size(replace(plan, "threads", 64), list(inner = 4, inner_repeats = 1)))
 })

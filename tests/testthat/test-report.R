@@ -77,7 +77,7 @@ test_that("every outcome and design has a report", {
 })
 
 test_that("no patient's value or identifier is in it, unless patients are asked for", {
-  page <- report_of(study, learner = "glm", subgroups = "remark")
+  page <- report_of(study, learner = "glm", by = "remark")
   for (value in planted_values) {
     expect_no_match(page, value, fixed = TRUE)
   }
@@ -85,7 +85,7 @@ test_that("no patient's value or identifier is in it, unless patients are asked 
   expect_no_match(report_of(quick_study(rare, learner_knn(9), y ~ sex + x3)), "Zebedee")
   expect_no_match(page, "The hardest patients")
   expect_match(report_of(study, patients = TRUE), "The hardest patients")
-  expect_refused(report_of(study, subgroups = "id"), "identifies patients")
+  expect_refused(report_of(study, by = "id"), "identifies patients")
 })
 
 test_that("existing work is never replaced unasked, or half written", {
@@ -108,7 +108,7 @@ test_that("existing work is never replaced unasked, or half written", {
 test_that("in a browser users' text stays text, and the page fits a phone", {
   browser <- local_browser()
   file <- withr::local_tempfile(fileext = ".html")
-  write_report(study, file, hostile[["title"]], subgroups = "site")
+  write_report(study, file, hostile[["title"]], by = "site")
   for (width in c(1280, 375)) {
     browser$open(paste0("file://", file), width)
     expect_equal(browser$value("document.title"), hostile[["title"]])
@@ -129,7 +129,7 @@ test_that("a level of few patients is named nowhere, however many rows they have
   visits$dx <- ifelse(visits$id == 1, "zPLANTED", c("a", "b")[visits$id %% 2 + 1])
   visits$x1 <- visits$x1 + seq_len(360) / 100
   own <- quick_study(visits, learner_glm(), group = "id")
-  text <- function(...) readLines(write_report(own, withr::local_tempfile(), subgroups = "dx", ...))
+  text <- function(...) readLines(write_report(own, withr::local_tempfile(), by = "dx", ...))
   page <- text()
   expect_no_match(page, "PLANTED")
   expect_match(page, "Withheld: 1 term", all = FALSE)
@@ -151,4 +151,16 @@ test_that("external results keep their patients, and must be of the reported mod
     all = FALSE
   )
   expect_refused(text("knn"), "another model")
+})
+
+test_that("one patient's flag or level is in neither Table 1, the equation nor the calculator", {
+  data <- simulated(80, 3)
+  only <- seq_len(80) == 2
+  for (hiv in list(only, as.numeric(only), ifelse(only, "rare", c("a", "b")))) {
+    own <- quick_study(cbind(data, hiv), learner_glm())
+    page <- report_of(own)
+    expect_no_match(page, "hiv: (TRUE|1|rare)|(?<![0-9])1 [(]1%[)]", perl = TRUE)
+    expect_match(page, "Withheld: 1 term")
+    expect_refused(write_calculator(own, withr::local_tempfile()), "only one patient")
+  }
 })

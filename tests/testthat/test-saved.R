@@ -1,5 +1,5 @@
 fixtures <- lapply(list.files(test_path("fixtures"), "^format-", full.names = TRUE), readRDS)
-saved <- fixtures[[format_version]]
+saved <- readRDS(test_path("fixtures", sprintf("format-%d.rds", format_version)))
 
 test_that("every format's files predict what they did, on every instruction set", {
   for (old in fixtures) {
@@ -11,10 +11,8 @@ test_that("every format's files predict what they did, on every instruction set"
     expect_identical(augment(old$study), old$held_out)
     expect_identical(tidy(old$study), old$performance)
   }
-  expect_setequal(
-    intersect(sub("[.].*", "", names(saved$models)), names(every_learner())),
-    names(every_learner())
-  )
+  kept <- unlist(lapply(fixtures, function(old) sub("[.].*", "", names(old$models))))
+  expect_identical(setdiff(names(every_learner()), kept), character())
 })
 
 test_that("every format's files can still be printed, judged and explained", {
@@ -139,6 +137,10 @@ test_that("an edit to what a model learned is refused", {
     x$variables[[1]] <- NULL,
     x$variables[[1]] <- "x1",
     x$update <- list(intercept = 1, slope = 1),
+    x$variables[[1]]$name <- "x2",
+    x$variables[[1]]$missing <- list(range = 0:1),
+    x$summaries <- list(),
+    x$flow <- list(),
     x$checksum <- NULL,
     x$learner <- NULL
   )
@@ -147,6 +149,35 @@ test_that("an edit to what a model learned is refused", {
     eval(edit)
     expect_refused(predict(x, saved$patients), "altered or damaged")
   }
+})
+
+test_that("an edit to a term, or to a study's results, is refused", {
+  x <- saved$models$terms
+  x$variables[[1]]$expr <- quote(abs(x1))
+  expect_refused(predict(x, saved$patients), "altered or damaged")
+  edits <- alist(
+    x$results[[1]] <- NULL,
+    x$cohort$values <- rev(x$cohort$values),
+    x$performance <- NULL,
+    x$selected <- NULL
+  )
+  for (edit in edits) {
+    x <- saved$study
+    eval(edit)
+    expect_refused(augment(x), "study has been altered or damaged")
+  }
+  expect_refused(predict(x, saved$patients), "study has been altered or damaged")
+})
+
+test_that("a model is whole in another encoding, and with a term of many parts", {
+  data <- simulated(60, 50)
+  names(data)[1] <- "caf\u00e9"
+  total <- paste0("I(", paste0("x", 2:50, collapse = " + "), ")")
+  model <- fit_model(reformulate(total, "y"), data, learner_glm())
+  expect_equal(risks(model, data), glm_risks(reformulate(total, "y"), data))
+  model <- fit_model(y ~ ., data[c(1, 2, 51)], learner_glm())
+  model$variables[[1]]$name <- iconv(model$variables[[1]]$name, "UTF-8", "latin1")
+  expect_identical(check_saved(model), model)
 })
 
 test_that("the core checks a damaged model even if its checksum is right", {

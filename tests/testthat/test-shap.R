@@ -106,11 +106,11 @@ test_that("terms, groups and a recalibration are explained on the clinical varia
   expect_equal(expect_enumerated(bent, data, c("x1", "x3", "site"))$value[1], data$x1[1])
   joined <- fit_model(y ~ x1 + I(x1 * x3) + sex, data, learner_glm())
   expect_enumerated(joined, data, c("x1", "x3", "sex"))
-  expect_enumerated(joined, data, list(c("x1", "x3"), "sex"), groups = list(labs = c("x1", "x3")))
+  expect_enumerated(joined, data, list(c("x1", "x3"), "sex"), families = list(labs = c("x1", "x3")))
   expect_enumerated(suppressWarnings(recalibrate(bent, data[1:80, ])), data, c("x1", "x3", "site"))
   expect_refused(explain_shap(joined, data, method = "linear"), "cannot be split")
-  expect_refused(explain_shap(joined, data, groups = list(a = "x9")), "`x9`")
-  expect_refused(explain_shap(joined, data, groups = list(sex = "x1")), "two things")
+  expect_refused(explain_shap(joined, data, families = list(a = "x9")), "`x9`")
+  expect_refused(explain_shap(joined, data, families = list(sex = "x1")), "two things")
 })
 
 test_that("sampled values add up, and miss by about their standard error", {
@@ -235,5 +235,5 @@ test_that("a term that is its columns' only use is explained as one variable", {
   expect_equal(tidy(explain_lime(model, table[1, ]))$condition[2], "code = 10")
   expect_lt(max(abs(tidy(variable_importance(model, table))$estimate[2:3])), 0.05)
   shared <- fit_model(y ~ log(end - start) + start, table, learner_glm())
-  expect_refused(explain_shap(shared, table[1, ], table), "cannot take the mixed.*`groups`")
+  expect_refused(explain_shap(shared, table[1, ], table), "cannot take the mixed.*`families`")
 })

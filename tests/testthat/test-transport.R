@@ -112,3 +112,10 @@ test_that("by site, the AUC's interval ignores differences between the sites' le
   width <- value_of(study, "auc", "conf.high") - value_of(study, "auc", "conf.low")
   expect_true(width > 0.9 * least && width < 1.6 * least)
 })
+
+test_that("the training rows are not called an external validation", {
+  model <- fit_model(y ~ ., simulated(80), learner_glm())
+  expect_match(printed(validate_external(model, simulated(80))), "^Apparent performance")
+  other <- suppressWarnings(validate_external(model, simulated(80, seed = 2)))
+  expect_match(printed(other), "^External validation")
+})

@@ -50,15 +50,20 @@ for (kind in seq_along(allowed)) {
 
 # An R function that the core calls may fail, or leave by a jump.
 options(warn = -1)
-leave <- function(...) invokeRestart("out")
-for (give_up in c(leave, function(...) stop("on purpose"))) {
-  for (learner in list(
-    learner_custom(give_up, identity),
-    learner_custom(function(x, y) 1, give_up)
-  )) {
-    withRestarts(try(quick_study(mixed, list(learner, learner_glm())), TRUE), out = function() NULL)
+for (give_up in c(function() invokeRestart("out"), function() stop("on purpose"))) {
+  callback <- function(...) {
+    n_calls <<- n_calls + 1
+    give_up()
   }
-  withRestarts(try(tde(give_up, 0, 1), TRUE), out = function() NULL)
-  stopifnot(state()$blocks == 0)
+  runs <- alist(
+    quick_study(mixed, list(learner_custom(callback, identity), learner_glm())),
+    quick_study(mixed, list(learner_custom(function(x, y) 1, callback), learner_glm())),
+    tde(callback, 0, 1)
+  )
+  for (run in runs) {
+    n_calls <- 0
+    withRestarts(try(eval(run), silent = TRUE), out = function() NULL)
+    stopifnot(n_calls > 0, state()$blocks == 0)
+  }
 }
 quit(status = n_wrong > 0)

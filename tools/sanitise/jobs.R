@@ -69,7 +69,7 @@ calls <- alist(
     plogis(mixed$x1),
     threshold = "youden",
     interval = "bootstrap",
-    draws = 50
+    resamples = 50
   )),
   calibration = tidy(calibration_curve(study)),
   decision = tidy(decision_curve(study)),
