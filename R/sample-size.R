@@ -68,6 +68,8 @@ required_sample_size <- function(
     count_of(parameters, "parameter"),
     if (length(prevalence) == 1) {
       paste0(" (", count_of(ceiling(max(patients) * prevalence), "event"), ")")
+    } else if (is.null(prevalence)) {
+      " and a numeric outcome"
     } else {
       ""
     }
