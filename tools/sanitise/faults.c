@@ -1,6 +1,6 @@
-/* Stands between the package and the C library in a sanitised build, by the linker's --wrap. It
- * counts the blocks that are held, and makes an allocation fail, or an interrupt arrive, once at
- * each place in the code that it has not yet done so. */
+/* Stands between the package and the C library in a sanitised build, by the linker's
+ * --wrap. It counts the blocks that are held, and makes an allocation fail, or an
+ * interrupt arrive, once at each place in the code that it has not yet done so. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 #include <execinfo.h>
 #include <signal.h>
@@ -32,7 +32,8 @@ static bool strikes(int kind) {
   uintptr_t place = kind;
   for (int k = 0; k < FRAMES; k++) place = place * 1000003 + (uintptr_t)frames[k];
   size_t slot = place % (SLOTS - 1);
-  while (places_tried[slot] != 0 && places_tried[slot] != place) slot = (slot + 1) % SLOTS;
+  while (places_tried[slot] != 0 && places_tried[slot] != place)
+    slot = (slot + 1) % SLOTS;
   if (places_tried[slot] == place || atomic_exchange(&armed, NONE) != kind) return false;
   places_tried[slot] = place;
   return true;

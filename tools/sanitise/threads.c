@@ -1,5 +1,6 @@
-/* The two calls of GCC's OpenMP library that the core makes, on POSIX threads. ThreadSanitizer
- * cannot see how that library orders its threads, and would report races that are none. */
+/* The two calls of GCC's OpenMP library that the core makes, on POSIX threads.
+ * ThreadSanitizer cannot see how that library orders its threads, and would report races
+ * that are none. */
 #include <pthread.h>
 #include <stdlib.h>
 
