@@ -87,17 +87,19 @@ held_out_auc <- function(value) {
 measure <- function(job) {
   tryCatch(
     timed(function() suppressMessages(suppressWarnings(eval(job, globalenv())))),
+    # Rcpp turns a limit on time into an interrupt.
+    interrupt = function(e) list(refusal = "reached elapsed time limit"),
     error = function(e) list(refusal = strtrim(gsub("\\s+", " ", conditionMessage(e)), 120))
   )
 }
 
-# A peer gets 20 seconds, and the large table only if the medium one took it under 2.
+# A peer gets 10 seconds, and the large table only if the medium one took it under 2.
 slow_on_medium <- NULL
 describe_peer <- function(job, shape, seconds) {
   if (is.null(peers[[job]])) {
     return("")
   }
-  setTimeLimit(elapsed = 20)
+  setTimeLimit(elapsed = 10)
   on.exit(setTimeLimit())
   found <- if (shape == "large" && job %in% slow_on_medium) {
     list(refusal = "too slow to run")
@@ -138,7 +140,9 @@ for (shape in grep(wanted[1], names(shapes), value = TRUE)) {
   x <- simulated$x
   truth <- as.numeric(data$y) - 1
   booster <- boost()
-  for (job in grep(wanted[2], names(jobs), value = TRUE)) {
+  # These compare every two rows several times over, which takes minutes on the large table.
+  skipped <- if (shape == "large") c("interrogate", "write_report")
+  for (job in setdiff(grep(wanted[2], names(jobs), value = TRUE), skipped)) {
     found <- measure(jobs[[job]])
     figures <- sprintf(
       "%9.4f s %6.0f MB %9s",
