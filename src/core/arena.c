@@ -52,6 +52,7 @@ void pg_arena_rewind(pg_arena *arena, pg_arena mark) {
 void pg_arena_free(pg_arena *arena) { pg_arena_rewind(arena, (pg_arena){0}); }
 
 void pg_arena_absorb(pg_arena *arena, pg_arena *other) {
+  arena->exhausted |= other->exhausted;
   while (other->newest != NULL) {
     pg_block *block = other->newest;
     other->newest = block->older;

@@ -22,7 +22,7 @@ void *pg_allocate(pg_arena *arena, size_t count, size_t size);
 void pg_arena_rewind(pg_arena *arena, pg_arena mark);
 void pg_arena_free(pg_arena *arena);
 
-/* Hands all that `other` owns to `arena`. */
+/* Hands all that `other` owns to `arena`, and any failure that it has had. */
 void pg_arena_absorb(pg_arena *arena, pg_arena *other);
 
 #endif

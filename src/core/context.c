@@ -58,6 +58,8 @@ static void take_jobs(job_queue *queue, int worker) {
     pg_status status = queue->failure;
     if (status == PG_OK) status = pg_check_in(&context);
     if (status == PG_OK) status = queue->job(&context, queue->shared, index, worker);
+    /* A record that could not be written would otherwise be taken for a damaged one. */
+    if (scratch.exhausted) status = PG_NO_MEMORY;
     if (status != PG_OK) queue->failure = status;
     pg_arena_free(&scratch);
     queue->ended++;
