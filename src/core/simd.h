@@ -67,6 +67,20 @@ PG_DEFINE_ACCESS(d, double)
 PG_DEFINE_ACCESS(i, int32_t)
 PG_DEFINE_ACCESS(b, uint8_t)
 
+/* Reads only `count` values, at most the lanes, and leaves the other lanes zero. */
+PG_INLINE pg_vd pg_load_first_d(const double *from, int count) {
+#if PG_LANES == 16
+  return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
+#else
+  pg_vd v = {0};
+  PG_UNROLL
+  for (int lane = 0; lane < PG_DOUBLE_LANES; lane++) {
+    if (lane < count) v[lane] = from[lane];
+  }
+  return v;
+#endif
+}
+
 PG_INLINE pg_vf pg_to_float(pg_vi v) { return __builtin_convertvector(v, pg_vf); }
 PG_INLINE pg_vi pg_round(pg_vf v) {
   const pg_vu half_with_its_sign = ((pg_vu)v & 0x80000000U) | 0x3F000000U;

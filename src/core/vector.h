@@ -17,6 +17,16 @@ PG_DECLARE_KERNEL(void, pg_add_dots, const double *a, const double *const *colum
 PG_DECLARE_KERNEL(void, pg_add_scaled, double factor, const double *x, int n, double *y);
 #define pg_add_scaled PG_DISPATCH(pg_add_scaled)
 
+typedef struct {
+  double factor;
+  const double *values;
+} pg_scaled;
+
+/* pg_add_scaled() of each term in turn, in one pass over y. */
+PG_DECLARE_KERNEL(void, pg_add_all_scaled, const pg_scaled *terms, int n_terms, int n,
+                  double *y);
+#define pg_add_all_scaled PG_DISPATCH(pg_add_all_scaled)
+
 /* out = a * b */
 PG_DECLARE_KERNEL(void, pg_multiply, const double *a, const double *b, int n,
                   double *out);

@@ -16,9 +16,8 @@ double PG_KERNEL(pg_dot)(const double *a, const double *b, int n) {
     }
   }
   for (; i + STEP <= n; i += STEP) sums[0] += pg_load_d(a + i) * pg_load_d(b + i);
-  double tail = 0;
-  for (; i < n; i++) tail += a[i] * b[i];
-  return tail + pg_lane_sum_d((sums[0] + sums[1]) + (sums[2] + sums[3]));
+  sums[1] += pg_load_first_d(a + i, n - i) * pg_load_first_d(b + i, n - i);
+  return pg_lane_sum_d((sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
 void PG_KERNEL(pg_add_dots)(const double *a, const double *const *columns, int n_columns,
@@ -37,9 +36,9 @@ void PG_KERNEL(pg_add_dots)(const double *a, const double *const *columns, int n
     }
     PG_UNROLL
     for (int k = 0; k < AT_ONCE; k++) {
-      double tail = 0;
-      for (int i = whole; i < n; i++) tail += a[i] * columns[column + k][first + i];
-      out[column + k] += tail + pg_lane_sum_d(sums[k]);
+      sums[k] += pg_load_first_d(a + whole, n - whole) *
+                 pg_load_first_d(columns[column + k] + first + whole, n - whole);
+      out[column + k] += pg_lane_sum_d(sums[k]);
     }
   }
   for (; column < n_columns; column++)
@@ -66,10 +65,9 @@ void PG_KERNEL(pg_add_gram_block)(const double *const *a, const double *const *c
       PG_UNROLL
       for (int cell = 0; cell < ROWS * PG_GRAM_BLOCK; cell++) {
         const int r = cell / PG_GRAM_BLOCK, k = cell % PG_GRAM_BLOCK;
-        double tail = 0;
-        for (int i = whole; i < n; i++)
-          tail += a[row + r][i] * columns[column + k][first + i];
-        out[(row + r) * stride + column + k] += tail + pg_lane_sum_d(sums[r][k]);
+        sums[r][k] += pg_load_first_d(a[row + r] + whole, n - whole) *
+                      pg_load_first_d(columns[column + k] + first + whole, n - whole);
+        out[(row + r) * stride + column + k] += pg_lane_sum_d(sums[r][k]);
       }
     }
   }
@@ -81,6 +79,30 @@ void PG_KERNEL(pg_add_scaled)(double factor, const double *x, int n, double *y) 
     pg_store_d(y + i, pg_load_d(y + i) + factor * pg_load_d(x + i));
   }
   for (; i < n; i++) y[i] += factor * x[i];
+}
+
+void PG_KERNEL(pg_add_all_scaled)(const pg_scaled *terms, int n_terms, int n, double *y) {
+  enum { VECTORS = 4 };
+  int i = 0;
+  for (; i + VECTORS * STEP <= n; i += VECTORS * STEP) {
+    pg_vd sums[VECTORS];
+    PG_UNROLL
+    for (int v = 0; v < VECTORS; v++) sums[v] = pg_load_d(&y[i + v * STEP]);
+    for (const pg_scaled *term = terms; term < terms + n_terms; term++) {
+      PG_UNROLL
+      for (int v = 0; v < VECTORS; v++)
+        sums[v] += term->factor * pg_load_d(&term->values[i + v * STEP]);
+    }
+    PG_UNROLL
+    for (int v = 0; v < VECTORS; v++) pg_store_d(&y[i + v * STEP], sums[v]);
+  }
+  for (; i < n; i += STEP) {
+    const int count = n - i < STEP ? n - i : STEP;
+    pg_vd sum = pg_load_first_d(y + i, count);
+    for (const pg_scaled *term = terms; term < terms + n_terms; term++)
+      sum += term->factor * pg_load_first_d(term->values + i, count);
+    memcpy(y + i, &sum, count * sizeof(double));
+  }
 }
 
 void PG_KERNEL(pg_multiply)(const double *a, const double *b, int n, double *out) {

@@ -141,9 +141,10 @@ static int list_active(pg_quadratic *q) {
 static void find_direction_effect(const pg_quadratic *q, int n) {
   if (q->by_hessian) {
     memset(q->direction_effect, 0, q->length * sizeof(double));
+    pg_scaled terms[MAX_HESSIAN_COLUMNS];
     for (int k = 0; k < n; k++)
-      pg_add_scaled(q->direction[k], effect(q, q->active[k]), q->length,
-                    q->direction_effect);
+      terms[k] = (pg_scaled){q->direction[k], effect(q, q->active[k])};
+    pg_add_all_scaled(terms, n, q->length, q->direction_effect);
     return;
   }
   pg_regression unshifted = *q->problem;

@@ -168,6 +168,7 @@ pg_status pg_boost_score(const pg_context *context, pg_boosting_loss loss, pg_pa
   pg_cuts cuts;
   pg_paths paths;
   PG_TRY(pg_lay_out_cuts(context, part, &cuts));
+  PG_TRY(pg_bundle_columns(context->arena, &cuts));
   PG_TRY(pg_find_paths(context->arena, candidates, "trees", NULL, &paths));
   const pg_arena mark = *context->arena;
   for (const pg_path *path = paths.path; path < paths.path + paths.n; path++) {
@@ -189,6 +190,7 @@ pg_status pg_boost_fit(const pg_context *context, pg_boosting_loss loss, pg_part
   pg_cuts cuts;
   booster b;
   PG_TRY(pg_lay_out_cuts(context, part, &cuts));
+  PG_TRY(pg_bundle_columns(context->arena, &cuts));
   PG_TRY(booster_new(context, loss, &cuts, &part->train.y, settings, &b));
   for (int t = 0; t < rounds * width; t++) {
     pg_valued_tree added;

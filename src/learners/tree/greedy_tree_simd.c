@@ -3,75 +3,88 @@
 #include "core/numeric.h"
 #include "learners/tree/split.h"
 
-enum { COLUMNS_A_JOB = 4, THREADED_WORK = 50000 };
+/* Several packs' totals fit in the registers only if a pack is one vector. */
+enum { PACKS_A_JOB = PG_PACK_VECTORS == 1 ? 5 : 1, THREADED_WORK = 50000 };
 
 typedef struct {
   pg_vi sum, weight, count;
 } kept_totals;
 
-PG_INLINE kept_totals keep(pg_lane_totals all) {
-  return (kept_totals){all.sum, all.weight, all.count};
-}
-
 typedef struct {
   const pg_grower *grower;
   pg_rows rows;
-  kept_totals *left;
+  kept_totals *left, *parent; /* the second becomes the sibling's; NULL at the root */
+  bool is_threaded;
 } summation;
 
-PG_INLINE void sum_wide(const summation *job, int first, int n) {
-  const pg_cuts *cuts = job->grower->cuts;
-  pg_fill_histograms(job->grower, cuts->wide + first, n, job->rows);
-  for (int k = first; k < first + n; k++) {
-    const int start = cuts->first_lane[cuts->wide[k]],
-              end = start + cuts->width[cuts->wide[k]];
-    pg_vi before = {0};
-    for (int lane = start; lane < end; lane += PG_LANES) {
-      job->left[lane / PG_LANES] =
-          keep(pg_drain_bins(job->grower->histogram + lane, &before).through);
-    }
+PG_INLINE void keep(const summation *job, int vector, pg_lane_totals found) {
+  job->left[vector] = (kept_totals){found.sum, found.weight, found.count};
+  if (job->parent == NULL) return;
+  job->parent[vector].sum -= found.sum;
+  job->parent[vector].weight -= found.weight;
+  job->parent[vector].count -= found.count;
+}
+
+PG_INLINE void fill_bundle(pg_bundle bundle, const pg_cell *cells, pg_rows rows,
+                           char *bins) {
+  for (int k = 0; k < rows.n; k++) {
+    const size_t row = rows.index[k];
+    const pg_vcell cell = *(const pg_vcell *)&cells[row];
+    const uint16_t *offset = bundle.offsets + row * bundle.n_columns;
+    _Pragma("GCC unroll 8") for (int j = 0; j < bundle.n_columns; j++) *
+        (pg_vcell *)(bins + offset[j]) += cell;
   }
 }
 
-/* The jobs are the groups of wide columns, then the packs. */
+PG_INLINE void sum_bundle(const summation *job, pg_bundle bundle) {
+  const pg_cuts *cuts = job->grower->cuts;
+  const int first = cuts->first_lane[bundle.columns[0]];
+  /* Bundles that take turns reuse the same bins, which are still in the cache. */
+  pg_cell *bins = job->grower->histogram + (job->is_threaded ? first : 0);
+  fill_bundle(bundle, job->grower->cells, job->rows, (char *)bins);
+  for (int k = 0, vector = first / PG_LANES; k < bundle.n_columns; k++) {
+    const pg_cell *end = bins + cuts->width[bundle.columns[k]];
+    for (pg_vi before = {0}; bins < end; bins += PG_LANES)
+      keep(job, vector++, pg_drain_bins(bins, &before).through);
+  }
+}
+
+PG_INLINE void sum_packs(const summation *job, int first, int n) {
+  pg_lane_totals left[PACKS_A_JOB * PG_PACK_VECTORS];
+  pg_pack_totals(job->grower, first, n, job->rows, left);
+  PG_UNROLL
+  for (int v = 0; v < n * PG_PACK_VECTORS; v++)
+    keep(job, first * PG_PACK_VECTORS + v, left[v]);
+}
+
+/* The jobs are the bundles, then the groups of packs. */
 static PG_TARGET pg_status sum_some(const pg_context *context, void *shared, int index,
                                     int worker) {
   (void)context;
   (void)worker;
-  const summation *job = shared;
-  const int n_wide = job->grower->cuts->n_wide;
-  const int pack = index - pg_divide_up(n_wide, COLUMNS_A_JOB);
-  if (pack < 0) {
-    sum_wide(job, index * COLUMNS_A_JOB,
-             pg_min(COLUMNS_A_JOB, n_wide - index * COLUMNS_A_JOB));
+  const summation own = *(summation *)shared, *job = &own; /* stores cannot alias it */
+  const pg_cuts *cuts = job->grower->cuts;
+  if (index < cuts->n_bundles) {
+    sum_bundle(job, cuts->bundles[index]);
     return PG_OK;
   }
-  pg_lane_totals left[PG_PACK_VECTORS];
-  pg_pack_totals(job->grower, pack, job->rows, left);
+  const int first = (index - cuts->n_bundles) * PACKS_A_JOB;
   PG_UNROLL
-  for (int v = 0; v < PG_PACK_VECTORS; v++)
-    job->left[pack * PG_PACK_VECTORS + v] = keep(left[v]);
+  for (int n = 1; n <= PACKS_A_JOB; n++) {
+    if (n == pg_min(PACKS_A_JOB, cuts->n_packs - first)) sum_packs(job, first, n);
+  }
   return PG_OK;
 }
 
 PG_INLINE pg_status sum_node(const pg_context *context, const pg_grower *grower,
-                             pg_open_node open, kept_totals *left) {
+                             pg_open_node open, kept_totals *left, kept_totals *parent) {
   const pg_cuts *cuts = grower->cuts;
-  summation job = {grower, {open.rows, open.n_rows}, left};
-  const int n_jobs = pg_divide_up(cuts->n_wide, COLUMNS_A_JOB) + cuts->n_packs;
-  if ((double)open.n_rows * (cuts->n_wide + cuts->n_packs) > THREADED_WORK) {
-    return pg_parallel_for(context, n_jobs, sum_some, &job);
-  }
+  const double work = (double)open.n_rows * (cuts->n_wide + cuts->n_packs);
+  summation job = {grower, {open.rows, open.n_rows}, left, parent, work > THREADED_WORK};
+  const int n_jobs = cuts->n_bundles + pg_divide_up(cuts->n_packs, PACKS_A_JOB);
+  if (job.is_threaded) return pg_parallel_for(context, n_jobs, sum_some, &job);
   for (int index = 0; index < n_jobs; index++) sum_some(context, &job, index, 0);
   return PG_OK;
-}
-
-PG_INLINE void subtract(kept_totals *from, const kept_totals *less, int n_vectors) {
-  for (int v = 0; v < n_vectors; v++) {
-    from[v].sum -= less[v].sum;
-    from[v].weight -= less[v].weight;
-    from[v].count -= less[v].count;
-  }
 }
 
 PG_INLINE pg_split find_split(const pg_cuts *cuts, const kept_totals *left, pg_cell node,
@@ -89,7 +102,7 @@ PG_INLINE pg_split find_split(const pg_cuts *cuts, const kept_totals *left, pg_c
                   gain, place, (pg_lane_totals){.sum = {0}});
   }
   const pg_split found = pg_best_split(&best, node);
-  if (found.gain < 0) return found;
+  if (found.gain < 0) return (pg_split){.gain = -1};
   const kept_totals *at = left + found.rule / PG_LANES;
   const int lane = found.rule % PG_LANES;
   return pg_split_of(found.gain, cuts->rule[found.rule],
@@ -110,7 +123,7 @@ pg_status PG_KERNEL(pg_grow_greedy_tree)(const pg_context *context, pg_grower *g
   int levels_left[PG_MAX_OPEN];
   open[0] = pg_plant_root(grower);
   levels_left[0] = limits.depth;
-  PG_TRY(sum_node(context, grower, open[0], grower->left_totals));
+  PG_TRY(sum_node(context, grower, open[0], grower->left_totals, NULL));
 
   for (int top = 0; top >= 0; top--) {
     const pg_open_node parent = open[top];
@@ -128,8 +141,7 @@ pg_status PG_KERNEL(pg_grow_greedy_tree)(const pg_context *context, pg_grower *g
     open[top] = children.side[larger];
     open[top + 1] = children.side[!larger];
     levels_left[top + 1] = --levels_left[top];
-    PG_TRY(sum_node(context, grower, open[top + 1], left + n_vectors));
-    subtract(left, left + n_vectors, n_vectors);
+    PG_TRY(sum_node(context, grower, open[top + 1], left + n_vectors, left));
     top += 2;
   }
   return PG_OK;

@@ -62,6 +62,42 @@ pg_status pg_lay_out_cuts(const pg_context *context, pg_part *part, pg_cuts *out
   return PG_OK;
 }
 
+static void find_offsets(const pg_cuts *cuts, const pg_bundle *bundle) {
+  const pg_codes *codes = cuts->codes;
+  for (int k = 0, lane = 0; k < bundle->n_columns; k++) {
+    const uint8_t *column = codes->values + bundle->columns[k] * codes->stride;
+    for (size_t i = 0; i < (size_t)codes->n_rows; i++) {
+      bundle->offsets[i * bundle->n_columns + k] =
+          (uint16_t)((lane + column[i]) * sizeof(pg_cell));
+    }
+    lane += cuts->width[bundle->columns[k]];
+  }
+}
+
+pg_status pg_bundle_columns(pg_arena *arena, pg_cuts *cuts) {
+  /* With one more column, 36 KB of bins. */
+  enum { BUNDLE_LANES = 2048 };
+  const int first_lane = cuts->n_packs * PG_PACK;
+  const int64_t n_lanes = cuts->n_lanes - first_lane;
+  const int fewest = pg_divide_up((int)n_lanes, BUNDLE_LANES);
+  /* Threads share out the bundles of a long table, so it gets an even number. */
+  const int n = cuts->codes->n_rows > 10000 ? pg_round_up(fewest, 2) : fewest;
+  cuts->bundles = PG_NEW(arena, pg_bundle, n);
+  if (arena->exhausted) return PG_NO_MEMORY;
+  for (int k = 0; k < cuts->n_wide;) {
+    pg_bundle *bundle = &cuts->bundles[cuts->n_bundles++];
+    const int64_t end = first_lane + n_lanes * cuts->n_bundles / n;
+    bundle->columns = cuts->wide + k;
+    do {
+      bundle->n_columns++;
+    } while (++k < cuts->n_wide && cuts->first_lane[cuts->wide[k]] < end);
+    bundle->offsets = PG_NEW(arena, uint16_t, cuts->codes->stride * bundle->n_columns);
+    if (arena->exhausted) return PG_NO_MEMORY;
+    find_offsets(cuts, bundle);
+  }
+  return PG_OK;
+}
+
 pg_status pg_grower_new(pg_arena *arena, const pg_cuts *cuts, int greedy_depth,
                         pg_grower *out) {
   const size_t n = cuts->codes->stride, p = cuts->codes->n_columns;

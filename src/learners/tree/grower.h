@@ -25,6 +25,14 @@ typedef struct {
   int32_t weight, count, extra;
 } pg_cell;
 
+/* Wide columns whose histograms are filled in one pass over the rows. Together they fit
+ * the fastest cache, and a row's additions do not wait for each other. */
+typedef struct {
+  const int *columns;
+  int n_columns;
+  uint16_t *offsets; /* [row][n_columns]: bytes from the first bin to the row's */
+} pg_bundle;
+
 /* Which cut each lane stands for. Read-only, so threads share it. */
 typedef struct {
   const pg_codes *codes;
@@ -37,10 +45,15 @@ typedef struct {
   int *wide;           /* [n_wide]: the wide columns */
   int *first_lane;     /* [column], if it is wide */
   int *width;          /* [column]: its lanes if it is wide, else 0 */
+  pg_bundle *bundles;
+  int n_bundles;
 } pg_cuts;
 
 /* Of the training rows, which are binned if they are not yet. */
 pg_status pg_lay_out_cuts(const pg_context *context, pg_part *part, pg_cuts *out);
+
+/* For pg_grow_greedy_tree(), which tries every column. */
+pg_status pg_bundle_columns(pg_arena *arena, pg_cuts *cuts);
 
 /* One thread's memory for growing any number of trees. */
 typedef struct {

@@ -21,7 +21,7 @@ PG_INLINE void offer(search *s, pg_mask allowed, pg_vi rule, pg_lane_totals left
 
 PG_INLINE void search_pack(const pg_grower *grower, int pack, pg_rows rows, search *s) {
   pg_lane_totals left[PG_PACK_VECTORS];
-  pg_pack_totals(grower, pack, rows, left);
+  pg_pack_totals(grower, pack, 1, rows, left);
   PG_UNROLL
   for (int v = 0; v < PG_PACK_VECTORS; v++) {
     const pg_mask drawn = pg_mask_from_bits(grower->drawn_lanes[pack] >> (v * PG_LANES));

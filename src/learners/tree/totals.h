@@ -31,19 +31,22 @@ PG_INLINE pg_cell pg_total_of(const pg_cell *cells, pg_rows rows) {
   return (pg_cell){even[0], even[1], even[2], even[3]};
 }
 
-PG_INLINE void pg_pack_totals(const pg_grower *grower, int pack, pg_rows rows,
-                              pg_lane_totals out[PG_PACK_VECTORS]) {
-  const uint16_t *goes_left =
-      grower->cuts->goes_left + pack * grower->cuts->codes->stride;
+/* Of `n_packs` packs in one pass, which is a constant. out[n_packs][PG_PACK_VECTORS]. */
+PG_INLINE void pg_pack_totals(const pg_grower *grower, int first_pack, int n_packs,
+                              pg_rows rows, pg_lane_totals *out) {
+  const size_t stride = grower->cuts->codes->stride;
+  const uint16_t *goes_left = grower->cuts->goes_left + first_pack * stride;
   const pg_cell *cells = grower->cells;
   PG_UNROLL
-  for (int v = 0; v < PG_PACK_VECTORS; v++) out[v] = (pg_lane_totals){.sum = {0}};
+  for (int v = 0; v < n_packs * PG_PACK_VECTORS; v++)
+    out[v] = (pg_lane_totals){.sum = {0}};
   for (int k = 0; k < rows.n; k++) {
     const int row = rows.index[k];
     PG_UNROLL
-    for (int v = 0; v < PG_PACK_VECTORS; v++) {
-      pg_add_cell_if(pg_mask_from_bits(goes_left[row] >> (v * PG_LANES)), &cells[row],
-                     &out[v]);
+    for (int v = 0; v < n_packs * PG_PACK_VECTORS; v++) {
+      const unsigned bits = goes_left[v / PG_PACK_VECTORS * stride + row];
+      pg_add_cell_if(pg_mask_from_bits(bits >> (v % PG_PACK_VECTORS * PG_LANES)),
+                     &cells[row], &out[v]);
     }
   }
 }
