@@ -87,11 +87,11 @@ derive_variables <- function(model, values) {
 }
 
 #' @inheritParams derive_variables
-#' @param threads Integer.
+#' @inheritParams predict_columns
 #' @returns Matrix of predictions.
 #' @noRd
-predict_clinical <- function(model, values, threads) {
-  predict_columns(model, derive_variables(model, values), threads)
+predict_clinical <- function(model, values, threads, layout = core_layout(model$variables)) {
+  predict_columns(model, derive_variables(model, values), threads, layout)
 }
 
 #' @param cohort A list, from `read_cohort()`.

@@ -163,9 +163,9 @@ read_predictors <- function(expressions, data, rows, env, keep) {
       list(finding = finding(names[[j]], "unreadable", message_of(e), "error"))
     })
   }
-  # Catching each column's errors is slow, so it is done only once there has been one.
   others <- which(!plain$is_plain)
   read <- vector("list", length(names))
+  # Catching each column's errors is slow, so it is done only once there has been one.
   read[others] <- tryCatch(lapply(others, learn), prognos_error = function(e) {
     lapply(others, learn_or_note)
   })

@@ -151,8 +151,7 @@ metric_by_split <- function(scored, metrics, pairs) {
 test_corrected <- function(scored, metrics, pairs, level) {
   paired <- paired_differences(scored, metrics, pairs)
   values <- metric_by_split(scored, metrics, pairs)
-  trained <- vapply(scored$study$splits, function(s) length(unique(s$train)), 0)
-  overlap <- sum(lengths(held_out_rows(scored$study))) / sum(trained)
+  overlap <- mean(lengths(held_out_rows(scored$study))) / mean(count_trained(scored$study$splits))
   is_mean <- metrics$metric %in% c("auc", "brier", "log_loss", "mse", "mae", "accuracy")
   noise <- vapply(colnames(values), function(label) refit_noise(scored, label)[["predictions"]], 0)
   rows <- vapply(seq_len(ncol(pairs)), FUN.VALUE = numeric(4), function(k) {

@@ -72,10 +72,17 @@ decision_curve <- function(
   scored$predictions <- c(scored$predictions[!names(scored$predictions) %in% names(fixed)], fixed)
   against <- check_choice(reference %||% "treat all", names(scored$predictions), arg = "reference")
 
+  # Every strategy of a subgroup is set against the same resampled reference.
+  resampled <- list()
+  resample <- function(own, label) {
+    key <- paste(as.integer(own$subgroup[1]), label)
+    resampled[[key]] <<- resampled[[key]] %||%
+      bootstrap_findings(own, view_for(own, label, request))
+  }
   table <- tabulate_scored(scored, function(own, label) {
     views <- lapply(c(label, against), view_for, scored = own, request = request)
     found <- lapply(views, function(view) matrix(point_estimates(own, view), ncol = 4))
-    draws <- lapply(views, bootstrap_findings, scored = own)
+    draws <- lapply(c(label, against), resample, own = own)
     band <- function(estimate, draws, labels) {
       variance <- variance_of_draws(draws)[seq_along(estimate)] *
         repeat_share(own) *

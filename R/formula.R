@@ -45,9 +45,12 @@ read_formula <- function(formula, data, reserved) {
       every_level = membership[cells[i, , drop = FALSE]] > 1
     )
   }))
-  if (max(tabulate(cells[, 2])) > largest_term) {
-    stop_prognos("An interaction in {.arg formula} can have at most {largest_term} variables.")
-  }
+  check_limit(
+    max(tabulate(cells[, 2])),
+    largest_term,
+    "An interaction in {.arg formula} has %s variables",
+    "Use fewer."
+  )
 
   list(
     outcome = formula[[2]],

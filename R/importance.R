@@ -185,7 +185,7 @@ judge_shuffled <- function(held, parts, moved, orders, outcome, metric, threads)
   for (part in parts) {
     shuffled <- replace(part$values, moved, lapply(held$values[moved], `[`, orders[part$at]))
     predicted[, part$at] <- if (any(moved %in% part$needed)) {
-      predict_columns(part$model, derive_variables(part$model, shuffled), threads, part$layout)
+      predict_clinical(part$model, shuffled, threads, part$layout)
     } else {
       part$predicted
     }

@@ -35,31 +35,25 @@ refit_noise <- function(scored, label) {
     return(noise)
   }
   position <- unlist(lapply(inner, `[[`, "position"))
-  truth <- unlist(lapply(inner, `[[`, "truth"))
-  predicted <- do.call(cbind, lapply(inner, `[[`, "predicted"))
-  target <- if (nrow(predicted) > 1) {
-    row(predicted) - 1 == rep(truth, each = nrow(predicted))
-  } else {
-    truth
-  }
-  trained <- mean(vapply(study$splits[splits], function(s) length(unique(s$train)), 0)) *
+  trained <- mean(count_trained(study$splits[splits])) *
     (1 - 1 / study$design$inner)
-  within <- c(
-    share_within(t(predicted), position),
-    share_within(colSums((predicted - target)^2), position)
-  )
-  replace(noise, 1:2, pmin(within / (1 - trained / length(unique(position))), 1, na.rm = TRUE))
+  within <- call_core(
+    "share_within",
+    list(
+      y = core_outcome(scored$outcome, unlist(lapply(inner, `[[`, "truth"))),
+      predictions = unlist(lapply(inner, `[[`, "predicted")),
+      unit = position - 1L,
+      n_units = max(position)
+    )
+  )$shares
+  replace(noise, 1:2, pmin(within / (1 - trained / sum(tabulate(position) > 0)), 1, na.rm = TRUE))
 }
 
-#' @param values Numeric vector, or matrix with a row for each observation.
-#' @param unit Integer vector: whose each is.
-#' @returns A number: the variance within units over the whole variance; `NaN` if it is not known.
+#' @param splits List of splits.
+#' @returns Integer vector: the distinct rows in each one's training part.
 #' @noRd
-share_within <- function(values, unit) {
-  values <- scale(values, scale = FALSE)
-  counts <- tabulate(unit)
-  between <- sum(rowsum(values, unit)^2 / counts[counts > 0])
-  (1 - between / sum(values^2)) * (length(unit) - 1) / (length(unit) - sum(counts > 0))
+count_trained <- function(splits) {
+  vapply(splits, function(split) sum(tabulate(split$train) > 0), 0L)
 }
 
 #' @param estimate,error,support Double vectors: estimates, their standard errors, and the rows

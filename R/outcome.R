@@ -112,13 +112,12 @@ format_classes <- function(counts) {
 #' @returns `NULL`, invisibly.
 #' @noRd
 check_outcome_type <- function(outcome, event, counts) {
-  if (length(counts) > most_classes) {
-    stop_prognos(c(
-      "The outcome {.var {outcome$name}} has {length(counts)} classes, and the limit is \\
-       {most_classes}.",
-      i = "It has {format_classes(counts)}"
-    ))
-  }
+  check_limit(
+    length(counts),
+    most_classes,
+    "The outcome {.var {outcome$name}} has %s classes",
+    "It has {format_classes(counts)}"
+  )
   if (outcome$type != "binary" && !is.null(event) && !identical(event, any_event)) {
     stop_prognos(c(
       "An {.arg event} is for an outcome with two values, and {.var {outcome$name}} has more.",

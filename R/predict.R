@@ -27,14 +27,15 @@ predict.prognos_model <- function(
   threads = NULL
 ) {
   check_no_dots(...)
-  outcome <- check_saved(object)$outcome
+  model <- as_model(object)
+  outcome <- model$outcome
   types <- if (outcome$type == "numeric") "numeric" else c("prob", "class")
   type <- check_choice(type %||% types[[1]], types, arg = "type")
   check_numbers(threshold, 0, 1, several = FALSE)
   if (threshold != 0.5 && (outcome$type != "binary" || type != "class")) {
     stop_prognos("{.arg threshold} is for {.code type = \"class\"} and an outcome with two values.")
   }
-  predicted <- predict_table(object, as_plain_frame(new_data, "new_data"), resolve_threads(threads))
+  predicted <- predict_table(model, as_plain_frame(new_data, "new_data"), resolve_threads(threads))
   if (type != "class") {
     return(new_frame(prediction_columns(outcome, predicted)))
   }
@@ -45,16 +46,7 @@ predict.prognos_model <- function(
 
 #' @rdname predict.prognos_model
 #' @export
-predict.prognos_study <- function(
-  object,
-  new_data,
-  type = NULL,
-  ...,
-  threshold = 0.5,
-  threads = NULL
-) {
-  predict(final_model(object), new_data, type, ..., threshold = threshold, threads = threads)
-}
+predict.prognos_study <- predict.prognos_model
 
 #' @param model A `prognos_model`.
 #' @param new_data A data frame.

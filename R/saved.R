@@ -47,11 +47,19 @@ check_saved <- function(x, reads_all = TRUE) {
   is_whole <- has_format &&
     x$format == format_version &&
     all(vapply(.subset(x, saved_fields[[kind]]), is.list, NA)) &&
-    if (reads_all) identical(x[["checksum"]], checksum_of(x)) else is.character(x[["selected"]])
+    if (reads_all) identical(x[["checksum"]], checksum_of(x)) else has_its_choice(x)
   if (!is_whole) {
     stop_prognos("This {kind} has been altered or damaged, and cannot be used.")
   }
   x
+}
+
+#' @param study A `prognos_study`, which may be damaged.
+#' @returns A flag: is its `selected` learner the one that its final task chose?
+#' @noRd
+has_its_choice <- function(study) {
+  chosen <- tryCatch(selected_learner(study$final$result, names(study$models)), error = identity)
+  identical(study[["selected"]], chosen)
 }
 
 #' @param x A model or a study that has just been made or changed.

@@ -114,6 +114,7 @@ new_study <- function(plan, design, splits, results, final) {
 #' @returns The study, with the table that `tidy()` gives.
 #' @noRd
 with_performance <- function(study, threads) {
+  # assess() takes only a study that matches its checksum, which then covers the table too.
   study$performance <- tidy(assess(with_checksum(study), threads = threads))
   with_checksum(study)
 }

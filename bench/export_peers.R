@@ -14,6 +14,7 @@ boost <- function() {
 }
 
 source("bench/lime_methods.R")
+source("bench/pre.R")
 
 peers <- list(
   describe_cohort = alist(
@@ -36,18 +37,7 @@ peers <- list(
   prep_bin = alist(recipes = baked(recipes::step_discretize)),
   prep_scale = alist(recipes = baked(recipes::step_normalize)),
   prep_drop_missing = alist(recipes = baked(recipes::step_filter_missing, threshold = 0.3)),
-  learner_rulefit = alist(
-    pre = pre::pre(
-      y ~ .,
-      data,
-      "binomial",
-      ntrees = 100,
-      maxdepth = 2,
-      learnrate = 0.05,
-      nfolds = 4,
-      tree.unbiased = FALSE
-    )
-  ),
+  learner_rulefit = alist(pre = fit_pre(data)),
   "predict, one" = alist(XGBoost = predict(booster, x[1, , drop = FALSE])),
   "predict, all" = alist(XGBoost = predict(booster, x)),
   assess = alist(

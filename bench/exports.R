@@ -140,9 +140,7 @@ for (shape in grep(wanted[1], names(shapes), value = TRUE)) {
   x <- simulated$x
   truth <- as.numeric(data$y) - 1
   booster <- boost()
-  # These compare every two rows several times over, which takes minutes on the large table.
-  skipped <- if (shape == "large") c("interrogate", "write_report")
-  for (job in setdiff(grep(wanted[2], names(jobs), value = TRUE), skipped)) {
+  for (job in grep(wanted[2], names(jobs), value = TRUE)) {
     found <- measure(jobs[[job]])
     figures <- sprintf(
       "%9.4f s %6.0f MB %9s",

@@ -4,6 +4,7 @@
 library(prognos)
 source("bench/timing.R")
 source("bench/cohorts.R")
+source("bench/pre.R")
 options(cli.progress_show_after = Inf, width = 110)
 
 # A quarter of the patients meet the planted rule.
@@ -27,16 +28,7 @@ for (n in c(631, 5000)) {
         function() suppressWarnings(predict(model, test))[[2]]
       },
       pre = function() {
-        model <- pre::pre(
-          y ~ .,
-          transform(train, y = factor(y)),
-          "binomial",
-          ntrees = 100,
-          maxdepth = 2,
-          learnrate = 0.05,
-          nfolds = 4,
-          tree.unbiased = FALSE
-        )
+        model <- fit_pre(train)
         function() c(predict(model, test, type = "response", penalty.par.val = "lambda.min"))
       },
       xrf = function() {

@@ -17,6 +17,7 @@
   ENTRY(bootstrap)           \
   ENTRY(roc)                 \
   ENTRY(sweep)               \
+  ENTRY(share_within)        \
   ENTRY(hardness)            \
   ENTRY(vicinity)            \
   ENTRY(rank_correlations)   \

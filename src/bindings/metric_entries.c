@@ -5,6 +5,7 @@
 #include "core/random.h"
 #include "metrics/bootstrap.h"
 #include "metrics/roc.h"
+#include "metrics/steadiness.h"
 #include "metrics/sweep.h"
 
 static pg_status unpack_sample(const pg_record *arguments, pg_sample *out) {
@@ -126,4 +127,17 @@ pg_status pg_entry_sweep(const pg_context *context, const pg_record *arguments,
   double *high = pg_put_doubles(result, "high", s.stops.n);
   return context->arena->exhausted ? PG_NO_MEMORY
                                    : pg_sweep_auc(context, &s, auc, low, high);
+}
+
+/* `unit` and `n_units` -> two `shares`. */
+pg_status pg_entry_share_within(const pg_context *context, const pg_record *arguments,
+                                pg_record *result) {
+  pg_sample sample;
+  PG_TRY(unpack_sample(arguments, &sample));
+  const int n_units = pg_count(arguments, "n_units");
+  const int *unit = pg_unpack_indices(arguments, "unit", sample.truth.n_rows, n_units);
+  if (unit == NULL || n_units < 1) return PG_MALFORMED;
+  double *shares = pg_put_doubles(result, "shares", 2);
+  return shares == NULL ? PG_NO_MEMORY
+                        : pg_share_within(context->arena, &sample, unit, n_units, shares);
 }

@@ -5,9 +5,6 @@
 #include "core/points.h"
 #include "core/sort.h"
 
-/* Squared distances within this factor are tied: scaling rounds equal gaps unequally. */
-#define PG_TIED_DISTANCE (1 + 2e-5)
-
 /* Gets a query's k nearest points and all that tie with the last, nearest first, keyed
  * by squared, or by Manhattan, distance. May be called for several queries at once, each
  * with its own `worker`. */

@@ -19,13 +19,6 @@ typedef struct {
   workspace *workspaces;
 } search;
 
-/* The largest measure that ties with this one. */
-PG_INLINE double reach(const pg_points *points, double measure) {
-  const double blur = points->blur;
-  return (measure + blur * (points->is_manhattan ? 1 : 2 * sqrt(measure) + blur)) *
-         PG_TIED_DISTANCE;
-}
-
 PG_INLINE float upper_bound(const search *s, const float *distances, double *minima) {
   const int groups = pg_min(pg_round_up(2 * s->k, PG_LANES), s->stride);
   for (int group = 0; group < groups; group += PG_LANES) {
@@ -35,7 +28,7 @@ PG_INLINE float upper_bound(const search *s, const float *distances, double *min
     }
     for (int lane = 0; lane < PG_LANES; lane++) minima[group + lane] = -nearest[lane];
   }
-  return (float)(reach(s->reference, pg_select(minima, groups, s->k - 1)) *
+  return (float)(pg_reach(s->reference, pg_select(minima, groups, s->k - 1)) *
                  PG_TIED_DISTANCE);
 }
 
@@ -59,7 +52,7 @@ PG_INLINE int keep_nearest(const search *s, int n_found, const workspace *space)
   pg_keyed *found = space->found, *tied = space->scratch;
   for (int i = 0; i < n_found; i++) space->values[i] = found[i].key;
   const double kth = pg_select(space->values, n_found, s->k - 1),
-               last = reach(s->reference, kth);
+               last = pg_reach(s->reference, kth);
   int n_nearer = 0, n_tied = 0;
   for (int i = 0; i < n_found; i++) {
     const pg_keyed item = found[i];
@@ -79,10 +72,9 @@ static PG_TARGET pg_status search_panel(const pg_context *context, void *shared,
   const search *s = shared;
   const workspace *space = &s->workspaces[worker];
   const int first = panel * PG_PANEL, n = pg_min(PG_PANEL, s->queries->n - first);
-  pg_measure_pairs(
-      s->reference->is_manhattan ? PG_MANHATTAN_DISTANCE : PG_SQUARED_DISTANCE,
-      (pg_span){s->queries, first, n}, (pg_span){s->reference, 0, s->reference->n},
-      space->distances, s->stride);
+  pg_measure_pairs(pg_distance_of(s->reference), (pg_span){s->queries, first, n},
+                   (pg_span){s->reference, 0, s->reference->n}, space->distances,
+                   s->stride);
   for (int query = 0; query < n; query++) {
     float *distances = space->distances + (size_t)query * s->stride;
     for (int i = s->reference->n; i < s->stride; i++) distances[i] = INFINITY;

@@ -44,13 +44,27 @@ typedef enum {
   PG_MANHATTAN_DISTANCE
 } pg_pair_measure;
 
+static inline pg_pair_measure pg_distance_of(const pg_points *points) {
+  return points->is_manhattan ? PG_MANHATTAN_DISTANCE : PG_SQUARED_DISTANCE;
+}
+
+/* Squared distances within this factor are tied: scaling rounds equal gaps unequally. */
+#define PG_TIED_DISTANCE (1 + 2e-5)
+
+/* The largest measure of distance that ties with this one. */
+static inline double pg_reach(const pg_points *points, double measure) {
+  const double blur = points->blur;
+  return (measure + blur * (points->is_manhattan ? 1 : 2 * sqrt(measure) + blur)) *
+         PG_TIED_DISTANCE;
+}
+
 typedef struct {
   const pg_points *points;
-  int first, n; /* `first` is a multiple of PG_PANEL */
+  int first, n; /* `first` is a multiple of PG_PANEL, unless this is a lone `a` */
 } pg_span;
 
 /* out[i * stride + j] measures point i of `a` against point j of `b`. Padding is
- * measured too: `out` has a.n rounded up to 4 rows, of b.n rounded up to PG_PANEL.
+ * measured too: `out` has one row or a.n rounded up to 4, of b.n rounded up to PG_PANEL.
  * Distances sum squared differences, so equal points are at exactly 0. */
 PG_DECLARE_KERNEL(void, pg_measure_pairs, pg_pair_measure measure, pg_span a, pg_span b,
                   float *out, size_t stride);

@@ -108,7 +108,7 @@ PG_INLINE int32_t pg_lane(pg_vi v, int lane) {
   return lanes[lane];
 }
 
-/* A mask holds a truth for each 32-bit lane; masks combine with &. */
+/* A mask holds a truth for each 32-bit lane; masks combine with &, | and ~. */
 #if PG_LANES == 16
 typedef __mmask16 pg_mask;
 PG_INLINE pg_mask pg_above_f(pg_vf a, pg_vf b) {
@@ -116,6 +116,9 @@ PG_INLINE pg_mask pg_above_f(pg_vf a, pg_vf b) {
 }
 PG_INLINE pg_mask pg_above_i(pg_vi a, pg_vi b) {
   return _mm512_cmpgt_epi32_mask((__m512i)a, (__m512i)b);
+}
+PG_INLINE pg_mask pg_equal_i(pg_vi a, pg_vi b) {
+  return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
 }
 PG_INLINE pg_mask pg_mask_from_bits(unsigned bits) { return (pg_mask)bits; }
 PG_INLINE unsigned pg_mask_bits(pg_mask mask) { return mask; }
@@ -130,6 +133,7 @@ PG_INLINE pg_vi pg_add_if(pg_mask mask, pg_vi total, pg_vi extra) {
 typedef pg_vi pg_mask;
 PG_INLINE pg_mask pg_above_f(pg_vf a, pg_vf b) { return a > b; }
 PG_INLINE pg_mask pg_above_i(pg_vi a, pg_vi b) { return a > b; }
+PG_INLINE pg_mask pg_equal_i(pg_vi a, pg_vi b) { return a == b; }
 PG_INLINE pg_mask pg_mask_from_bits(unsigned bits) {
   const pg_vi lane_bit = 1 << pg_lane_numbers();
   return ((int32_t)bits & lane_bit) == lane_bit;
@@ -150,6 +154,14 @@ PG_INLINE pg_vi pg_add_if(pg_mask mask, pg_vi total, pg_vi extra) {
   return total + (mask & extra);
 }
 #endif
+
+/* Writes first + lane for each lane that holds, and counts them. */
+PG_INLINE int pg_list_lanes(pg_mask mask, int first, int *out) {
+  int n = 0;
+  for (unsigned bits = pg_mask_bits(mask); bits != 0; bits &= bits - 1)
+    out[n++] = first + __builtin_ctz(bits);
+  return n;
+}
 
 PG_INLINE pg_vf pg_choose_f(pg_mask mask, pg_vf yes, pg_vf no) {
   return (pg_vf)pg_choose_i(mask, (pg_vi)yes, (pg_vi)no);

@@ -14,11 +14,18 @@ static pg_status evaluate(const pg_context *context, const pg_sample *sample,
   /* [thresholds reached][control, event] */
   double(*counts)[2] = (double(*)[2])PG_NEW(context->arena, double, 2 * (n_grid + 1));
   if (counts == NULL) return PG_NO_MEMORY;
-  for (int i = 0; i < n; i++) {
-    const double risk = sample->predicted[i];
-    int reached = pg_count_below(sample->grid, sample->n_grid, risk);
-    while (reached < sample->n_grid && sample->grid[reached] == risk) reached++;
-    counts[reached][sample->truth.values[i] == 1]++;
+  /* A resample is sorted, so long runs of its rows reach the same thresholds. */
+  for (int start = 0, end = 0; start < n; start = end) {
+    const double *risk = sample->predicted;
+    int reached = pg_count_below(sample->grid, sample->n_grid, risk[start]);
+    while (reached < sample->n_grid && sample->grid[reached] == risk[start]) reached++;
+    const double next = reached < sample->n_grid ? sample->grid[reached] : INFINITY;
+    int run_events = 0;
+    do {
+      run_events += sample->truth.values[end++] == 1;
+    } while (end < n && risk[end] >= risk[start] && risk[end] < next);
+    counts[reached][0] += end - start - run_events;
+    counts[reached][1] += run_events;
   }
   const double events = pg_count_events(&sample->truth);
   double missed = 0, spared = 0;

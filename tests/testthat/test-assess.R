@@ -267,3 +267,18 @@ test_that("metrics of numbers are as defined", {
   expect_false(anyNA(tidy(study)$conf.low))
   expect_equal(value_of(assess(rows$.truth, rows$.pred), "r2"), r2)
 })
+
+test_that("the share of refitting's noise equals that of an analysis of variance", {
+  withr::local_seed(1)
+  unit <- sample(c(0:29, 35L), 200, TRUE)
+  truth <- unit %% 3
+  risks <- proportions(matrix(runif(600) + outer(0:2, truth, "=="), 3), 2)
+  share <- function(values) {
+    within <- lm(values ~ factor(unit))
+    sum(residuals(within)^2) / within$df.residual / sum(diag(var(as.matrix(values))))
+  }
+  y <- core_outcome(list(type = "multiclass", levels = 1:3), truth)
+  found <- call_core("share_within", list(y = y, predictions = risks, unit = unit, n_units = 36L))
+  losses <- colSums((risks - outer(0:2, truth, "=="))^2)
+  expect_near(found$shares, c(share(t(risks)), share(losses)), 1e-12)
+})

@@ -96,7 +96,22 @@ test_that("distances equal their definition, with mixed types, ties and repeated
 test_that("neighbours closer than single precision can tell are still in order", {
   data <- transform(simulated(300, 3), x1 = c(1e6, x1[-1]), x2 = NULL, x3 = NULL)
   d <- replace(abs(outer(data$x1, data$x1, "-")), diag(300) == 1, Inf)
-  expect_near(measured(data, k = 3)$kdn[-1], plain_kdn(d, data$y, 3)[-1], 1e-12)
+  found <- measured(data, k = 3)
+  expect_near(found$kdn[-1], plain_kdn(d, data$y, 3)[-1], 1e-12)
+  is_ally <- outer(data$y, data$y, "==") & d < Inf
+  enemy <- apply(ifelse(is_ally, Inf, d), 1, min)
+  expect_near(found$lsc[-1], (1 - rowSums(d < enemy) / rowSums(is_ally))[-1], 1e-12)
+  expect_near(found$lsr, 1 - pmin(1, enemy / apply(ifelse(is_ally, d, 0), 1, max)), 1e-9)
+})
+
+test_that("the spanning tree of many rows on a line joins each to the next", {
+  data <- transform(simulated(2500, 3), x1 = c(1e4, x1[-1]), x2 = NULL, x3 = NULL)
+  crosses <- diff(data$y[order(data$x1)]) != 0
+  expected <- rowMeans(cbind(c(NA, crosses), c(crosses, NA)), na.rm = TRUE)
+  for_each_instruction_set({
+    found <- tidy(hardness(y ~ ., data, measures = "n1"))
+    expect_equal(found$n1[order(data$x1)], expected)
+  })
 })
 
 test_that("the spanning tree equals Kruskal's, and the trees a plain recursion", {

@@ -159,7 +159,7 @@ test_that("an edit to a term, or to a study's results, is refused", {
     x$results[[1]] <- NULL,
     x$cohort$values <- rev(x$cohort$values),
     x$performance <- NULL,
-    x$selected <- NULL
+    x$selected <- setdiff(names(x$models), x$selected)[1]
   )
   for (edit in edits) {
     x <- saved$study

@@ -33,11 +33,13 @@ pg_status pg_measure_overlap(const pg_context *context, const pg_data *data,
                              pg_record *out);
 
 /* `n1`. Of equal edges, the spanning tree takes that of the earliest row. */
-pg_status pg_measure_border(const pg_context *context, const pg_space *space,
-                            const pg_outcome *y, pg_record *out);
+PG_DECLARE_KERNEL(pg_status, pg_measure_border, const pg_context *context,
+                  const pg_space *space, const pg_outcome *y, pg_record *out);
+#define pg_measure_border PG_DISPATCH(pg_measure_border)
 
 /* `n2`, `lsc`, `lsr`, `usefulness` and `harmfulness`. */
-pg_status pg_measure_enemies(const pg_context *context, const pg_space *space,
-                             const pg_outcome *y, pg_record *out);
+PG_DECLARE_KERNEL(pg_status, pg_measure_enemies, const pg_context *context,
+                  const pg_space *space, const pg_outcome *y, pg_record *out);
+#define pg_measure_enemies PG_DISPATCH(pg_measure_enemies)
 
 #endif

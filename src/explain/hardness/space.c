@@ -78,3 +78,19 @@ pg_status pg_space_new(const pg_context *context, const pg_table *x, pg_space *o
   }
   return PG_OK;
 }
+
+pg_status pg_rough_points(pg_arena *arena, const pg_space *space, int first, int n,
+                          pg_points *out) {
+  const int dimensions = space->columns.n_columns;
+  /* The known rows carry their charge in one more dimension. */
+  PG_TRY(pg_points_new(arena, n, dimensions + space->charges_gaps, out));
+  for (int d = 0; d < dimensions; d++) {
+    const double *values = space->columns.columns[d].values + first;
+    for (int i = 0; i < n; i++)
+      *pg_coordinate(out, i, d) =
+          pg_narrow((values[i] - space->origin[d]) * space->scale[d]);
+  }
+  out->is_manhattan = space->is_gower;
+  out->blur = 2e-7 * (space->is_gower ? dimensions : sqrt(dimensions));
+  return PG_OK;
+}

@@ -28,6 +28,11 @@ typedef struct {
 /* `out` has its last four fields. */
 pg_status pg_space_new(const pg_context *context, const pg_table *x, pg_space *out);
 
+/* Rows first..first+n in single precision. Their distances are many times faster to find,
+ * and tell which few pairs are worth measuring exactly. */
+pg_status pg_rough_points(pg_arena *arena, const pg_space *space, int first, int n,
+                          pg_points *out);
+
 /* Writes the distance from `row` to each of the `others`, which are known; infinite for a
  * row of the same patient, itself included. */
 PG_DECLARE_KERNEL(void, pg_distances, const pg_space *space, int row, pg_rows others,

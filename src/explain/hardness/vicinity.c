@@ -94,22 +94,6 @@ static void take_means(void *shared, int query, const pg_keyed *candidates,
   for (int j = 0; j < size; j++) means[j] /= v->k.n;
 }
 
-static pg_status narrow_rows(pg_arena *arena, const pg_space *space, int first, int n,
-                             pg_points *out) {
-  const int dimensions = space->columns.n_columns;
-  /* The known rows carry their charge in one more dimension. */
-  PG_TRY(pg_points_new(arena, n, dimensions + space->charges_gaps, out));
-  for (int d = 0; d < dimensions; d++) {
-    const double *values = space->columns.columns[d].values + first;
-    for (int i = 0; i < n; i++)
-      *pg_coordinate(out, i, d) =
-          pg_narrow((values[i] - space->origin[d]) * space->scale[d]);
-  }
-  out->is_manhattan = space->is_gower;
-  out->blur = 2e-7 * (space->is_gower ? dimensions : sqrt(dimensions));
-  return PG_OK;
-}
-
 pg_status pg_survey_vicinity(const pg_context *context, const pg_space *space,
                              const pg_vicinity *vicinity) {
   pg_arena *arena = context->arena;
@@ -128,8 +112,8 @@ pg_status pg_survey_vicinity(const pg_context *context, const pg_space *space,
   for (size_t i = 0; i < n; i++)
     most_own = pg_max(most_own, ++own_rows[space->patient[i]]);
   pg_points known, asked;
-  PG_TRY(narrow_rows(arena, space, 0, space->n_known, &known));
-  PG_TRY(narrow_rows(arena, space, vicinity->first, vicinity->n, &asked));
+  PG_TRY(pg_rough_points(arena, space, 0, space->n_known, &known));
+  PG_TRY(pg_rough_points(arena, space, vicinity->first, vicinity->n, &asked));
   for (int i = 0; space->charges_gaps && i < known.n; i++)
     *pg_coordinate(&known, i, known.dimensions - 1) = (float)sqrt(space->charge[i]);
   const double wanted =
