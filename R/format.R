@@ -96,3 +96,16 @@ stack_frames <- function(frames) {
   columns <- rlang::set_names(names(frames[[1]]))
   new_frame(lapply(columns, function(name) unname(do.call(c, lapply(frames, .subset2, name)))))
 }
+
+#' @param x Numeric vector of risks.
+#' @returns Character vector of percentages.
+#' @noRd
+as_percent <- function(x) {
+  paste0(signif(100 * x, 3), "%")
+}
+
+#' @inherit as_percent params return
+#' @noRd
+whole_percent <- function(x) {
+  paste0(round(100 * x), "%")
+}

@@ -167,10 +167,13 @@ describe_difficulty <- function(x) {
 list_hardest <- function(patients, outcome) {
   ranked <- order(-patients$hardness, patients$support)
   own <- lapply(patients, `[`, ranked[seq_len(sum(patients$hardness > 0))])
-  percent <- function(share) paste0(round(100 * share), "%")
   clause <- function(applies, ...) ifelse(applies %in% TRUE, paste0(..., "; "), "")
   reason <- paste0(
-    clause(own$kdn >= 0.5, percent(own$kdn), " of the most similar patients had another outcome"),
+    clause(
+      own$kdn >= 0.5,
+      whole_percent(own$kdn),
+      " of the most similar patients had another outcome"
+    ),
     clause(
       own$cld < 0,
       "the values are more typical of ",
@@ -179,7 +182,7 @@ list_hardest <- function(patients, outcome) {
     clause(
       own$dcp < 0.5,
       "only ",
-      percent(own$dcp),
+      whole_percent(own$dcp),
       " under the same simple rule share the outcome"
     ),
     clause(own$ds == 0, "it takes a rule for this patient alone"),

@@ -104,7 +104,7 @@ new_host <- function(learners, variables, outcome, fits = list()) {
       fitted$levels
     )
     # A saved model's predictions must not depend on when it is asked.
-    withr::with_seed(
+    with_own_seed(
       fitted$seed %||% question$seed,
       tryCatch(
         if (is.null(fitted)) {

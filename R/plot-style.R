@@ -87,13 +87,6 @@ on_axis <- function(values, spec) {
   if (spec$kind == "date") 1970 + values / 365.25 else values
 }
 
-#' @param x Numeric vector of risks.
-#' @returns Character vector of percentages.
-#' @noRd
-as_percent <- function(x) {
-  paste0(signif(100 * x, 3), "%")
-}
-
 #' @param x A result that has an `autoplot()` method.
 #' @param ... Passed to that.
 #' @returns The ggplot, invisibly.

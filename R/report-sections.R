@@ -102,7 +102,7 @@ section_performance <- function(report) {
   study <- report$study
   type <- report$outcome$type
   metrics <- headline_metrics[[type]]
-  draw <- function(curve, ...) {
+  plot_of <- function(curve, ...) {
     autoplot(curve(study, learners = report$learner, threads = report$threads, ...))
   }
   across <- if (type == "multiclass") 7 else 5
@@ -116,13 +116,13 @@ section_performance <- function(report) {
     html_paragraph(c(describe_failures(study), describe_skipped(study))),
     if (type != "numeric") {
       if_possible(html_figure(
-        draw(roc_points),
+        plot_of(roc_points),
         "ROC curve of the held-out predictions.",
         4.2
       ))
     },
     if_possible(html_figure(
-      draw(calibration_curve),
+      plot_of(calibration_curve),
       paste(
         "Calibration of the held-out predictions. On the dashed line, predictions match what",
         "was observed."
@@ -132,7 +132,7 @@ section_performance <- function(report) {
     )),
     if (type == "binary") {
       if_possible(html_figure(
-        draw(decision_curve),
+        plot_of(decision_curve),
         "Decision curve. The model is of use at the thresholds where it is above the other lines."
       ))
     },

@@ -162,7 +162,6 @@ tell_of_neighbours <- function(own, x) {
   if (is.na(own$distance)) {
     return("No value is known, so nobody can be called similar.")
   }
-  percent <- function(share) paste0(round(100 * share), "%")
   levels <- x$outcome$levels
   is_numeric <- x$outcome$type == "numeric"
   error <- own$mae %||% own$misclassified
@@ -173,7 +172,7 @@ tell_of_neighbours <- function(own, x) {
       } else {
         listed <- function(prefix) {
           toString(paste(
-            percent(unlist(own[paste0(prefix, levels)])),
+            whole_percent(unlist(own[paste0(prefix, levels)])),
             encodeString(levels, quote = "\"")
           ))
         }
@@ -190,8 +189,8 @@ tell_of_neighbours <- function(own, x) {
       } else {
         sprintf(
           "Held out, %s were misclassified, and %s of everyone.",
-          percent(error),
-          percent(x$error)
+          whole_percent(error),
+          whole_percent(x$error)
         )
       },
       if (own$unusual) "Even they are far off: this patient is unlike the training patients.",

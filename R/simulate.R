@@ -54,12 +54,9 @@ simulate_cohort <- function(
     check_numbers(auc, 0.5, 0.95, several = FALSE)
   )
   # Not the stream of `set.seed(seed)`, or noise that the user adds would copy a column.
-  cohort <- withr::with_seed(
+  cohort <- with_own_seed(
     bitwXor(resolve_seed(seed), 715827882L),
-    draw_cohort(n, visits, noise, missing, effects, line),
-    .rng_kind = "Mersenne-Twister",
-    .rng_normal_kind = "Inversion",
-    .rng_sample_kind = "Rejection"
+    draw_cohort(n, visits, noise, missing, effects, line)
   )
   cohort[
     !names(cohort) %in% c("patient", "site", "true_risk")[c(visits == 1, sites == 1, !true_risk)]

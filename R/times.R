@@ -89,20 +89,26 @@ summarise_window <- function(
   check_numbers(to, check_numbers(from, -Inf, Inf, several = FALSE), Inf, several = FALSE)
   elapsed <- elapsed_times(data, time, origin, check_choice(units, c("hours", "days", "mins")))
   patient <- read_patients(data[[id]], id, seq_len(nrow(data)))
-  patient <- factor(patient, unique(patient))
+  n_patients <- max(patient, 0)
   summaries <- lapply(variables, function(name) {
     values <- check_measurements(data[[name]], arg = name)
     if (anyNA(elapsed[!is.na(values)])) {
       stop_prognos("Row {which(is.na(elapsed) & !is.na(values))[1]} has {.var {name}} but no time.")
     }
     inside <- which(!is.na(values) & elapsed >= from & elapsed <= to)
-    by_patient <- function(x, rows, f) as.double(tapply(x[rows], patient[rows], f))
-    earliest <- inside[elapsed[inside] == by_patient(elapsed, inside, min)[patient[inside]]]
-    columns <- list(
-      by_patient(values, earliest, mean),
-      by_patient(values, inside, min),
-      by_patient(values, inside, max)
+    # Of a patient's rows, the last that is assigned stays.
+    highest <- function(x) {
+      rows <- inside[order(x[inside])]
+      replace(rep(NA_real_, n_patients), patient[rows], x[rows])
+    }
+    earliest <- inside[elapsed[inside] == -highest(-elapsed)[patient[inside]]]
+    ties <- tabulate(patient[earliest], n_patients)
+    totals <- replace(
+      rep(NA_real_, n_patients),
+      ties > 0,
+      rowsum(values[earliest], patient[earliest])
     )
+    columns <- list(totals / ties, -highest(-values), highest(values))
     rlang::set_names(columns, paste0(name, c("_first", "_min", "_max")))
   })
   ids <- take_rows(data[[id]], which(!duplicated(patient)), nrow(data))

@@ -64,6 +64,14 @@ peers <- list(
       feature_select = "none"
     )
   ),
+  tde = alist(
+    DEoptim = DEoptim::DEoptim(
+      function(x) rastrigin(t(x)),
+      rep(-5, ncol(data)),
+      rep(5, ncol(data)),
+      list(NP = 200, itermax = 50, trace = FALSE)
+    )
+  ),
   test_rules = alist(
     MatchIt = MatchIt::matchit(
       rule ~ .,

@@ -49,8 +49,8 @@ pg_status pg_entry_discount_masses(const pg_context *context, const pg_record *a
   return PG_OK;
 }
 
-/* A mass function, a `kind` of support and the sets that are `asked` about -> `support`.
- */
+/* A mass function, a `kind` of support and the sets that are `asked` about
+ * -> `support`. */
 pg_status pg_entry_support(const pg_context *context, const pg_record *arguments,
                            pg_record *result) {
   pg_masses m;

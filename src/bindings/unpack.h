@@ -12,8 +12,8 @@ const int *pg_unpack_indices(const pg_record *from, const char *name, size_t len
  * a NULL index. */
 pg_rows pg_unpack_rising(const pg_record *from, const char *name, int most);
 
-/* `columns`, a list of doubles; `n_rows`; and by column `kind`, `n_levels`, `variable`.
- */
+/* `columns`, a list of doubles; `n_rows`; and by column `kind`,
+ * `n_levels`, `variable`. */
 pg_status pg_unpack_table(pg_arena *arena, const pg_record *from, pg_table *out);
 
 /* `values`, `kind` and `n_classes`. */

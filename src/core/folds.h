@@ -7,8 +7,7 @@ typedef struct {
   const int *stratum; /* [n_rows], from 0 */
   const int *patient; /* [n_rows], from 0 */
   int n_rows, n_strata, n_patients;
-  const double
-      *share; /* [n_folds] > 0: the part of each stratum that a fold should get */
+  const double *share; /* [n_folds] > 0: the part of each stratum that a fold gets */
   int n_folds;
 } pg_fold_request;
 

@@ -16,8 +16,7 @@ pg_extent pg_extent_of(const double *values, int n_rows);
 typedef struct {
   int rank;           /* in: from 0, among the values that are not missing */
   double value;       /* out */
-  double sum_between; /* out: of the values from the last wanted rank up to, not with,
-                         this */
+  double sum_between; /* out: of the values from the last wanted rank until this one */
 } pg_ranked;
 
 /* Ranks should rise; after a fall, the sum starts from rank 0. Leaves the

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "core/keys.h"
 #include "core/numeric.h"
-#include "core/random.h"
 
 typedef struct {
   double n, gaps, lowest, highest, sum;
@@ -61,8 +61,8 @@ static void compare_classes(const class_summary *classes, int n_classes,
     out->separates = 0;
 }
 
-/* Each loop here ends at its first counter-example, so an ordinary column costs little.
- */
+/* Each loop here ends at its first counter-example, so an ordinary column
+ * costs little. */
 static void look_for_counting(const double *values, int n, pg_profile *out) {
   int rising = 1, falling = 1;
   while (rising < n && values[rising] > values[rising - 1]) rising++;
@@ -121,18 +121,17 @@ static void add_to_hashes(const double *values, int n, uint64_t *hash) {
   }
 }
 
-/* Stops counting at `enough`. slots[mask + 1] is overwritten. */
-static int count_repeats(const uint64_t *hash, int n, int enough, uint64_t *slots,
-                         size_t mask) {
-  memset(slots, 0, (mask + 1) * sizeof *slots);
-  int count = 0;
-  for (int i = 0; i < n && count < enough; i++) {
-    size_t slot = pg_random_bits(&(pg_random){hash[i]}) & mask;
-    while (slots[slot] != 0 && slots[slot] != hash[i]) slot = (slot + 1) & mask;
-    count += slots[slot] != 0;
-    slots[slot] = hash[i];
+/* Stops counting at `enough`. */
+static pg_status count_repeats(pg_arena *arena, const uint64_t *hash, int n, int enough,
+                               int *count) {
+  pg_keys seen;
+  PG_TRY(pg_keys_new(arena, n, &seen));
+  *count = 0;
+  for (int i = 0; i < n && *count < enough; i++) {
+    pg_place_key(&seen, hash[i]);
+    *count = i + 1 - seen.n;
   }
-  return count;
+  return PG_OK;
 }
 
 /* By a 64-bit hash of each row, whose collisions are too rare to matter to a count. The
@@ -140,16 +139,15 @@ static int count_repeats(const uint64_t *hash, int n, int enough, uint64_t *slot
 pg_status pg_count_duplicates(pg_arena *arena, const pg_data *data, int *count) {
   enum { FEW_COLUMNS = 4 };
   const int n = data->y.n_rows;
-  size_t mask = 1;
-  while (mask < 2 * (size_t)n) mask = 2 * mask + 1;
-  uint64_t *hash = PG_NEW(arena, uint64_t, n), *slots = PG_NEW(arena, uint64_t, mask + 1);
-  if (arena->exhausted) return PG_NO_MEMORY;
-  *count = 0;
+  uint64_t *hash = PG_NEW(arena, uint64_t, n);
+  if (hash == NULL) return PG_NO_MEMORY;
   add_to_hashes(data->y.values, n, hash);
   for (int j = 0; j < data->x.n_columns; j++) {
-    if (j == FEW_COLUMNS && count_repeats(hash, n, 1, slots, mask) == 0) return PG_OK;
+    if (j == FEW_COLUMNS) {
+      PG_TRY(count_repeats(arena, hash, n, 1, count));
+      if (*count == 0) return PG_OK;
+    }
     add_to_hashes(data->x.columns[j].values, n, hash);
   }
-  *count = count_repeats(hash, n, n, slots, mask);
-  return PG_OK;
+  return count_repeats(arena, hash, n, n, count);
 }

@@ -12,10 +12,9 @@ typedef struct {
   double has_few;       /* at most 20 distinct values */
   double separates;     /* no two classes' ranges meet */
   double gaps_are_pure; /* the rows with gaps are one class, and all of that class */
-  double strength;      /* the share of its variance between classes, or its squared
-                           correlation */
-  double n_highest, n_lowest, below_highest,
-      above_lowest; /* the extremes' rows and neighbours */
+  double strength;      /* the share of its variance that the outcome explains */
+  double n_highest, n_lowest;         /* the extremes' rows */
+  double below_highest, above_lowest; /* the next values */
 } pg_profile;
 
 pg_profile pg_profile_of(const pg_column *column, const pg_outcome *y);

@@ -55,8 +55,8 @@ static inline int pg_prediction_width(const pg_outcome *y) {
   return y->kind == PG_MULTICLASS ? y->n_classes : 1;
 }
 
-/* The event if its risk is 0.5 or more; of several classes, the first of the likeliest.
- */
+/* The event if its risk is 0.5 or more; of several classes, the first of
+ * the likeliest. */
 static inline int pg_predicted_class(const double *prediction, int width) {
   if (width == 1) return *prediction >= 0.5;
   int likeliest = 0;
@@ -99,8 +99,8 @@ typedef struct {
 /* Of the values that are not missing. */
 pg_moments pg_moments_of(const double *values, int n);
 
-/* Writes the first distinct values that are not missing, up to `most`, and counts them.
- */
+/* Writes the first distinct values that are not missing, up to `most`, and
+ * counts them. */
 int pg_find_distinct(const double *values, int n, int most, double *distinct);
 /* Are there more than `limit`, at most 100, distinct values that are not missing? */
 bool pg_has_more_values(const double *values, int n, int limit);

@@ -139,8 +139,8 @@ static void save(const hearing *h, const pg_record *state, pg_entrant *entrant) 
   }
 }
 
-/* What is finally learned comes from the first inner repeat, in which each row is once.
- */
+/* What is finally learned comes from the first inner repeat, in which each row
+ * is once. */
 static pg_status hear(const pg_context *context, hearing *h, pg_entrant *entrant) {
   pg_tuning *tuning = &entrant->tuning;
   const int n_train = h->run->task->train.n;

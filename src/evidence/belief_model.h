@@ -9,8 +9,9 @@
  * 1 - a and u. It joins the states without the power set. With w = U / N, a state's
  * pignistic probability is in proportion to
  *
- *   P / N - w + w * the integral over t in (0, 1) of the product over the others of 1 - w
- * + w t.
+ *   P / N - w + w * I,
+ *
+ * where I is the integral over t in (0, 1) of the others' product of 1 - w + w t.
  *
  * A model of one state is binary CaRBS, whose two classes are that state and its
  * negation. */
@@ -53,8 +54,8 @@ typedef struct {
   double joint_ignorance, joint_conflict; /* in that too; the same for every class */
 } pg_finding;
 
-/* Writes out[row][class], from the n_columns that begin at `first`. In double precision.
- */
+/* Writes out[row][class], from the n_columns that begin at `first`. In
+ * double precision. */
 PG_DECLARE_KERNEL(pg_status, pg_weigh_evidence, const pg_context *context,
                   const pg_belief_model *model, const double *parameters, int first,
                   int n_columns, pg_finding *out);

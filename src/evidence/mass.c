@@ -1,35 +1,25 @@
 #include "evidence/mass.h"
 
+#include "core/keys.h"
 #include "core/numeric.h"
-#include "core/random.h"
 
-/* Sets with their masses in order of arrival, found again through an open hash table. */
 typedef struct {
-  int *set, n, room;
+  pg_keys seen;
+  int *set;
   double *mass;
-  int *slots; /* a position from 1, or 0 */
-  size_t mask;
 } tally;
 
 static pg_status tally_new(pg_arena *arena, int room, tally *out) {
-  size_t mask = 1;
-  while (mask < 2 * (size_t)room) mask = 2 * mask + 1;
-  *out = (tally){PG_NEW(arena, int, room),     0,   room, PG_NEW(arena, double, room),
-                 PG_NEW(arena, int, mask + 1), mask};
-  return arena->exhausted ? PG_NO_MEMORY : PG_OK;
+  *out = (tally){.set = PG_NEW(arena, int, room), .mass = PG_NEW(arena, double, room)};
+  return pg_keys_new(arena, room, &out->seen);
 }
 
 static pg_status add_mass(tally *t, int set, double mass) {
   if (set == 0 || mass == 0) return PG_OK;
-  size_t slot = pg_random_bits(&(pg_random){set}) & t->mask;
-  while (t->slots[slot] != 0 && t->set[t->slots[slot] - 1] != set)
-    slot = (slot + 1) & t->mask;
-  if (t->slots[slot] == 0) {
-    if (t->n == t->room) return PG_FIT_FAILED;
-    t->set[t->n] = set;
-    t->slots[slot] = ++t->n;
-  }
-  t->mass[t->slots[slot] - 1] += mass;
+  const int place = pg_place_key(&t->seen, set);
+  if (place < 0) return PG_FIT_FAILED;
+  t->set[place] = set;
+  t->mass[place] += mass;
   return PG_OK;
 }
 
@@ -44,9 +34,9 @@ pg_status pg_combine_masses(const pg_context *context, pg_masses a, pg_masses b,
       PG_TRY(add_mass(&t, a.set[i] & b.set[j], a.mass[i] * b.mass[j]));
   }
   *agreement = 0;
-  for (int i = 0; i < t.n; i++) *agreement += t.mass[i];
-  for (int i = 0; i < t.n; i++) t.mass[i] /= *agreement;
-  *out = (pg_masses){t.set, t.mass, t.n};
+  for (int i = 0; i < t.seen.n; i++) *agreement += t.mass[i];
+  for (int i = 0; i < t.seen.n; i++) t.mass[i] /= *agreement;
+  *out = (pg_masses){t.set, t.mass, t.seen.n};
   return PG_OK;
 }
 
@@ -56,7 +46,7 @@ pg_status pg_discount_masses(pg_arena *arena, pg_masses m, int frame, double rel
   PG_TRY(tally_new(arena, m.n + 1, &t));
   for (int i = 0; i < m.n; i++) PG_TRY(add_mass(&t, m.set[i], reliability * m.mass[i]));
   PG_TRY(add_mass(&t, frame, 1 - reliability));
-  *out = (pg_masses){t.set, t.mass, t.n};
+  *out = (pg_masses){t.set, t.mass, t.seen.n};
   return PG_OK;
 }
 

@@ -14,8 +14,8 @@ typedef struct {
 } pg_masses;
 
 /* Dempster's rule. *agreement is 1 less the conflict; if that is 0, `out` has no sets.
- * Its sets are distinct and have mass, and there may be at most `most`, or PG_FIT_FAILED.
- */
+ * Its sets are distinct and have mass, and there may be at most `most`,
+ * or PG_FIT_FAILED. */
 pg_status pg_combine_masses(const pg_context *context, pg_masses a, pg_masses b, int most,
                             pg_masses *out, double *agreement);
 

@@ -29,8 +29,7 @@ typedef struct {
   int population; /* at least 4 */
   double weight, crossover, trigonometric;
   int generations;
-  int patience; /* a run stops once so many generations have gained less than `tolerance`
-                 */
+  int patience; /* a run stops once so many generations gain less than `tolerance` */
   double tolerance;
 } pg_tde_settings;
 
@@ -38,9 +37,8 @@ typedef struct {
 pg_status pg_read_tde_settings(const pg_record *from, pg_tde_settings *out);
 
 typedef struct {
-  double *best; /* [n] */
-  double
-      *trace; /* NULL, or [generations + 1]: the best value after each, from the start */
+  double *best;  /* [n] */
+  double *trace; /* NULL, or [generations + 1]: the best value at first and after each */
   double value;
   int generations;
   bool has_settled; /* before the last generation */

@@ -48,8 +48,8 @@ static pg_status two_classes(pg_arena *arena, const pg_sample *sample, pg_findin
   return PG_OK;
 }
 
-/* Adds to wins[other] the pairs in which a row of class `own` outscores one of `other`.
- */
+/* Adds to wins[other] the pairs in which a row of class `own` outscores one
+ * of `other`. */
 static void count_wins(const pg_keyed *sorted, const pg_outcome *truth, int own,
                        double *below, double *wins) {
   for (int k = 0; k < truth->n_classes; k++) below[k] = wins[k] = 0;

@@ -18,8 +18,8 @@ pg_status pg_roc_points(pg_arena *arena, const pg_sample *sample, pg_roc *out) {
 }
 
 /* "aitia" is where sensitivity is nearest to specificity (Houston et al., 2021), and
- * "youden" where their sum is largest. Ties go to the larger sum, then the higher score.
- */
+ * "youden" where their sum is largest. Ties go to the larger sum, then the
+ * higher score. */
 static pg_status evaluate(const pg_context *context, const pg_sample *sample,
                           pg_findings *out) {
   const double rounding = 1e-12;

@@ -24,8 +24,8 @@ typedef struct {
 pg_calibrator pg_calibrator_for(const pg_learner *learner, const pg_recipe *recipe,
                                 const pg_outcome *y);
 
-/* Puts n rows' scores on the scale where the calibrator is linear; `out` may be `scores`.
- */
+/* Puts n rows' scores on the scale where the calibrator is linear; `out` may
+ * be `scores`. */
 void pg_linearise(const pg_calibrator *calibrator, const double *scores, size_t n,
                   double *out);
 

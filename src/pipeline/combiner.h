@@ -20,8 +20,7 @@ static inline const double *pg_ballot(const pg_ballots *ballots, int member, int
 /* What is known of those rows in training. */
 typedef struct {
   pg_outcome truth;
-  const double
-      *losses; /* [member]: its inner score, lower being better; NaN if it failed */
+  const double *losses; /* [member]: its inner score, lower being better; NaN if failed */
 } pg_verdict;
 
 typedef struct {

@@ -12,8 +12,8 @@ typedef struct {
   pg_candidates candidates; /* only one, for a model */
   double *scores;           /* zeroed: [candidate][test row]; NaN if the fit fails */
   pg_record *members;       /* see model.h */
-  /* NULL, or zeroed: the share of copies that keep each column, then each one's gap flag
-   */
+  /* NULL, or zeroed: the share of copies that keep each column, then each one's
+   * gap flag */
   double *selected;
   bool failed; /* out */
 } pg_request;

@@ -11,8 +11,7 @@ typedef struct {
   const pg_metric *metric;
   const pg_inner_folds *inner;
   pg_trials trials;
-  double **held_out; /* [split][candidate][row of its fold][output], as the learner gave
-                        them */
+  double **held_out; /* [split][candidate][row of its fold][output], uncalibrated */
 
   /* [candidate]: the metric's mean over the folds, negated if higher is better; NaN if a
    * fit failed. */

@@ -3,8 +3,8 @@
 #include "core/random.h"
 #include "prep/steps.h"
 
-/* Adds to times[row] a bootstrap sample of the rows from `first` to `end` in one class.
- */
+/* Adds to times[row] a bootstrap sample of the rows from `first` to `end` in
+ * one class. */
 static void draw_class(const pg_outcome *y, int label, int first, int end,
                        pg_random *random, int *members, int *times) {
   int n = 0;

@@ -10,8 +10,8 @@
  * whether they need `every_level`, as they do when the formula lacks the term's margin.
  * Without settings each column is a term, and an indicator of gaps always is.
  *
- * State: `n_factors` for each column made, and four ints in `factors` for each factor.
- */
+ * State: `n_factors` for each column made, and four ints in `factors` for
+ * each factor. */
 #include <string.h>
 
 #include "core/numeric.h"

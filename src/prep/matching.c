@@ -114,8 +114,8 @@ static pg_status regress(const pg_context *context, learning *l, int variable,
   return PG_OK;
 }
 
-/* Donors are shuffled before they are sorted, or tied ones would always be the same few.
- */
+/* Donors are shuffled before they are sorted, or tied ones would always be the
+ * same few. */
 static pg_status gather_donors(pg_arena *arena, learning *l, int variable, int *rows,
                                const double *fitted, pg_donor_pool *pool) {
   const size_t n = l->chain.x->n_rows, width = pool->n_scores;
@@ -149,8 +149,8 @@ static pg_status save_pool(const pg_donor_pool *pool, pg_record *saved) {
 }
 
 /* Refits one variable's regression and refills its gaps. One with none is fitted only
- * when it is to be saved, for new rows' sake. One with no values has its zeros as donors.
- */
+ * when it is to be saved, for new rows' sake. One with no values has its zeros
+ * as donors. */
 static pg_status visit(const pg_context *context, learning *l, int variable,
                        pg_record *saved) {
   pg_arena *arena = context->arena;

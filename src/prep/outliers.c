@@ -133,8 +133,8 @@ static void score_by_reach(const graph *g, double *density, double *score) {
   }
 }
 
-/* A rare class can look like outliers as a whole, so one that would lose half is spared.
- */
+/* A rare class can look like outliers as a whole, so one that would lose half
+ * is spared. */
 static int list_survivors(const pg_outcome *y, const double *score, double fence,
                           int *rows) {
   int balance[PG_MAX_CLASSES] = {0}, n = 0;

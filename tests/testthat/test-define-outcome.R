@@ -76,3 +76,15 @@ test_that("scores on another scale are not put in the Barthel classes", {
   expect_refused(outcome_transition(1:12, 9:20), "Give your scale's `cuts`")
   expect_refused(outcome_transition(30, 60, direction = "lower"), "Give your scale's `cuts`")
 })
+
+test_that("a window's summaries equal those of each patient's own rows", {
+  withr::local_seed(1)
+  long <- data.frame(id = sample(60, 400, TRUE), hour = sample(0:9 * 8, 400, TRUE), x = rnorm(400))
+  long$x[runif(400) < 0.2] <- NA
+  expected <- sapply(unique(long$id), function(id) {
+    own <- na.omit(long[long$id == id & long$hour <= 24, ])
+    if (nrow(own) == 0) rep(NA, 3) else c(mean(own$x[own$hour == min(own$hour)]), range(own$x))
+  })
+  expect_true(anyNA(expected))
+  expect_equal(unname(as.matrix(summarise_window(long, "id", "hour")[-1])), t(expected))
+})

@@ -145,3 +145,10 @@ test_that("a change in what one's own learner uses is another study", {
   shrink <- 0.5
   expect_refused(quick_study(data, learner, checkpoint = folder), "learners' code")
 })
+
+test_that("one's own learner draws the same numbers under any kind of generator", {
+  learner <- learner_custom(function(x, y) runif(1), function(model, x) rep(model, nrow(x)))
+  usual <- augment(quick_study(data, learner))
+  withr::local_seed(1, .rng_kind = "L'Ecuyer-CMRG")
+  expect_identical(augment(quick_study(data, learner)), usual)
+})

@@ -24,8 +24,7 @@ typedef struct {
 
 typedef struct {
   int column, n_left;
-  double
-      purity; /* the sum over both sides of the classes' squared counts over its rows */
+  double purity; /* summed over the sides: the classes' squared counts over the rows */
 } split;
 
 static int *rows_by(const tree *t, int column) {

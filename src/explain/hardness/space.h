@@ -17,9 +17,8 @@ typedef struct {
   double *scale;    /* [stride] */
   double *origin;   /* [dimension] */
   size_t stride;
-  double *charge; /* [known row]: added to any squared distance to it */
-  bool
-      charges_gaps; /* each costs its dimensions' mean squared distance from their fill */
+  double *charge;    /* [known row]: added to any squared distance to it */
+  bool charges_gaps; /* each costs its variable's mean squared distance from the fill */
   int n_known; /* the first rows, which set the fills and scales and may be neighbours */
   bool is_gower;      /* Manhattan, and not Euclidean */
   const int *patient; /* [n_known]: two rows of a patient are never compared */

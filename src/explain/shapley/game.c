@@ -64,8 +64,8 @@ static pg_status set_up(const pg_context *context, const tournament *t, int row,
   return PG_OK;
 }
 
-/* Derived mixtures can round otherwise than predict() does, so the two ends are its own.
- */
+/* Derived mixtures can round otherwise than predict() does, so the two ends are
+ * its own. */
 static void pin_ends(const tournament *t, const pg_pair *pair) {
   const size_t width = t->question->width, size = pg_n_mixtures(pair) * width;
   const size_t each = size / pg_max(pair->n_orders, 1), bytes = width * sizeof(double);

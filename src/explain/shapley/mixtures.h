@@ -6,8 +6,8 @@
 /* Only the n players on which the two rows differ take part, each in a slot.
  *
  * With no orders, mixture s takes from the patient the slots whose bits are set in s.
- * Otherwise each order has n + 1 mixtures, of which number s takes those ranked below s.
- */
+ * Otherwise each order has n + 1 mixtures, of which number s takes those ranked
+ * below s. */
 typedef struct {
   int row, reference;
   int n, n_orders;

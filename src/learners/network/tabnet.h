@@ -3,8 +3,8 @@
  *
  *   a = the attention part of transformer 0 of x
  *   for each step:  M = sparsemax(P * norm(V a));  P *= relaxation - M
- *                   the step's transformer of M * x gives its rectified decision d, and
- * the next a outputs = W (the sum of the d) + bias
+ *                   its transformer of M * x gives a rectified decision d and the next a
+ *   outputs = W (the sum of the d) + bias
  *
  * A transformer is four gated linear units, each but the first with a skip. The first two
  * have the same weights in every transformer. The loss gains `sparsity` times the masks'
@@ -25,8 +25,8 @@ enum { PG_MAX_STEPS = 10, PG_UNITS = 4, PG_SHARED_UNITS = 2 };
  * [row][padded]. */
 typedef struct {
   pg_dense dense;
-  size_t weights, norm; /* a norm is its scales and then its shifts; its statistics are
-                           laid out alike */
+  size_t weights;
+  size_t norm; /* its scales and then its shifts; its statistics are laid out alike */
   const float *in;
   float *standard, *out;    /* before and after the scale and shift */
   float *inverse_deviation; /* [ghost batch][padded] */

@@ -18,8 +18,8 @@ typedef struct {
       *gradient; /* the parameters, then anything else that predictions depend on */
   size_t n_parameters, n_state;
   float *blame; /* the loss's gradient at the outputs */
-  /* Returns outputs[row][padded width]: log odds, the inputs of a softmax, or a number.
-   */
+  /* Returns outputs[row][padded width]: log odds, the inputs of a softmax, or
+   * a number. */
   const float *(*forward)(void *self, pg_rows rows, bool is_training);
   /* Fills the gradient from the blame, after forward() in training. */
   void (*backward)(void *self, int n_rows);
@@ -44,8 +44,8 @@ typedef struct {
   int n_training, n_validation;
 } pg_lessons;
 
-/* Setting: `validation`, the share. Model: the outcome's `kind`, `centre` and `spread`.
- */
+/* Setting: `validation`, the share. Model: the outcome's `kind`, `centre`
+ * and `spread`. */
 pg_status pg_plan_lessons(pg_arena *arena, const pg_data *train,
                           const pg_record *settings, pg_random *random, pg_record *model,
                           pg_lessons *out);

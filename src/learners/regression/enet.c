@@ -9,8 +9,8 @@ static const char *lambda_name(const pg_record *settings) {
   return isnan(pg_number(settings, "lambda")) ? "relative_lambda" : "lambda";
 }
 
-/* What the setting is multiplied by, for a design whose Gaussian target is standardised.
- */
+/* What the setting is multiplied by, for a design whose Gaussian target
+ * is standardised. */
 static double lambda_unit(const pg_design *design, const pg_record *settings) {
   const pg_regression *problem = &design->problem;
   if (!isnan(pg_number(settings, "lambda"))) return 1 / design->target_spread;

@@ -11,8 +11,8 @@
 #include "learners/regression/linear.h"
 #include "learners/svm/solver.h"
 
-/* Errors within this many standard deviations of the outcome are free; libsvm's default.
- */
+/* Errors within this many standard deviations of the outcome are free;
+ * libsvm's default. */
 static const double EPSILON = 0.1;
 
 /* In regression each row is in the solver twice: to be raised, and to be lowered. */

@@ -109,8 +109,8 @@ static void take_newton_steps(const booster *b) {
   }
 }
 
-/* Discrete AdaBoost: each leaf votes, and the tree's say depends on its weighted error.
- */
+/* Discrete AdaBoost: each leaf votes, and the tree's say depends on its
+ * weighted error. */
 static void take_votes(const booster *b) {
   const pg_grower *grower = &b->grower;
   double lead = 0;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/keys.h"
 #include "core/random.h"
 #include "core/sort.h"
 
@@ -39,22 +40,6 @@ pg_status pg_enumerate_subsets(const pg_context *context,
   return PG_OK;
 }
 
-typedef struct {
-  uint64_t *slots, *subsets; /* a hash set, and the same subsets in order of birth */
-  size_t mask;
-  int n;
-} tabu_list;
-
-/* Lists the subset and gives its number; -1 if it has been seen. */
-static int admit(tabu_list *tabu, uint64_t subset) {
-  size_t slot = pg_random_bits(&(pg_random){subset}) & tabu->mask;
-  for (; tabu->slots[slot] != 0; slot = (slot + 1) & tabu->mask) {
-    if (tabu->slots[slot] == subset) return -1;
-  }
-  tabu->slots[slot] = tabu->subsets[tabu->n] = subset;
-  return tabu->n++;
-}
-
 static uint64_t any_bit(uint64_t bits, pg_random *random) {
   for (int skip = pg_random_below(random, __builtin_popcountll(bits)); skip > 0; skip--)
     bits &= bits - 1;
@@ -65,12 +50,9 @@ pg_status pg_evolve_subset(const pg_context *context, const pg_subset_problem *p
                            uint64_t *best) {
   const pg_arena mark = *context->arena;
   const int attempts = problem->size == 1 ? POPULATION : 2 * problem->size;
-  const size_t most = POPULATION + (size_t)GENERATIONS * attempts,
-               room = POPULATION + attempts;
-  tabu_list tabu = {.mask = 1};
-  while (tabu.mask < 2 * most) tabu.mask = 2 * tabu.mask + 1;
-  tabu.slots = PG_NEW(context->arena, uint64_t, tabu.mask + 1);
-  tabu.subsets = PG_NEW(context->arena, uint64_t, most);
+  const size_t room = POPULATION + attempts;
+  pg_keys tabu; /* every subset that has been born */
+  PG_TRY(pg_keys_new(context->arena, POPULATION + GENERATIONS * attempts, &tabu));
   pg_keyed *living =
       PG_NEW(context->arena, pg_keyed, 2 * room); /* keyed by minus the fitness */
   if (context->arena->exhausted) return PG_NO_MEMORY;
@@ -83,23 +65,23 @@ pg_status pg_evolve_subset(const pg_context *context, const pg_subset_problem *p
     const int n_parents = n;
     for (int attempt = 0; attempt < (generation == 0 ? POPULATION : attempts);
          attempt++) {
-      uint64_t child =
-          generation == 0
-              ? 0
-              : tabu.subsets[living[pg_random_below(&random, n_parents)].index];
+      uint64_t child = generation == 0
+                           ? 0
+                           : tabu.key[living[pg_random_below(&random, n_parents)].index];
       if (generation > 0) {
         const uint64_t leaving = any_bit(child, &random);
         child ^= leaving | any_bit(all & ~child, &random);
       }
       while (__builtin_popcountll(child) < problem->size)
         child |= any_bit(all & ~child, &random);
-      const int number = admit(&tabu, child);
-      if (number >= 0) living[n++] = (pg_keyed){-fitness(problem, child), number};
+      const int number = tabu.n;
+      if (pg_place_key(&tabu, child) == number)
+        living[n++] = (pg_keyed){-fitness(problem, child), number};
     }
     pg_sort_keyed(living, n, living + room);
     if (n > POPULATION) n = POPULATION;
   }
-  *best = tabu.subsets[living->index];
+  *best = tabu.key[living->index];
   pg_arena_rewind(context->arena, mark);
   return PG_OK;
 }
