@@ -40,6 +40,7 @@ test_that("the core refuses a call that is not what it expects", {
     "bootstrap",
     "roc",
     "sweep",
+    "share_within",
     "hardness",
     "vicinity",
     "rank_correlations",

@@ -77,6 +77,7 @@ calls <- alist(
   roc = tidy(roc_points(study)),
   hardness = tidy(hardness(y ~ ., classes, measures = "all")),
   gower = tidy(hardness(y ~ ., mixed, distance = "gower")),
+  tall_border = tidy(hardness(y ~ ., simulated(1300, 400), measures = "n1")),
   interrogate = tidy(interrogate(study, steps = 3)),
   similar = tidy(similar_patients(study, few)),
   linear = tidy(explain_shap(study, few, method = "linear", learner = "glm")),
