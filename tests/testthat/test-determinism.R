@@ -18,6 +18,14 @@ test_that("a single large fit, which is threaded inside, gives one model", {
   }
 })
 
+test_that("boosting that is shared out by rows gives one model on any threads", {
+  data <- simulated_classes(20001)
+  fit <- function(n) fit_model(y ~ ., data, learner_gbdt(4, 4, 0.3, 5, 0.6), seed = 1, threads = n)
+  expect_identical(fit(2), fit(1))
+  skip_on_cran()
+  expect_identical(fit(3), fit(1))
+})
+
 test_that("a forked child, after threads have run in its parent, gives the same", {
   skip_on_os("windows")
   data <- simulated_mixed(100)

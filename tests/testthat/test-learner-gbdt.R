@@ -35,6 +35,27 @@ test_that("risks equal exhaustive boosting by hand", {
   )
 })
 
+test_that("so do those of a table that is shared out by rows, with many columns of each width", {
+  withr::local_seed(4)
+  values <- rep(c(9, 20), c(7, 3))
+  data <- as.data.frame(sapply(values, sample, 9001, TRUE))
+  data$y <- rbinom(9001, 1, plogis(as.matrix(scale(data)) %*% (1:10 / 20 + 1) * 0.4))
+  expected <- boost_by_hand(data, 5, 3, 1, 12, 2)
+  for_each_instruction_set(
+    expect_near(fitted_risks(y ~ ., data, learner_gbdt(5, 3, 1, 12, 1, l2 = 2)), expected, 1e-5)
+  )
+})
+
+test_that("a long table's subsample has the stated share of rows", {
+  data <- data.frame(x = rep(0:1, 5000), y = rep(c(0, 1, 0, 1, 1, 0), length.out = 10000))
+  # The root can be split only if it has twice the least leaf, and every other row is about half.
+  splits <- function(min_leaf) {
+    sd(fitted_risks(y ~ ., data, learner_gbdt(5, 1, 1, min_leaf, 0.3))) > 0
+  }
+  expect_true(splits(1450))
+  expect_false(splits(1501))
+})
+
 test_that("risks equal LightGBM's when the cuts are the same", {
   data <- simulated_counts(400, seed = 1)
   risk <- fitted_risks(y ~ ., data, learner_gbdt(40, 2, 0.1, 1, 1), data[1:100, ])

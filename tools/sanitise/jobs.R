@@ -60,6 +60,7 @@ calls <- alist(
   tall_glm = fit_model(y ~ ., tall, learner_glm(), seed = 1),
   tall_svm = fit_model(x1 ~ x2 + x3, tall[1:1100, ], learner_svm("rbf", 1, 0.1), seed = 1),
   tall_trees = predict(fit_model(y ~ ., tall, learner_gbdt(2, 2), seed = 1), tall),
+  sharded = fit_model(y ~ ., simulated(19000, 3), learner_gbdt(2, 3, 0.1, 5, 0.5), seed = 1),
   wide_lasso = fit_model(y ~ ., wide_noise(), learner_enet(1, 0.05), seed = 1),
   prepare = prepare_cohort(y ~ ., mixed, list(prep_impute("pmm", 2), prep_outliers()), seed = 1),
   describe = tidy(describe_cohort(y ~ ., mixed)),

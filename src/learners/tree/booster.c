@@ -6,6 +6,8 @@
 #include "core/random.h"
 #include "learners/paths.h"
 
+enum { LONGEST_WHOLE = 8192, BLOCK = 8 * PG_CODE_PADDING };
+
 static pg_link link_for(pg_boosting_loss loss, double scale, const double *baseline) {
   return (pg_link){baseline, scale, loss == PG_LOG_LOSS ? PG_BINOMIAL : PG_GAUSSIAN,
                    loss == PG_SOFTMAX_LOSS};
@@ -18,9 +20,14 @@ typedef struct {
   double rate, subsample, l2;
   pg_grower grower;
   pg_boosted_rows rows;
-  pg_random random;
-  int32_t *leaf; /* [row] */
-  float *value;  /* [node] */
+  pg_shards shards;
+  int block, n_blocks; /* sums and draws go by blocks of rows, whatever the threads */
+  pg_random *random;   /* [block] */
+  float *bound;        /* [block], from pg_bound_totals() */
+  int output;          /* of the tree in hand */
+  float unit;          /* how many of its cells' whole numbers make 1 */
+  int32_t *leaf;       /* [row] */
+  float *value;        /* [node] */
 } booster;
 
 static pg_status start_scores(const pg_outcome *y, double *baseline, booster *b) {
@@ -58,6 +65,8 @@ static pg_status booster_new(const pg_context *context, pg_boosting_loss loss,
   const int width = pg_prediction_width(y);
   const size_t stride = cuts->codes->stride, size = stride * width;
   const bool is_adaptive = loss == PG_EXPONENTIAL_LOSS;
+  const int block = y->n_rows > LONGEST_WHOLE ? BLOCK : y->n_rows;
+  const int n_blocks = pg_divide_up(y->n_rows, block);
   double *baseline = PG_NEW(arena, double, width);
   *out = (booster){
       .loss = loss,
@@ -69,7 +78,10 @@ static pg_status booster_new(const pg_context *context, pg_boosting_loss loss,
       .rows = {PG_NEW(arena, float, size), PG_NEW(arena, float, size),
                PG_NEW(arena, float, size), PG_NEW(arena, float, size),
                PG_NEW(arena, float, stride), stride, y->n_rows, width},
-      .random = {context->seed},
+      .block = block,
+      .n_blocks = n_blocks,
+      .random = PG_NEW(arena, pg_random, n_blocks),
+      .bound = PG_NEW(arena, float, n_blocks),
       .leaf = PG_NEW(arena, int32_t, stride),
       .value = PG_NEW(arena, float, 2 * stride)};
   if (out->limits.depth < 1 || out->limits.depth > PG_MAX_OPEN - 2 ||
@@ -83,22 +95,77 @@ static pg_status booster_new(const pg_context *context, pg_boosting_loss loss,
     out->limits.min_leaf = (int)pg_clamp(fair_share, 1, out->limits.min_leaf);
   }
   PG_TRY(pg_grower_new(arena, cuts, out->limits.depth, &out->grower));
+  PG_TRY(pg_shards_new(context, cuts, block, &out->shards));
+  for (int k = 0; k < n_blocks; k++)
+    out->random[k] = (pg_random){k == 0 ? context->seed : pg_seed_for(context->seed, k)};
   return start_scores(y, baseline, out);
 }
 
-/* Without replacement, by Knuth's selection sampling. */
-static void sample_rows(booster *b) {
-  const int n = b->rows.n_rows;
-  const int wanted = b->grower.n_rows = (int)pg_clamp(b->subsample * n + 0.5, 1, n);
-  int *rows = b->grower.rows;
-  if (wanted == n) {
-    for (int i = 0; i < n; i++) rows[i] = i;
-    return;
+static pg_status measure_shard(const pg_context *context, void *shared, int index,
+                               int worker) {
+  (void)context;
+  (void)worker;
+  const booster *b = shared;
+  const pg_shard *shard = &b->shards.shard[index];
+  for (int first = shard->first; first < shard->end; first += b->block) {
+    const pg_boosted_rows rows =
+        pg_some_rows(b->rows, first, pg_min(first + b->block, shard->end));
+    if (b->output == 0) pg_find_gradients(b->loss, &rows);
+    b->bound[first / b->block] = pg_bound_totals(&rows, b->output);
   }
-  for (int i = 0, taken = 0; taken < wanted; i++) {
+  return PG_OK;
+}
+
+/* Lists a block's share of the rows, by Knuth's selection sampling, and counts them. */
+static int sample_block(const booster *b, int first, int end, int *rows) {
+  const int before = (int)pg_clamp(b->subsample * first + 0.5, first > 0, first);
+  const int wanted = (int)pg_clamp(b->subsample * end + 0.5, 1, end) - before;
+  if (wanted >= end - first) {
+    for (int i = first; i < end; i++) *rows++ = i;
+    return end - first;
+  }
+  pg_random random = b->random[first / b->block];
+  for (int i = first, taken = 0; taken < wanted; i++) {
     rows[taken] = i;
-    taken += pg_random_below(&b->random, n - i) < wanted - taken;
+    taken += pg_random_below(&random, end - i) < wanted - taken;
   }
+  b->random[first / b->block] = random;
+  return wanted;
+}
+
+static pg_status fill_shard(const pg_context *context, void *shared, int index,
+                            int worker) {
+  (void)context;
+  (void)worker;
+  const booster *b = shared;
+  pg_shard *shard = &b->shards.shard[index];
+  const pg_boosted_rows rows = pg_some_rows(b->rows, shard->first, shard->end);
+  pg_fill_cells(&rows, b->output, b->unit, b->grower.cells + shard->first);
+  shard->n_rows = 0;
+  for (int first = shard->first; first < shard->end; first += b->block) {
+    shard->n_rows += sample_block(b, first, pg_min(first + b->block, shard->end),
+                                  b->grower.rows + shard->first + shard->n_rows);
+  }
+  return PG_OK;
+}
+
+static pg_status update_shard(const pg_context *context, void *shared, int index,
+                              int worker) {
+  (void)context;
+  (void)worker;
+  const booster *b = shared;
+  const int first = b->shards.shard[index].first, n = b->shards.shard[index].end - first;
+  const pg_tree tree = pg_grown_tree(&b->grower);
+  pg_find_leaves(&tree, b->grower.cuts->codes, first, n, b->leaf + first);
+  pg_add_leaf_values(b->value, tree.n_nodes, b->leaf + first, n,
+                     b->rows.score + b->output * b->rows.stride + first);
+  return PG_OK;
+}
+
+/* A small table's tree takes microseconds, too few to spend any on a queue. */
+static pg_status for_each_shard(const pg_context *context, pg_job job, booster *b) {
+  return b->shards.n == 1 ? job(context, b, 0, 0)
+                          : pg_parallel_for(context, b->shards.n, job, b);
 }
 
 static void take_newton_steps(const booster *b) {
@@ -128,17 +195,18 @@ static void take_votes(const booster *b) {
 /* Outputs take turns. The tree is valid until the next one is added. */
 static pg_status add_tree(const pg_context *context, booster *b, int output,
                           pg_valued_tree *out) {
-  pg_grower *grower = &b->grower;
-  if (output == 0) pg_find_gradients(b->loss, &b->rows);
-  b->limits.l2 =
-      (float)pg_clamp(b->l2 * pg_fill_cells(&b->rows, output, grower->cells), 1e-3, 1e15);
-  sample_rows(b);
-  PG_TRY(pg_grow_greedy_tree(context, grower, b->limits));
+  b->output = output;
+  PG_TRY(for_each_shard(context, measure_shard, b));
+  double bound = 0;
+  for (int k = 0; k < b->n_blocks; k++) bound += b->bound[k];
+  /* As fine as the totals allow. */
+  b->unit = 0x1p30F / (1e-6F + (float)bound);
+  b->limits.l2 = (float)pg_clamp(b->l2 * b->unit, 1e-3, 1e15);
+  PG_TRY(for_each_shard(context, fill_shard, b));
+  PG_TRY(pg_grow_greedy_tree(context, &b->grower, b->shards, b->limits));
   (b->loss == PG_EXPONENTIAL_LOSS ? take_votes : take_newton_steps)(b);
-  *out = (pg_valued_tree){pg_grown_tree(grower), b->value, 1};
-  pg_find_leaves(&out->tree, grower->cuts->codes, 0, b->rows.n_rows, b->leaf);
-  pg_add_leaf_values(b->value, grower->n_nodes, b->leaf, b->rows.n_rows,
-                     b->rows.score + output * b->rows.stride);
+  *out = (pg_valued_tree){pg_grown_tree(&b->grower), b->value, 1};
+  PG_TRY(for_each_shard(context, update_shard, b));
   return pg_check_in(context);
 }
 

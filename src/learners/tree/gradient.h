@@ -20,16 +20,26 @@ typedef struct {
   int n_rows, width;
 } pg_boosted_rows;
 
+/* `first` is a multiple of PG_CODE_PADDING, and so is `end` unless it is the last. */
+static inline pg_boosted_rows pg_some_rows(pg_boosted_rows all, int first, int end) {
+  return (pg_boosted_rows){
+      all.target + first, all.score + first, all.residual + first, all.curvature + first,
+      all.is_row + first, all.stride,        end - first,          all.width};
+}
+
 /* Fills every output's residuals (minus the gradient) and curvatures. */
 PG_DECLARE_KERNEL(void, pg_find_gradients, pg_boosting_loss loss,
                   const pg_boosted_rows *rows);
 #define pg_find_gradients PG_DISPATCH(pg_find_gradients)
 
-/* Writes each row's cell for one output: its residual, its curvature and a count of 1.
- * The first two are whole numbers of a unit as fine as their totals allow; returns how
- * many of those make 1. */
-PG_DECLARE_KERNEL(float, pg_fill_cells, const pg_boosted_rows *rows, int output,
-                  pg_cell *cells);
+/* A bound on the sum of one output's absolute residuals, and of its curvatures. */
+PG_DECLARE_KERNEL(float, pg_bound_totals, const pg_boosted_rows *rows, int output);
+#define pg_bound_totals PG_DISPATCH(pg_bound_totals)
+
+/* Writes each row's cell for one output: its residual and its curvature, times `unit` and
+ * rounded, and a count of 1. */
+PG_DECLARE_KERNEL(void, pg_fill_cells, const pg_boosted_rows *rows, int output,
+                  float unit, pg_cell *cells);
 #define pg_fill_cells PG_DISPATCH(pg_fill_cells)
 
 /* Adds value[leaf[row]] to each row's score. `value` has at least 32 entries. */

@@ -60,7 +60,7 @@ void PG_KERNEL(pg_find_gradients)(pg_boosting_loss loss, const pg_boosted_rows *
     find_each_alone(loss, &r, output * r.stride);
 }
 
-float PG_KERNEL(pg_fill_cells)(const pg_boosted_rows *rows, int output, pg_cell *cells) {
+float PG_KERNEL(pg_bound_totals)(const pg_boosted_rows *rows, int output) {
   const float *residual = rows->residual + output * rows->stride;
   const float *curvature = rows->curvature + output * rows->stride;
   const int n = rows->n_rows;
@@ -69,14 +69,20 @@ float PG_KERNEL(pg_fill_cells)(const pg_boosted_rows *rows, int output, pg_cell 
     const pg_vf own = pg_load_f(residual + i);
     sizes += pg_max_f(pg_max_f(own, -own), pg_load_f(curvature + i));
   }
-  const float unit = 0x1p30F / (1e-6F + pg_spread_max(sizes)[0] * PG_LANES);
+  return pg_spread_max(sizes)[0] * PG_LANES;
+}
+
+void PG_KERNEL(pg_fill_cells)(const pg_boosted_rows *rows, int output, float unit,
+                              pg_cell *cells) {
+  const float *residual = rows->residual + output * rows->stride;
+  const float *curvature = rows->curvature + output * rows->stride;
+  const int n = rows->n_rows;
   for (int i = 0; i < n; i += PG_LANES) {
     pg_store_cells(cells + i,
                    (pg_lane_totals){.sum = pg_round(pg_load_f(residual + i) * unit),
                                     .weight = pg_round(pg_load_f(curvature + i) * unit),
                                     .count = pg_all_i(1)});
   }
-  return unit;
 }
 
 void PG_KERNEL(pg_add_leaf_values)(const float *value, int n_nodes, const int32_t *leaf,

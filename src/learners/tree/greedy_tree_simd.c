@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   const pg_grower *grower;
   pg_rows rows;
+  pg_cell *histogram;
   kept_totals *left, *parent; /* the second becomes the sibling's; NULL at the root */
   bool is_threaded;
 } summation;
@@ -31,8 +32,8 @@ PG_INLINE void fill_bundle(pg_bundle bundle, const pg_cell *cells, pg_rows rows,
     const size_t row = rows.index[k];
     const pg_vcell cell = *(const pg_vcell *)&cells[row];
     const uint16_t *offset = bundle.offsets + row * bundle.n_columns;
-    _Pragma("GCC unroll 8") for (int j = 0; j < bundle.n_columns; j++) *
-        (pg_vcell *)(bins + offset[j]) += cell;
+#pragma GCC unroll 8
+    for (int j = 0; j < bundle.n_columns; j++) *(pg_vcell *)(bins + offset[j]) += cell;
   }
 }
 
@@ -40,7 +41,7 @@ PG_INLINE void sum_bundle(const summation *job, pg_bundle bundle) {
   const pg_cuts *cuts = job->grower->cuts;
   const int first = cuts->first_lane[bundle.columns[0]];
   /* Bundles that take turns reuse the same bins, which are still in the cache. */
-  pg_cell *bins = job->grower->histogram + (job->is_threaded ? first : 0);
+  pg_cell *bins = job->histogram + (job->is_threaded ? first : 0);
   fill_bundle(bundle, job->grower->cells, job->rows, (char *)bins);
   for (int k = 0, vector = first / PG_LANES; k < bundle.n_columns; k++) {
     const pg_cell *end = bins + cuts->width[bundle.columns[k]];
@@ -76,21 +77,74 @@ static PG_TARGET pg_status sum_some(const pg_context *context, void *shared, int
   return PG_OK;
 }
 
-PG_INLINE pg_status sum_node(const pg_context *context, const pg_grower *grower,
-                             pg_open_node open, kept_totals *left, kept_totals *parent) {
-  const pg_cuts *cuts = grower->cuts;
-  const double work = (double)open.n_rows * (cuts->n_wide + cuts->n_packs);
-  summation job = {grower, {open.rows, open.n_rows}, left, parent, work > THREADED_WORK};
+PG_INLINE pg_status sum_rows(const pg_context *context, summation job) {
+  const pg_cuts *cuts = job.grower->cuts;
+  const double work = (double)job.rows.n * (cuts->n_wide + cuts->n_packs);
+  job.is_threaded = context->threads > 1 && work > THREADED_WORK;
   const int n_jobs = cuts->n_bundles + pg_divide_up(cuts->n_packs, PACKS_A_JOB);
-  if (job.is_threaded) return pg_parallel_for(context, n_jobs, sum_some, &job);
+  if (work > THREADED_WORK) return pg_parallel_for(context, n_jobs, sum_some, &job);
   for (int index = 0; index < n_jobs; index++) sum_some(context, &job, index, 0);
+  return PG_OK;
+}
+
+/* Of the root, or of the children of the open node `top`. The larger takes its place. */
+typedef struct {
+  summation whole; /* all but its rows */
+  pg_shards shards;
+  int top, larger;
+} opening;
+
+/* Returns the shard's rows of the node that is to be summed. */
+PG_INLINE pg_rows open_rows(const opening *job, pg_shard *shard) {
+  const pg_grower *grower = job->whole.grower;
+  pg_open_node *open = shard->open + job->top;
+  if (job->whole.parent == NULL) {
+    *open = (pg_open_node){grower->rows + shard->first, grower->spare_rows + shard->first,
+                           shard->n_rows, 0};
+    shard->total = pg_total_of(grower->cells, (pg_rows){open->rows, open->n_rows});
+  } else {
+    const pg_children children = pg_divide_rows(grower, *open);
+    *open++ = children.side[job->larger];
+    *open = children.side[!job->larger];
+  }
+  return (pg_rows){open->rows, open->n_rows};
+}
+
+static PG_TARGET pg_status open_shard(const pg_context *context, void *shared, int index,
+                                      int worker) {
+  (void)worker;
+  const opening *job = shared;
+  pg_shard *shard = &job->shards.shard[index];
+  return sum_rows(context, (summation){.grower = job->whole.grower,
+                                       .rows = open_rows(job, shard),
+                                       .histogram = shard->histogram,
+                                       .left = shard->left_totals});
+}
+
+PG_INLINE pg_status open_node(const pg_context *context, opening job) {
+  const pg_shards shards = job.shards;
+  if (shards.n == 1) {
+    job.whole.rows = open_rows(&job, shards.shard);
+    return sum_rows(context, job.whole);
+  }
+  PG_TRY(pg_parallel_for(context, shards.n, open_shard, &job));
+  for (int v = 0; v < job.whole.grower->cuts->n_lanes / PG_LANES; v++) {
+    pg_lane_totals all = {.sum = {0}};
+    for (const pg_shard *shard = shards.shard; shard < shards.shard + shards.n; shard++) {
+      const kept_totals *own = (const kept_totals *)shard->left_totals + v;
+      all.sum += own->sum;
+      all.weight += own->weight;
+      all.count += own->count;
+    }
+    keep(&job.whole, v, all);
+  }
   return PG_OK;
 }
 
 PG_INLINE pg_split find_split(const pg_cuts *cuts, const kept_totals *left, pg_cell node,
                               pg_greedy_limits limits) {
   const pg_vi too_few = pg_all_i(limits.min_leaf - 1), too_many = node.count - too_few;
-  /* Only where the best cut is is carried along, in place of its rule. */
+  /* The best cut's lane is carried along in place of its rule. */
   pg_best_cuts best = pg_no_cuts();
   pg_vi place = pg_lane_numbers();
   for (const kept_totals *own = left; own < left + cuts->n_lanes / PG_LANES;
@@ -117,31 +171,33 @@ PG_INLINE bool is_worthwhile(const pg_split *split, pg_cell node, float l2) {
 }
 
 pg_status PG_KERNEL(pg_grow_greedy_tree)(const pg_context *context, pg_grower *grower,
-                                         pg_greedy_limits limits) {
+                                         pg_shards shards, pg_greedy_limits limits) {
   const int n_vectors = grower->cuts->n_lanes / PG_LANES;
-  pg_open_node open[PG_MAX_OPEN];
-  int levels_left[PG_MAX_OPEN];
-  open[0] = pg_plant_root(grower);
-  levels_left[0] = limits.depth;
-  PG_TRY(sum_node(context, grower, open[0], grower->left_totals, NULL));
+  summation whole = {
+      .grower = grower, .histogram = grower->histogram, .left = grower->left_totals};
+  PG_TRY(open_node(context, (opening){whole, shards, 0, 0}));
+  pg_vcell total = {0};
+  for (int k = 0; k < shards.n; k++) total += *(pg_vcell *)&shards.shard[k].total;
+  pg_plant_root(grower, (pg_cell){total[0], total[1], total[2], total[3]});
 
+  int levels_left[PG_MAX_OPEN];
+  levels_left[0] = limits.depth;
   for (int top = 0; top >= 0; top--) {
-    const pg_open_node parent = open[top];
-    const pg_cell node = grower->totals[parent.node];
+    const int parent = shards.shard->open[top].node;
+    const pg_cell node = grower->totals[parent];
     kept_totals *left = (kept_totals *)grower->left_totals + (size_t)top * n_vectors;
     if (node.count / 2 < limits.min_leaf) continue;
     const pg_split split = find_split(grower->cuts, left, node, limits);
     if (!is_worthwhile(&split, node, limits.l2)) continue;
-    pg_add_children(grower, parent.node, &split);
-    const int larger = split.right.count > split.left.count;
+    pg_add_children(grower, parent, &split);
     if (levels_left[top] == 1) continue;
     if (pg_max(split.left.count, split.right.count) / 2 < limits.min_leaf) continue;
 
-    const pg_children children = pg_divide_rows(grower, parent);
-    open[top] = children.side[larger];
-    open[top + 1] = children.side[!larger];
     levels_left[top + 1] = --levels_left[top];
-    PG_TRY(sum_node(context, grower, open[top + 1], left + n_vectors, left));
+    whole.parent = left;
+    whole.left = left + n_vectors;
+    const int larger = split.right.count > split.left.count;
+    PG_TRY(open_node(context, (opening){whole, shards, top, larger}));
     top += 2;
   }
   return PG_OK;

@@ -79,9 +79,7 @@ pg_status pg_bundle_columns(pg_arena *arena, pg_cuts *cuts) {
   enum { BUNDLE_LANES = 2048 };
   const int first_lane = cuts->n_packs * PG_PACK;
   const int64_t n_lanes = cuts->n_lanes - first_lane;
-  const int fewest = pg_divide_up((int)n_lanes, BUNDLE_LANES);
-  /* Threads share out the bundles of a long table, so it gets an even number. */
-  const int n = cuts->codes->n_rows > 10000 ? pg_round_up(fewest, 2) : fewest;
+  const int n = pg_divide_up((int)n_lanes, BUNDLE_LANES);
   cuts->bundles = PG_NEW(arena, pg_bundle, n);
   if (arena->exhausted) return PG_NO_MEMORY;
   for (int k = 0; k < cuts->n_wide;) {
@@ -116,5 +114,22 @@ pg_status pg_grower_new(pg_arena *arena, const pg_cuts *cuts, int greedy_depth,
       .drawn_packs = PG_NEW(arena, int, p + 1),
       .drawn_wide = PG_NEW(arena, int, p + 1),
       .is_drawn = PG_NEW(arena, bool, p)};
+  return arena->exhausted ? PG_NO_MEMORY : PG_OK;
+}
+
+/* One thread adds up the shards' totals, which limits how many are worth having. */
+pg_status pg_shards_new(const pg_context *context, const pg_cuts *cuts, int block,
+                        pg_shards *out) {
+  pg_arena *arena = context->arena;
+  const int n_rows = cuts->codes->n_rows, n_blocks = pg_divide_up(n_rows, block);
+  const int n = pg_n_workers(context, (int)sqrt(n_blocks / 2.0));
+  *out = (pg_shards){PG_NEW(arena, pg_shard, n), n};
+  for (int k = 0; k < n && !arena->exhausted; k++) {
+    out->shard[k] =
+        (pg_shard){.first = n_blocks * k / n * block,
+                   .end = pg_min(n_blocks * (k + 1) / n * block, n_rows),
+                   .histogram = PG_NEW(arena, pg_cell, (n > 1 ? cuts->n_lanes : 0)),
+                   .left_totals = PG_NEW(arena, pg_cell, (n > 1 ? cuts->n_lanes : 0))};
+  }
   return arena->exhausted ? PG_NO_MEMORY : PG_OK;
 }

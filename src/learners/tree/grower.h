@@ -60,7 +60,7 @@ typedef struct {
   const pg_cuts *cuts;
   pg_cell *cells; /* in, [row], padded as the codes are */
   int *rows;      /* in: the rows to grow on; overwritten */
-  int n_rows;
+  int n_rows;     /* in, for a forest; boosting counts them by shard */
 
   int32_t *rule, *left; /* out, [node] */
   pg_cell *totals;
@@ -73,6 +73,12 @@ typedef struct {
   int *drawn, *drawn_packs, *drawn_wide;
   bool *is_drawn;
 } pg_grower;
+
+/* A node that may yet be split. Its children's rows go to the same place in `spare`. */
+typedef struct {
+  int *rows, *spare;
+  int n_rows, node;
+} pg_open_node;
 
 /* A tree never has more open nodes than this, as the smaller child is taken first. */
 enum { PG_MAX_OPEN = 32 };
@@ -105,9 +111,29 @@ typedef struct {
   float l2;     /* in the units of `weight`, > 0 */
 } pg_greedy_limits;
 
-/* Tries every column at each node, on the context's threads if the node is large. */
+/* A stretch of rows that one thread looks after, so that they stay in its cache. */
+typedef struct {
+  int first, end;
+  int n_rows; /* in: how many to grow on, which are in the grower's `rows` from `first` */
+  pg_cell total;
+  pg_cell *histogram;
+  void *left_totals; /* of its rows in one node */
+  pg_open_node open[PG_MAX_OPEN];
+} pg_shard;
+
+typedef struct {
+  pg_shard *shard;
+  int n;
+} pg_shards;
+
+/* Each starts at a multiple of `block` rows. A short table is one shard. */
+pg_status pg_shards_new(const pg_context *context, const pg_cuts *cuts, int block,
+                        pg_shards *out);
+
+/* Tries every column at each node. Threads take the shards, or if there is one, the
+ * columns of a large node. */
 PG_DECLARE_KERNEL(pg_status, pg_grow_greedy_tree, const pg_context *context,
-                  pg_grower *grower, pg_greedy_limits limits);
+                  pg_grower *grower, pg_shards shards, pg_greedy_limits limits);
 #define pg_grow_greedy_tree PG_DISPATCH(pg_grow_greedy_tree)
 
 #endif

@@ -127,7 +127,9 @@ PG_INLINE bool may_split(pg_cell totals, pg_random_limits limits) {
 PG_INLINE void grow(pg_grower *shared, pg_random_limits limits, uint64_t seed) {
   pg_grower grower = *shared; /* a local copy, which stores cannot alias */
   const int paired_rows = most_paired_rows(grower.cuts);
-  pg_open_node open[PG_MAX_OPEN] = {pg_plant_root(&grower)};
+  pg_plant_root(&grower,
+                pg_total_of(grower.cells, (pg_rows){grower.rows, grower.n_rows}));
+  pg_open_node open[PG_MAX_OPEN] = {{grower.rows, grower.spare_rows, grower.n_rows, 0}};
   uint64_t seeds[PG_MAX_OPEN] = {seed};
   int n_open = may_split(grower.totals[0], limits);
   while (n_open > 0) {

@@ -61,17 +61,10 @@ PG_INLINE pg_split pg_best_split(const pg_best_cuts *best, pg_cell node) {
   return pg_split_of(pg_spread_max(best->gain)[0], pg_lane(best->rule, lane), left, node);
 }
 
-/* A node that may yet be split. Its children's rows go to the same place in `spare`. */
-typedef struct {
-  int *rows, *spare;
-  int n_rows, node;
-} pg_open_node;
-
-PG_INLINE pg_open_node pg_plant_root(pg_grower *grower) {
+PG_INLINE void pg_plant_root(pg_grower *grower, pg_cell totals) {
   grower->n_nodes = 1;
   grower->rule[0] = grower->left[0] = 0;
-  grower->totals[0] = pg_total_of(grower->cells, (pg_rows){grower->rows, grower->n_rows});
-  return (pg_open_node){grower->rows, grower->spare_rows, grower->n_rows, 0};
+  grower->totals[0] = totals;
 }
 
 PG_INLINE void pg_add_children(pg_grower *grower, int node, const pg_split *split) {
