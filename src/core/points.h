@@ -13,6 +13,7 @@ typedef struct {
   int n, dimensions;
   bool is_manhattan; /* for a search of neighbours; otherwise Euclidean */
   double blur;       /* points this much further than the last neighbour are found too */
+  double slack;      /* and those whose measure is larger by this share */
 } pg_points;
 
 static inline float *pg_coordinate(const pg_points *points, int point, int dimension) {
@@ -55,7 +56,7 @@ static inline pg_pair_measure pg_distance_of(const pg_points *points) {
 static inline double pg_reach(const pg_points *points, double measure) {
   const double blur = points->blur;
   return (measure + blur * (points->is_manhattan ? 1 : 2 * sqrt(measure) + blur)) *
-         PG_TIED_DISTANCE;
+         (PG_TIED_DISTANCE + points->slack);
 }
 
 typedef struct {

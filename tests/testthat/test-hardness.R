@@ -104,6 +104,16 @@ test_that("neighbours closer than single precision can tell are still in order",
   expect_near(found$lsr, 1 - pmin(1, enemy / apply(ifelse(is_ally, d, 0), 1, max)), 1e-9)
 })
 
+test_that("rows tie over thousands of columns, whatever the order of their gaps", {
+  for (distance in c("gower", "euclidean")) {
+    gaps <- rep(if (distance == "gower") c(0.1, 0.9) else c(0.3, 0.7), each = 1000)
+    data <- data.frame(unname(rbind(0, 0, gaps, rev(gaps), 1, 1)), y = c(0, 0, 1, 1, 0, 1))
+    expect_equal(measured(data, k = 1, distance = distance)$harmfulness[3:4], c(1, 1) / 3)
+    data$y[4] <- 0
+    expect_equal(measured(data, k = 2, distance = distance)$kdn[1:2], c(0.25, 0.25))
+  }
+})
+
 test_that("the spanning tree of many rows on a line joins each to the next", {
   data <- transform(simulated(2500, 3), x1 = c(1e4, x1[-1]), x2 = NULL, x3 = NULL)
   crosses <- diff(data$y[order(data$x1)]) != 0

@@ -56,6 +56,12 @@ test_that("a long table's subsample has the stated share of rows", {
   expect_false(splits(1501))
 })
 
+test_that("the last row of a long table can be drawn like any other", {
+  data <- data.frame(x = c(rep(0:1, 4096), 2), y = c(sin(1:8192), 100))
+  model <- fit_model(y ~ x, data, learner_gbdt(100, 1, 0.3, 1, 0.3), seed = 1)
+  expect_gt(predict(model, data[8193, ])$.pred, 90)
+})
+
 test_that("risks equal LightGBM's when the cuts are the same", {
   data <- simulated_counts(400, seed = 1)
   risk <- fitted_risks(y ~ ., data, learner_gbdt(40, 2, 0.1, 1, 1), data[1:100, ])

@@ -1,5 +1,7 @@
 #include "explain/hardness/space.h"
 
+#include <float.h>
+
 #include "core/numeric.h"
 #include "core/vector.h"
 #include "prep/steps.h"
@@ -91,6 +93,8 @@ pg_status pg_rough_points(pg_arena *arena, const pg_space *space, int first, int
           pg_narrow((values[i] - space->origin[d]) * space->scale[d]);
   }
   out->is_manhattan = space->is_gower;
+  /* The first covers the rounding of a sum, and the second that of the coordinates. */
+  out->slack = (double)dimensions * FLT_EPSILON;
   out->blur = 2e-7 * (space->is_gower ? dimensions : sqrt(dimensions));
   return PG_OK;
 }

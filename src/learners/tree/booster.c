@@ -17,12 +17,14 @@ typedef struct {
   pg_boosting_loss loss;
   pg_link link;
   pg_greedy_limits limits;
-  double rate, subsample, l2;
+  double rate, l2;
+  int n_sampled; /* the rows that a tree is grown on */
   pg_grower grower;
   pg_boosted_rows rows;
   pg_shards shards;
   int block, n_blocks; /* sums and draws go by blocks of rows, whatever the threads */
-  pg_random *random;   /* [block] */
+  pg_random *random;   /* [block], and one more for the rounding */
+  int rounding;        /* below n_rows */
   float *bound;        /* [block], from pg_bound_totals() */
   int output;          /* of the tree in hand */
   float unit;          /* how many of its cells' whole numbers make 1 */
@@ -65,7 +67,8 @@ static pg_status booster_new(const pg_context *context, pg_boosting_loss loss,
   const int width = pg_prediction_width(y);
   const size_t stride = cuts->codes->stride, size = stride * width;
   const bool is_adaptive = loss == PG_EXPONENTIAL_LOSS;
-  const int block = y->n_rows > LONGEST_WHOLE ? BLOCK : y->n_rows;
+  const double subsample = is_adaptive ? 1 : pg_number(settings, "subsample");
+  const int block = y->n_rows > LONGEST_WHOLE ? BLOCK : LONGEST_WHOLE;
   const int n_blocks = pg_divide_up(y->n_rows, block);
   double *baseline = PG_NEW(arena, double, width);
   *out = (booster){
@@ -73,30 +76,29 @@ static pg_status booster_new(const pg_context *context, pg_boosting_loss loss,
       .link = link_for(loss, 1, baseline),
       .limits = {pg_count(settings, "depth"), pg_count(settings, "min_leaf"), 0},
       .rate = pg_number(settings, "rate"),
-      .subsample = is_adaptive ? 1 : pg_number(settings, "subsample"),
       .l2 = is_adaptive ? 0 : pg_number(settings, "l2"),
       .rows = {PG_NEW(arena, float, size), PG_NEW(arena, float, size),
                PG_NEW(arena, float, size), PG_NEW(arena, float, size),
                PG_NEW(arena, float, stride), stride, y->n_rows, width},
       .block = block,
       .n_blocks = n_blocks,
-      .random = PG_NEW(arena, pg_random, n_blocks),
+      .random = PG_NEW(arena, pg_random, n_blocks + 1),
       .bound = PG_NEW(arena, float, n_blocks),
       .leaf = PG_NEW(arena, int32_t, stride),
       .value = PG_NEW(arena, float, 2 * stride)};
   if (out->limits.depth < 1 || out->limits.depth > PG_MAX_OPEN - 2 ||
-      out->limits.min_leaf < 1 ||
-      !(out->rate > 0 && out->subsample > 0 && out->l2 >= 0)) {
+      out->limits.min_leaf < 1 || !(out->rate > 0 && subsample > 0 && out->l2 >= 0)) {
     return PG_MALFORMED;
   }
+  out->n_sampled = (int)pg_clamp(subsample * y->n_rows + 0.5, 1, y->n_rows);
   const int fewest_leaves = pg_count(settings, "fewest_leaves");
   if (fewest_leaves > 0) {
-    const double fair_share = out->subsample * y->n_rows / fewest_leaves;
+    const double fair_share = subsample * y->n_rows / fewest_leaves;
     out->limits.min_leaf = (int)pg_clamp(fair_share, 1, out->limits.min_leaf);
   }
   PG_TRY(pg_grower_new(arena, cuts, out->limits.depth, &out->grower));
   PG_TRY(pg_shards_new(context, cuts, block, &out->shards));
-  for (int k = 0; k < n_blocks; k++)
+  for (int k = 0; k <= n_blocks; k++)
     out->random[k] = (pg_random){k == 0 ? context->seed : pg_seed_for(context->seed, k)};
   return start_scores(y, baseline, out);
 }
@@ -116,11 +118,15 @@ static pg_status measure_shard(const pg_context *context, void *shared, int inde
   return PG_OK;
 }
 
+/* Each tree rounds the blocks' shares afresh, so every row has the same chance. */
+static int sampled_before(const booster *b, int row) {
+  return (int)(((int64_t)b->n_sampled * row + b->rounding) / b->rows.n_rows);
+}
+
 /* Lists a block's share of the rows, by Knuth's selection sampling, and counts them. */
 static int sample_block(const booster *b, int first, int end, int *rows) {
-  const int before = (int)pg_clamp(b->subsample * first + 0.5, first > 0, first);
-  const int wanted = (int)pg_clamp(b->subsample * end + 0.5, 1, end) - before;
-  if (wanted >= end - first) {
+  const int wanted = sampled_before(b, end) - sampled_before(b, first);
+  if (wanted == end - first) {
     for (int i = first; i < end; i++) *rows++ = i;
     return end - first;
   }
@@ -202,6 +208,7 @@ static pg_status add_tree(const pg_context *context, booster *b, int output,
   /* As fine as the totals allow. */
   b->unit = 0x1p30F / (1e-6F + (float)bound);
   b->limits.l2 = (float)pg_clamp(b->l2 * b->unit, 1e-3, 1e15);
+  b->rounding = pg_random_below(&b->random[b->n_blocks], b->rows.n_rows);
   PG_TRY(for_each_shard(context, fill_shard, b));
   PG_TRY(pg_grow_greedy_tree(context, &b->grower, b->shards, b->limits));
   (b->loss == PG_EXPONENTIAL_LOSS ? take_votes : take_newton_steps)(b);
