@@ -21,8 +21,7 @@
 #' @examples
 #' evidence <- explain_evidence(fit_model(Species ~ ., iris, learner_ncarbs(), seed = 1), iris)
 #' autoplot(evidence)
-#' autoplot(evidence, "masses")
-#' autoplot(evidence, "contributions")
+#' autoplot(evidence, "contributions", characteristics = "Petal.Length")
 #' @export
 autoplot.prognos_evidence <- function(object, type = "simplex", ..., characteristics = NULL) {
   check_no_dots(...)

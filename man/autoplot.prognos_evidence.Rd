@@ -38,6 +38,5 @@ Plot a classifier's evidence
 \examples{
 evidence <- explain_evidence(fit_model(Species ~ ., iris, learner_ncarbs(), seed = 1), iris)
 autoplot(evidence)
-autoplot(evidence, "masses")
-autoplot(evidence, "contributions")
+autoplot(evidence, "contributions", characteristics = "Petal.Length")
 }
