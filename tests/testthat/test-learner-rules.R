@@ -244,15 +244,20 @@ test_that("training stops after the best epoch, and is the same on any threads",
   expect_match(printed(found), "Rules-TabNet: [0-9]+ rules")
 })
 
-test_that("rules are regrown in each part, so noise stays at chance, and no rule gives the mean", {
-  learners <- list(learner_rulefit(lambda = 0.002), learner_rules_tabnet(networks = 1))
+lenient <- list(learner_rulefit(lambda = 0.002), learner_rules_tabnet(networks = 1))
+
+test_that("rules are regrown in each part, so noise stays at chance", {
+  skip_on_cran()
   aucs <- sapply(1:24, function(seed) {
-    study <- quick_study(simulated(200, 20, seed, signal = 0), learners)
+    study <- quick_study(simulated(200, 20, seed, signal = 0), lenient)
     c(estimate_of(study, "rulefit", "auc"), estimate_of(study, "rules_tabnet", "auc"))
   })
   expect_near(rowMeans(aucs), c(0.5, 0.5), 0.05)
+})
+
+test_that("no rule gives the mean", {
   flat <- data.frame(x = 1, y = rep(0:1, c(75, 25)))
-  for (learner in learners) {
+  for (learner in lenient) {
     model <- fit_model(y ~ x, flat, learner, seed = 1)
     expect_near(risks(model, flat[1, ]), 0.25, 0.05)
     expect_match(printed(explain_rules(model, flat)), " 0 rules")

@@ -11,6 +11,7 @@ selectors <- list(
 )
 
 test_that("on 1,000 noise variables no selector lifts the mean AUC above chance", {
+  skip_on_cran()
   sets <- select_sets(split(paste0("x", 1:50), rep(letters[1:10], 5)))
   lenient <- select_screen(1, size = 5, permutations = 0)
   learners <- lapply(c(selectors, sets = list(sets), lenient = list(lenient)), function(step) {
