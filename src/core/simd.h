@@ -97,7 +97,12 @@ PG_INLINE pg_vi pg_round(pg_vf v) {
 #define PG_LANE_SWAPPED(i, by) (((i) ^ (by)) % PG_LANES)
 #define PG_LANE_DELAYED(i, by) ((i) < (by) ? PG_LANES : (i) - (by))
 #define PG_LANE_UNZIPPED(i, odd) (2 * (i) + (odd))
-#define PG_LANE_ZIPPED(i, high) (((i) >> 1) + ((i)&1) * PG_LANES + (high)*PG_DOUBLE_LANES)
+/* AVX2 is slow to move single lanes between its halves, so there each half zips alone. */
+#define PG_ZIP_SPAN (PG_LANES == 8 ? 4 : PG_LANES)
+#define PG_LANE_ZIPPED(i, high) \
+  ((i) - ((i) % PG_ZIP_SPAN + 1) / 2 + (i) % 2 * PG_LANES + (high)*PG_ZIP_SPAN / 2)
+#define PG_LANE_OF_HALVES(i, high) \
+  ((i) + ((i) / PG_DOUBLE_LANES + (high)) * PG_DOUBLE_LANES)
 
 PG_INLINE pg_vi pg_lane_numbers(void) { return (pg_vi){PG_EACH_LANE(PG_LANE_PLUS, 0)}; }
 

@@ -82,8 +82,26 @@ PG_INLINE void pg_fill_histograms(const pg_grower *grower, const int *columns,
 
 #define PG_UNZIP(x, y, odd) PG_SHUFFLE(x, y, PG_LANE_UNZIPPED, odd)
 #define PG_ZIP(x, y, high) PG_SHUFFLE(x, y, PG_LANE_ZIPPED, high)
+#define PG_HALVES(x, y, high) PG_SHUFFLE(x, y, PG_LANE_OF_HALVES, high)
+
+typedef struct {
+  pg_vi v[4];
+} pg_four;
+
+/* Within each span, takes a lane from each vector in turn. */
+PG_INLINE pg_four pg_interleave(pg_vi a, pg_vi b, pg_vi c, pg_vi d) {
+  const pg_vi even_a = PG_ZIP(a, c, 0), odd_a = PG_ZIP(b, d, 0);
+  const pg_vi even_b = PG_ZIP(a, c, 1), odd_b = PG_ZIP(b, d, 1);
+  return (pg_four){{PG_ZIP(even_a, odd_a, 0), PG_ZIP(even_a, odd_a, 1),
+                    PG_ZIP(even_b, odd_b, 0), PG_ZIP(even_b, odd_b, 1)}};
+}
 
 PG_INLINE pg_lane_totals pg_cells_as_lanes(const pg_vi v[4]) {
+  if (PG_ZIP_SPAN < PG_LANES) {
+    const pg_four z = pg_interleave(PG_HALVES(v[0], v[2], 0), PG_HALVES(v[0], v[2], 1),
+                                    PG_HALVES(v[1], v[3], 0), PG_HALVES(v[1], v[3], 1));
+    return (pg_lane_totals){z.v[0], z.v[1], z.v[2], z.v[3]};
+  }
   const pg_vi even_a = PG_UNZIP(v[0], v[1], 0), even_b = PG_UNZIP(v[2], v[3], 0);
   const pg_vi odd_a = PG_UNZIP(v[0], v[1], 1), odd_b = PG_UNZIP(v[2], v[3], 1);
   return (pg_lane_totals){PG_UNZIP(even_a, even_b, 0), PG_UNZIP(odd_a, odd_b, 0),
@@ -115,14 +133,13 @@ PG_INLINE pg_drained pg_drain_bins(pg_cell *bins, pg_vi *before) {
 
 /* Writes each lane as a cell. */
 PG_INLINE void pg_store_cells(pg_cell *cells, pg_lane_totals lanes) {
-  const pg_vi even_a = PG_ZIP(lanes.sum, lanes.count, 0),
-              odd_a = PG_ZIP(lanes.weight, lanes.extra, 0);
-  const pg_vi even_b = PG_ZIP(lanes.sum, lanes.count, 1),
-              odd_b = PG_ZIP(lanes.weight, lanes.extra, 1);
-  const pg_vi v[4] = {PG_ZIP(even_a, odd_a, 0), PG_ZIP(even_a, odd_a, 1),
-                      PG_ZIP(even_b, odd_b, 0), PG_ZIP(even_b, odd_b, 1)};
+  pg_four z = pg_interleave(lanes.sum, lanes.weight, lanes.count, lanes.extra);
+  if (PG_ZIP_SPAN < PG_LANES) {
+    z = (pg_four){{PG_HALVES(z.v[0], z.v[1], 0), PG_HALVES(z.v[2], z.v[3], 0),
+                   PG_HALVES(z.v[0], z.v[1], 1), PG_HALVES(z.v[2], z.v[3], 1)}};
+  }
   PG_UNROLL
-  for (size_t k = 0; k < 4; k++) pg_store_i(cells + k * PG_CELLS_A_VECTOR, v[k]);
+  for (size_t k = 0; k < 4; k++) pg_store_i(cells + k * PG_CELLS_A_VECTOR, z.v[k]);
 }
 
 #endif
