@@ -98,7 +98,11 @@ PG_INLINE pg_vi pg_round(pg_vf v) {
 #define PG_LANE_DELAYED(i, by) ((i) < (by) ? PG_LANES : (i) - (by))
 #define PG_LANE_UNZIPPED(i, odd) (2 * (i) + (odd))
 /* AVX2 is slow to move single lanes between its halves, so there each half zips alone. */
-#define PG_ZIP_SPAN (PG_LANES == 8 ? 4 : PG_LANES)
+#if PG_LANES == 8
+#define PG_ZIP_SPAN 4
+#else
+#define PG_ZIP_SPAN PG_LANES
+#endif
 #define PG_LANE_ZIPPED(i, high) \
   ((i) - ((i) % PG_ZIP_SPAN + 1) / 2 + (i) % 2 * PG_LANES + (high)*PG_ZIP_SPAN / 2)
 #define PG_LANE_OF_HALVES(i, high) \

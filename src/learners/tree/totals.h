@@ -97,7 +97,7 @@ PG_INLINE pg_four pg_interleave(pg_vi a, pg_vi b, pg_vi c, pg_vi d) {
 }
 
 PG_INLINE pg_lane_totals pg_cells_as_lanes(const pg_vi v[4]) {
-  if (PG_ZIP_SPAN < PG_LANES) {
+  if (PG_ZIP_SPAN == PG_DOUBLE_LANES) {
     const pg_four z = pg_interleave(PG_HALVES(v[0], v[2], 0), PG_HALVES(v[0], v[2], 1),
                                     PG_HALVES(v[1], v[3], 0), PG_HALVES(v[1], v[3], 1));
     return (pg_lane_totals){z.v[0], z.v[1], z.v[2], z.v[3]};
@@ -134,7 +134,7 @@ PG_INLINE pg_drained pg_drain_bins(pg_cell *bins, pg_vi *before) {
 /* Writes each lane as a cell. */
 PG_INLINE void pg_store_cells(pg_cell *cells, pg_lane_totals lanes) {
   pg_four z = pg_interleave(lanes.sum, lanes.weight, lanes.count, lanes.extra);
-  if (PG_ZIP_SPAN < PG_LANES) {
+  if (PG_ZIP_SPAN == PG_DOUBLE_LANES) {
     z = (pg_four){{PG_HALVES(z.v[0], z.v[1], 0), PG_HALVES(z.v[2], z.v[3], 0),
                    PG_HALVES(z.v[0], z.v[1], 1), PG_HALVES(z.v[2], z.v[3], 1)}};
   }
