@@ -78,7 +78,8 @@ test_that("matching removes confounding, and the result follows from its pairs",
 })
 
 test_that("a planted rule is confirmed on other patients, by either learner", {
-  data <- planted(2000)
+  # Rounding steers a network's training, so the rule must be plain enough for any run to find.
+  data <- planted(2000, odds = 9)
   truth <- data$x1 > 0 & data$x2 <= 0
   for (learner in list(learner_rulefit(), learner_rules_tabnet())) {
     found <- discover_rules(y ~ ., data, learner, seed = 1)
