@@ -1,114 +1,230 @@
 # A pattern that is likelier than this to turn up by chance in some predictor is no evidence.
 chance_level <- 1e-3
 
-#' @inheritParams audit_identifiers
+# A leak's rule errs in at most this share of the rows that guessing would. The best markers in
+# public cohorts err in a fifth; a flower's petals give its species, one of three, in all but 6%.
+leak_errors <- c(categories = 0.12, numbers = 0.05, several_classes = 0.04)
+
+#' @param survey A survey: see audit-run.R.
 #' @returns A data frame of findings.
 #' @noRd
-audit_leaks <- function(cohort, profiles) {
-  is_numeric <- cohort$outcome$type == "numeric"
-  is_category <- lengths(lapply(cohort$variables, `[[`, "levels")) > 0
-  is_suspect <- if (is_numeric) {
-    profiles$strength > 0.5 & !is_category
-  } else {
-    profiles$separates == 1 | profiles$gaps_are_pure == 1 | profiles$has_few == 1 | is_category
-  }
-  leaks <- Filter(x = which(is_suspect), function(j) {
-    chance <- if (is_numeric) chance_of_same_order else chance_of_purity
-    chance(cohort, cohort$columns[[j]], profiles[j, ]) < log(chance_level / length(is_suspect))
+audit_leaks <- function(survey) {
+  profiles <- survey$profiles
+  is_numeric <- survey$outcome$type == "numeric"
+  limit <- log(chance_level / max(length(survey$variables), 1))
+  classes <- survey$classes
+  # A patient's rows are one observation.
+  rows <- if (is.null(survey$group)) TRUE else !duplicated(survey$patient + classes * max(survey$patient))
+  is_suspect <- profiles$overlap < 0.35 | (is_numeric & profiles$strength > 0.25)
+  by_values <- lapply(which(is_suspect), function(j) {
+    values <- survey$columns[[j]]
+    is_category <- survey$variables[[j]]$kind == "nominal"
+    fit <- if (!is_numeric) {
+      fit_classes(values[rows], classes[rows], is_category || profiles$has_few[j] == 1)
+    } else if (!is_category || length(survey$variables[[j]]$levels) == 2) {
+      fit_order(values[rows], survey$values[rows], profiles$strength[j])
+    }
+    if (isTRUE(fit$log_chance < limit)) report_leak(survey, j, fit$errors, "its values")
   })
-  names <- variable_names(cohort$variables[leaks])
+  classes <- if (is_numeric) heap_classes(survey$values) else classes
+  by_missing <- lapply(which(profiles$n_missing > 0 & max(classes) > 0), function(j) {
+    fit <- fit_missingness(is.na(survey$columns[[j]])[rows], classes[rows])
+    if (isTRUE(fit$log_chance < limit)) report_leak(survey, j, fit$errors, "where it is missing")
+  })
+  stack_frames(c(list(finding()), Filter(NROW, c(by_missing, by_values))))
+}
+
+#' @inheritParams audit_leaks
+#' @param j Integer: a variable.
+#' @param errors Integer: the rows whose outcome it does not give.
+#' @param how String.
+#' @returns A data frame with one finding.
+#' @noRd
+report_leak <- function(survey, j, errors, how) {
+  name <- survey$variables[[j]]$name
   finding(
-    names,
+    name,
     "leak",
-    severity = "error",
-    paste(
-      sprintf(
-        "Column `%s` gives `%s` exactly, by %s.",
-        names,
-        cohort$outcome$name,
-        ifelse(profiles$gaps_are_pure[leaks] == 1, "where it is missing", "its values")
-      ),
-      "It was probably recorded after the outcome, or defines it.",
-      how_to_drop(names)
-    )
+    sprintf(
+      "Column `%s` gives `%s` %s, by %s. It was probably recorded after the outcome, or defines it.",
+      name,
+      survey$outcome$name,
+      if (errors == 0) "exactly" else paste("in all but", count_of(errors, "row")),
+      how
+    ),
+    advise_dropping(survey, name)
   )
 }
 
-#' @inheritParams audit_identifiers
-#' @param values Double vector: a predictor's.
-#' @param profile A data frame: its row of the profiles.
-#' @returns A number: the log of the chance that a useless predictor would sort the classes as
-#'   exactly as this one does; 0 if it does not.
+#' @param values Double vector: a numeric outcome, such as days in intensive care.
+#' @returns Integer vector: 1 where it is above its least value, if many rows have that; else 0.
 #' @noRd
-chance_of_purity <- function(cohort, values, profile) {
-  classes <- cohort$values
-  first_rows <- seq_len(min(length(values), 200))
-  is_pure <- function(rows) all(classes[rows] == classes[rows][match(values[rows], values[rows])])
-  is_sorted <- profile$separates == 1 ||
-    (profile$gaps_are_pure == 1 && cohort$outcome$type == "binary")
-  if (!is_sorted && !(is_pure(first_rows) && is_pure(TRUE))) {
-    return(0)
-  }
-  # A patient's rows are one observation.
-  counted <- !duplicated(cohort$patient + classes * max(cohort$patient))
-  if (is_sorted) {
-    sizes <- tabulate(classes[counted & (profile$gaps_are_pure == 1 | !is.na(values))] + 1)
-    return(lfactorial(length(sizes)) + sum(lfactorial(sizes)) - lfactorial(sum(sizes)))
-  }
-  shares <- tabulate(classes[counted] + 1) / sum(counted)
-  blocks <- tabulate(match(values[counted], values[counted]))
-  sum(log(rowSums(outer(blocks[blocks > 0], shares, function(size, share) share^size))))
+heap_classes <- function(values) {
+  is_above <- values > min(values)
+  as.integer(is_above & mean(is_above) < 0.9)
 }
 
-#' @inheritParams chance_of_purity
-#' @returns A number: the log of the chance that a useless predictor would order a numeric outcome
-#'   as exactly as this one does; 0 if it does not.
+#' @param cell,classes Integer vectors, from 1 and from 0.
+#' @returns Integer matrix of counts, with a row for each cell and a column for each class.
 #' @noRd
-chance_of_same_order <- function(cohort, values, profile) {
+cross_count <- function(cell, classes) {
+  n_cells <- max(cell, 1L)
+  matrix(tabulate(cell + n_cells * classes, n_cells * (max(classes) + 1)), n_cells)
+}
+
+#' @param values Double vector: a predictor's.
+#' @param classes Integer vector, from 0.
+#' @param has_few Flag: may each value have a class of its own, or only each range of them?
+#' @returns `NULL` unless it nearly gives the classes. Otherwise a list: the `errors` of its best
+#'   rule, and the `log_chance` that a useless predictor would do as well.
+#' @noRd
+fit_classes <- function(values, classes, has_few) {
+  sizes <- tabulate(classes + 1)
+  distinct <- sort(unique(values), na.last = TRUE)
+  counts <- cross_count(match(values, distinct), classes)
+  # Missing is a value apart, and so is the commonest, which may be a 0 that stands for none.
+  is_apart <- has_few | is.na(distinct) | seq_along(distinct) == which.max(rowSums(counts))
+  apart <- counts[is_apart, , drop = FALSE]
+  errors <- sum(apart) -
+    sum(apart[cbind(seq_len(nrow(apart)), max.col(apart, "first"))]) +
+    errors_of_ranges(counts[!is_apart, , drop = FALSE])
+  kind <- if (length(sizes) > 2) "several_classes" else if (has_few) "categories" else "numbers"
+  if (errors > leak_errors[[kind]] * (sum(sizes) - max(sizes))) {
+    return(NULL)
+  }
+  exact <- if (has_few) {
+    sum(log(rowSums(outer(rowSums(counts), sizes / sum(sizes), function(n, share) share^n))))
+  } else {
+    lfactorial(length(sizes)) + sum(lfactorial(sizes)) - lfactorial(sum(sizes))
+  }
+  list(errors = errors, log_chance = exact + lchoose(sum(sizes), errors))
+}
+
+#' @param counts Integer matrix: by rising value, and class.
+#' @returns A number: the fewest errors when each class gets one range, in the order of their means.
+#' @noRd
+errors_of_ranges <- function(counts) {
+  best <- c(0, rep(Inf, nrow(counts)))
+  for (k in order(colSums(counts * seq_len(nrow(counts))) / colSums(counts))) {
+    others <- c(0, cumsum(rowSums(counts) - counts[, k]))
+    best <- others + cummin(best - others)
+  }
+  best[length(best)]
+}
+
+#' No marker works by being missing. So it is enough that the rows that have a value, or those that
+#' lack one, are half of a class and hardly any others.
+#'
+#' @param is_missing Logical vector.
+#' @inherit fit_classes params return
+#' @noRd
+fit_missingness <- function(is_missing, classes) {
+  counts <- cross_count(is_missing + 1L, classes)
+  sizes <- colSums(counts)
+  n <- sum(sizes)
+  side <- rowSums(counts)[row(counts)]
+  size <- sizes[col(counts)]
+  # Most of a common class could be anywhere, so the other rows are judged against their own number.
+  is_pure <- side - counts <= 0.05 * pmin(side, (n - size) * side / size) & counts >= size / 2
+  if (!any(is_pure & side < n)) {
+    return(NULL)
+  }
+  log_chance <- stats::phyper(counts - 1, size, n - size, side, lower.tail = FALSE, log.p = TRUE)
+  best <- which(is_pure)[which.min(log_chance[is_pure])]
+  list(
+    errors = side[best] + size[best] - 2 * counts[best],
+    log_chance = log_chance[best] + log(length(counts))
+  )
+}
+
+#' @param outcome Double vector: a numeric outcome.
+#' @param strength Number: the share of variance that they have in common.
+#' @inherit fit_classes params return
+#' @noRd
+fit_order <- function(values, outcome, strength) {
   known <- which(!is.na(values))
-  is_in_order <- function(rows) {
-    ranks <- rank(cohort$values[rows])
-    identical(rank(values[rows]), ranks) || identical(rank(-values[rows]), ranks)
+  # Ties are shuffled, so that the order of the table tells nothing.
+  known <- known[spread_rows(length(known), 2000)]
+  known <- known[order((seq_along(known) * 0.6180339887) %% 1)]
+  x <- rank(values[known])
+  y <- rank(outcome[known])
+  x <- x * sign(sum((x - mean(x)) * y))
+  shares <- lapply(list(x, y), function(own) tabulate(match(own, own)) / length(own))
+  n_values <- vapply(shares, function(own) sum(own > 0), 0)
+  # A cut of the outcome leaves no space between its two groups; a very strong cause does.
+  if (min(n_values) < 2 || (n_values[1] == 2 && strength > 0.8)) {
+    return(NULL)
   }
-  if (!is_in_order(utils::head(known, 50)) || !is_in_order(known)) {
-    return(0)
+  coarse <- which.min(n_values)
+  sorted <- if (coarse == 1) x[order(y)] else y[order(x)]
+  errors <- sum(diff(sorted) < 0)
+  expected <- length(sorted) * (1 - sum(shares[[coarse]]^2)) / 2
+  if (errors > leak_errors[["numbers"]] * expected) {
+    return(NULL)
   }
-  log(2) + sum(lfactorial(table(cohort$values[known]))) - lfactorial(length(known))
+  n <- length(sorted)
+  exact <- log(2) + sum(lfactorial(n * shares[[coarse]])) - lfactorial(n)
+  list(errors = errors, log_chance = exact + 2 * lchoose(n, errors))
 }
 
 #' Find another outcome among the predictors, as any death is beside death in hospital
 #'
 #' Neither a name nor a pure subgroup is enough alone: a good marker has the second.
 #'
-#' @inheritParams audit_identifiers
-#' @returns A data frame of findings.
+#' @inherit audit_leaks params return
 #' @noRd
-audit_later_outcomes <- function(cohort, profiles) {
-  names <- variable_names(cohort$variables)
-  is_named <- grepl(
-    "(^| )(deaths?|died|dead|deceased|mortality|alive|survived)([0-9 ]|$)",
-    name_words(names)
-  )
-  suspects <- which(is_named & profiles$has_few == 1 & cohort$outcome$type != "numeric")
-  settled <- vapply(cohort$columns[suspects], FUN.VALUE = 0, function(values) {
-    counts <- table(values, cohort$values)
-    is_pure <- counts == rowSums(counts)
-    log_chance <- counts * log(colSums(counts) / sum(counts))[col(counts)]
+audit_later_outcomes <- function(survey) {
+  names <- variable_names(survey$variables)
+  is_named <- has_words(names, "(deaths?|died|dead|deceased|mortality|alive|survived)[0-9]*")
+  suspects <- which(is_named & survey$profiles$has_few == 1 & survey$outcome$type != "numeric")
+  settled <- vapply(survey$columns[suspects], FUN.VALUE = 0, function(values) {
+    counts <- table(values, survey$values)
+    shares <- (colSums(counts) / sum(counts))[col(counts)]
+    sizes <- rowSums(counts)[row(counts)]
+    is_pure <- sizes - counts <= leak_errors[["numbers"]] * sizes * (1 - shares)
+    log_chance <- stats::pbinom(counts - 1, sizes, shares, lower.tail = FALSE, log.p = TRUE)
     sum(counts[is_pure & log_chance < 2 * log(chance_level)])
   })
   names <- names[suspects[settled > 0]]
   finding(
     names,
     "leak",
-    severity = "error",
-    paste(
-      sprintf(
-        "Column `%s` is named like an outcome, and settles `%s` in %s rows.",
-        names,
-        cohort$outcome$name,
-        format_count(settled[settled > 0])
-      ),
-      how_to_drop(names)
-    )
+    sprintf(
+      "Column `%s` is named like an outcome, and settles `%s` in %s rows.",
+      names,
+      survey$outcome$name,
+      format_count(settled[settled > 0])
+    ),
+    vapply(names, advise_dropping, "", cohort = survey)
+  )
+}
+
+#' Follow-up ends at the event, so its length is known only afterwards
+#'
+#' @inherit audit_leaks params return
+#' @noRd
+audit_follow_up <- function(survey) {
+  names <- variable_names(survey$variables)
+  span <- "(time|days?|weeks?|months?|years?|length|duration)"
+  until <- "(fu|follow ?up|surv|survival|os|pfs|dfs|rfs|efs|event|death|d|censor(ing)?|obs)"
+  pattern <- sprintf(
+    "^(time|fu|follow ?up|%2$s ?%1$s|%1$s (of |to )?%2$s|%1$s to (recurrence|relapse|progression))( %1$s)?$",
+    span,
+    until
+  )
+  is_leak <- grepl(pattern, name_words(names), perl = TRUE) &
+    survey$profiles$has_few == 0 &
+    survey$profiles$strength * survey$flow$patients > stats::qchisq(1 - chance_level, 1) &
+    survey$outcome$type != "numeric" &
+    survey$flow$patients > 0.9 * survey$flow$rows
+  finding(
+    names[is_leak],
+    "leak",
+    sprintf(
+      "Column `%s` is named like the length of follow-up and goes with `%s`, as it would if the outcome ended it.",
+      names[is_leak],
+      survey$outcome$name
+    ),
+    vapply(names[is_leak], advise_dropping, "", cohort = survey)
   )
 }

@@ -42,7 +42,7 @@ without_extremes <- function(model) {
     if (!is.null(spec$inputs)) {
       spec$inputs <- lapply(spec$inputs, round_spec)
     }
-    spec[names(spec) != "merged"]
+    spec[!names(spec) %in% c("merged", "unknown", "bounds")]
   }
   model$variables <- lapply(model$variables, round_spec)
   model$outcome <- round_spec(model$outcome)
@@ -129,11 +129,11 @@ read_field <- function(text, field) {
   value <- if (!is.null(field$choices)) {
     unname(field$choices)[match(text, seq_along(field$choices))]
   } else if (field$kind == "date") {
-    as.double(as.Date(text[grepl("^[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}$", text)][1], "%Y-%m-%d"))
-  } else if (grepl("^[-+]?[1-9][0-9]{0,2},[0-9]{3}$", text)) {
+    parse_dates(text)
+  } else if (is.na(parse_numbers(text)) && !is.na(parse_numbers(text, ","))) {
     stop_prognos("{field$label}: the comma could mark thousands or decimals. Use no comma.")
   } else {
-    as.double(chartr(",", ".", text[grepl("^[-+]?([0-9]{1,15}[.,]?[0-9]*|[.,][0-9]+)$", text)][1]))
+    parse_numbers(text)
   }
   range <- field$range
   if (

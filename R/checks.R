@@ -113,7 +113,7 @@ check_column_name <- function(x, arg = rlang::caller_arg(x)) {
   if (!rlang::is_string(x)) {
     stop_argument(x, "the name of one column", arg)
   }
-  x
+  as_utf8(x)
 }
 
 #' Refuse the arguments that a method would otherwise swallow

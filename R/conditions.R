@@ -5,14 +5,47 @@
 #' @returns Never returns.
 #' @noRd
 stop_prognos <- function(message, .envir = parent.frame()) {
-  cli::cli_abort(message, class = "prognos_error", call = user_call(), .envir = .envir)
+  stop_with_lines(format_lines(message, .envir))
+}
+
+#' Lines are never wrapped or squeezed, so that the names and code in them can be pasted
+#'
+#' @param lines Character vector of finished bullets.
+#' @param class `NULL`, or a string: a further class.
+#' @returns Never returns.
+#' @noRd
+stop_with_lines <- function(lines, class = NULL) {
+  rlang::abort(
+    lines,
+    class = c(class, "prognos_error"),
+    lines = lines,
+    call = user_call(),
+    use_cli_format = FALSE
+  )
+}
+
+#' @inheritParams stop_prognos
+#' @returns Character vector of finished bullets.
+#' @noRd
+format_lines <- function(message, .envir) {
+  message[] <- vapply(gsub(" *\\\\?\n\\s*", " ", message), FUN.VALUE = "", function(template) {
+    cli::format_inline(template, .envir = .envir, keep_whitespace = TRUE)
+  })
+  message
+}
+
+#' @param condition A `prognos_error`.
+#' @returns A string: its message on one line.
+#' @noRd
+message_of <- function(condition) {
+  cli::ansi_strip(paste(condition$lines, collapse = " "))
 }
 
 #' @inheritParams stop_prognos
 #' @returns `NULL`, invisibly.
 #' @noRd
 warn_prognos <- function(message, .envir = parent.frame()) {
-  cli::cli_warn(message, class = "prognos_warning", .envir = .envir)
+  rlang::warn(format_lines(message, .envir), class = "prognos_warning", use_cli_format = FALSE)
 }
 
 #' @returns The environment of the outermost prognos function among the callers.

@@ -18,7 +18,8 @@
 #' | `cut_percent()` | A score in percent, such as the FAAM: from 20, 40, 60 and 80 |
 #' | `cut_any()` | A count, such as of prior operations: none or any |
 #'
-#' @param x,systolic,diastolic Numeric vectors. An impossible value is an error.
+#' @param x,systolic,diastolic Numeric vectors. An impossible value is an error, and so is one that
+#'   looks like a code for missing, unless the vector is given in [I()].
 #' @param pool_from Whole number.
 #' @returns An ordered factor, with `NA` where a value is missing.
 #' @examples
@@ -41,6 +42,7 @@ group_at <- function(x, from, labels = NULL, is_over = FALSE) {
       sprintf("%s to under %s", from[-length(from)], from[-1]),
       paste(max(from), "or more")
     )
+  x <- without_rounding_error(x)
   passed <- Map(function(limit, over) if (over) x > limit else x >= limit, from, is_over)
   factor(labels[1 + Reduce(`+`, passed)], labels, ordered = TRUE)
 }
@@ -118,7 +120,10 @@ check_pressures <- function(systolic, diastolic) {
 #' @export
 cut_blood_pressure <- function(systolic, diastolic) {
   pressures <- check_pressures(systolic, diastolic)
-  stage <- pmax(as.integer(cut_systolic(pressures[[1]])), c(1, 3, 4)[cut_diastolic(pressures[[2]])])
+  stage <- pmax(
+    as.integer(cut_systolic(I(pressures[[1]]))),
+    c(1, 3, 4)[cut_diastolic(I(pressures[[2]]))]
+  )
   group_at(stage, 2:4, c("normal", "elevated", "stage 1", "stage 2"))
 }
 

@@ -12,7 +12,8 @@
 #'
 #' To define the same outcome for other patients, pass on the stored `mcid` or `at`.
 #'
-#' @param baseline,follow_up,x Numeric vectors of one length.
+#' @param baseline,follow_up,x Numeric vectors of one length. A value that looks like a code for
+#'   missing is an error, unless the vector is given in [I()].
 #' @param mcid `NULL`, or a number above 0.
 #' @param direction String: are `"higher"` or `"lower"` scores better?
 #' @param best `NULL`, or a number: the scale's best score.
@@ -27,32 +28,6 @@
 #' outcome_split(c(2, 11, 5, 30), at = 7)
 #' @name define-outcome
 NULL
-
-#' @param x What the user gave as measurements.
-#' @param size `NULL`, or the length that it must have.
-#' @param range Numeric vector: the least and the most that is possible.
-#' @param arg String.
-#' @returns Double vector, with `NA` where missing.
-#' @noRd
-check_measurements <- function(x, size = NULL, range = c(-Inf, Inf), arg = rlang::caller_arg(x)) {
-  if (missing(x)) {
-    stop_prognos("{.arg {arg}} is missing.")
-  }
-  force(arg)
-  values <- read_column(x, list(name = arg, kind = "number"), seq_len(NROW(x)))
-  if (!is.null(size) && length(values) != size) {
-    stop_prognos("{.arg {arg}} has {length(values)} value{?s}, not {size}.")
-  }
-  wrong <- which(values < range[1] | values > range[2])
-  if (length(wrong) > 0) {
-    stop_prognos(c(
-      "{.arg {arg}} is {values[wrong[1]]} in row {wrong[1]}, and must be from {range[1]} to \\
-       {range[2]}.",
-      i = "Check its units, and make a code for unknown {.code NA}."
-    ))
-  }
-  values
-}
 
 #' @inheritParams define-outcome
 #' @returns A number: 1 if higher is better, else -1.
@@ -96,8 +71,9 @@ outcome_transition <- function(baseline, follow_up, cuts = "barthel", direction 
   } else {
     sort(check_numbers(cuts, -1e12, 1e12))
   }
-  before <- findInterval(check_measurements(baseline, range = range), cuts)
-  after <- findInterval(check_measurements(follow_up, length(before), range), cuts)
+  before <- findInterval(without_rounding_error(check_measurements(baseline, range = range)), cuts)
+  after <- without_rounding_error(check_measurements(follow_up, length(before), range))
+  after <- findInterval(after, cuts)
   if (is_named && (sign < 0 || (sum(!is.na(after)) >= 10 && all(c(before, after) %in% c(0, NA))))) {
     stop_prognos(
       "These do not look like Barthel scores from 0 to 100. Give your scale's {.arg cuts}."
@@ -109,10 +85,10 @@ outcome_transition <- function(baseline, follow_up, cuts = "barthel", direction 
 #' @rdname define-outcome
 #' @export
 outcome_split <- function(x, at = "median") {
-  x <- check_measurements(x)
+  x <- without_rounding_error(check_measurements(x))
   if (is.character(at)) {
     check_choice(at, "median")
     at <- stats::median(x, na.rm = TRUE)
   }
-  structure(x > check_numbers(at, -1e12, 1e12, several = FALSE), at = at)
+  structure(x > without_rounding_error(check_numbers(at, -1e12, 1e12, several = FALSE)), at = at)
 }

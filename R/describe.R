@@ -41,6 +41,9 @@ describe_cohort <- function(
 ) {
   check_numbers(collinear, 0, 1, several = FALSE)
   cohort <- read_cohort(formula, data, event, group, every_row = TRUE)
+  misread <- audit_text(c(cohort, table_code = "data"))$variable
+  cohort <- keep_variables(cohort, !variable_names(cohort$variables) %in% misread)
+  check_event_applies(cohort$outcome, event, cohort$flow)
   if (
     !is.null(included) &&
       (!is.logical(included) || length(included) != nrow(cohort$data) || anyNA(included))
@@ -63,7 +66,7 @@ describe_cohort <- function(
   structure(
     list(
       name = cohort$outcome$name,
-      left_out = unique(cohort$findings$variable),
+      left_out = as.character(c(names(cohort$unreadable), setdiff(misread, cohort$outcome$name))),
       limit = collinear,
       table = table_by(
         cohort$variables,

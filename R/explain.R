@@ -1,6 +1,7 @@
 # What SHAP and LIME share. Each explains "cases": a model, with
 #   rows          how the patients are numbered in the result
 #   values        their clinical values
+#   is_new        are they new patients, and not a study's held-out ones?
 #   training      NULL, or a data frame of the rows that the model was fitted to
 
 #' @param x What the user gave as a model or a study.
@@ -16,6 +17,7 @@ explain_cases <- function(x, new_data, learner, threads, explain) {
   explain_rows <- function(model, data, rows, training) {
     read_new_patients(model, data)
     case <- list(model = model, rows = rows, values = read_clinical(model, data))
+    case$is_new <- !is.null(new_data)
     c(explain(c(case, list(training = training))), list(specs = clinical_specs(model$variables)))
   }
   cohort <- x[["cohort"]]
@@ -64,6 +66,16 @@ check_explained <- function(x, new_data, learner) {
   }
   if (!identical(learner, "selected")) {
     stop_prognos("{.arg learner} chooses among a study's learners, and {.arg model} is one model.")
+  }
+}
+
+#' @param case A case, a list.
+#' @returns `NULL`, invisibly; or an error, if it is of new patients and one has no prediction.
+#' @noRd
+check_has_risks <- function(case) {
+  blank <- which(are_blank(case$values[needed_clinical(case$model)]) & case$is_new)
+  if (length(blank) > 0) {
+    stop_prognos("No predictor is known in {describe_rows(blank)}, so there is no risk to explain.")
   }
 }
 

@@ -11,7 +11,10 @@
 #'   vector of outcomes, their risks as in [assess()].
 #' @param ... Passed to [assess()].
 #' @param group `NULL`, or a string: the column of patient ids. A model's own is used if it is
-#'   there.
+#'   there. Otherwise repeated patients are found as [audit_cohort()] finds them, and the intervals
+#'   allow for those.
+#' @param keep `NULL`, or a character vector: columns to use as they are, although they seem to have
+#'   codes for missing, wild values or no values; or `"(all)"` for copied rows.
 #' @param method String: `"intercept"`, or `"slope"` for both.
 #' @inheritParams assess
 #' @param object,x A `prognos_recalibration`.
@@ -26,8 +29,8 @@
 #' autoplot(calibration_curve(external))
 #' suppressWarnings(recalibrate(model, MASS::Pima.te, "slope"))
 #' @export
-validate_external <- function(model, new_data, ..., group = NULL, threads = NULL) {
-  scored <- scored_external(as_model(model), new_data, group, threads)
+validate_external <- function(model, new_data, ..., group = NULL, keep = NULL, threads = NULL) {
+  scored <- scored_external(as_model(model), new_data, group, threads, keep)
   assess(structure(list(scored = scored), class = "prognos_assessment"), ..., threads = threads)
 }
 
@@ -35,68 +38,57 @@ validate_external <- function(model, new_data, ..., group = NULL, threads = NULL
 #' @inheritParams validate_external
 #' @returns A scored list.
 #' @noRd
-scored_external <- function(model, new_data, group, threads) {
-  new_data <- as_rows(new_data, "new_data")
-  outcome <- model$outcome
-  if (!is.null(outcome$inputs) && is.null(outcome$expr)) {
-    stop_prognos(c(
-      "The outcome {.code {outcome$name}} depends on the training rows or on your own functions, \\
-       so it cannot be computed for other patients.",
-      i = "Compute it yourself, and use {.code assess(truth, predict(model, new_data))}."
-    ))
-  }
-  group <- if (is.null(group)) intersect(model$group, names(new_data)) else check_column_name(group)
-  check_columns_exist(c(source_columns(outcome), group), new_data, "new_data")
-  values <- read_variable(outcome, new_data, seq_len(nrow(new_data)))
-  truth <- restore_column(values, outcome)
-  predicted <- new_frame(prediction_columns(
-    outcome,
-    predict_table(model, new_data, resolve_threads(threads))
-  ))
-  risk <- rlang::set_names(
-    list(predicted),
-    paste0(model$learner$label, if (model$learner$label %in% outcome$levels) " model")
-  )
-  ids <- if (length(group) > 0) new_data[[group]]
-  scored <- scored_from_vectors(
-    truth,
-    risk,
-    NULL,
-    ids,
-    model$seed,
-    threads,
-    outcome[names(outcome) != "missing"]
-  )
-  scored$data <- new_data
-  scored$group <- if (length(group) > 0) group
+scored_external <- function(model, new_data, group, threads, keep = NULL) {
+  threads <- resolve_threads(threads)
+  is_needed <- needed_variables(model)
+  blueprint <- list(outcome = model$outcome, variables = model$variables[is_needed])
+  cohort <- read_validation_cohort(blueprint, as_rows(new_data, "new_data"), group, model$group, keep, threads)
+  columns <- rep(list(NA_real_ * cohort$rows), length(is_needed))
+  columns[is_needed] <- cohort$columns
+  label <- paste0(model$learner$label, if (model$learner$label %in% model$outcome$levels) " model")
+  predictions <- rlang::set_names(list(predict_columns(model, columns, threads)), label)
+  scored <- scored_once(cohort, predictions, nrow(cohort$data), model$seed, threads)
+  scored$data <- cohort$data
   scored$n_parameters <- if (model$learner$is_regression) {
-    rlang::set_names(count_parameters(model), names(risk))
+    rlang::set_names(count_parameters(model), label)
   }
-  columns <- lapply(
-    suppressWarnings(read_new_patients(model, new_data))[needed_variables(model)],
-    `[`,
-    scored$rows
-  )
-  scored$imputed <- count_incomplete(columns)
-  scored$title <- if (are_training_rows(model, columns)) {
+  scored$imputed <- cohort$flow$incomplete
+  scored$title <- if (are_training_rows(model, cohort$columns)) {
     "Apparent performance: these seem to be the training rows, which flatter the model"
   } else {
     "External validation"
   }
-  absent <- variable_names(model$variables[needed_variables(model)])[vapply(
-    columns,
-    function(x) all(is.na(x)),
-    NA
-  )]
-  if (length(absent) > 0) {
-    warn_prognos("{.var {absent}} {?is/are} missing for every patient.")
-  }
   scored
+}
+
+#' @param blueprint A blueprint.
+#' @param table A data frame of other patients.
+#' @param own_group `NULL`, or a string: the model's `group`.
+#' @inheritParams validate_external
+#' @returns A cohort that has passed its audit, with each patient's rows known.
+#' @noRd
+read_validation_cohort <- function(blueprint, table, group, own_group, keep, threads) {
+  group <- check_group(group, table, "new_data") %||% Find(function(x) x %in% names(table), own_group)
+  keep <- check_keep(keep)
+  cohort <- read_new_cohort(blueprint, table, if (!identical(group, inferred_group)) group)
+  if (is.null(cohort$group)) {
+    cohort <- with_found_patients(cohort, threads)
+  }
+  stop_on_errors(audit_external(cohort, widen_keep(keep, cohort), code_for_argument("new_data"), threads))
+  warn_outside_range(blueprint$variables, cohort$columns, table, cohort$rows)
+  cohort
 }
 
 #' @rdname validate_external
 #' @export
-recalibrate <- function(model, new_data, method = "intercept", event = NULL, threads = NULL) {
+recalibrate <- function(
+  model,
+  new_data,
+  method = "intercept",
+  event = NULL,
+  threads = NULL,
+  keep = NULL
+) {
   check_choice(method, c("intercept", "slope"))
   if (missing(model) || missing(new_data)) {
     stop_prognos("Give a {.arg model} and {.arg new_data}.")
@@ -108,7 +100,7 @@ recalibrate <- function(model, new_data, method = "intercept", event = NULL, thr
     stop_prognos("A model has its own {.arg event}. Leave it out.")
   }
   model <- as_model(model)
-  update <- fit_update(scored_external(model, new_data, NULL, threads), method)
+  update <- fit_update(scored_external(model, new_data, NULL, threads, keep), method)
   if (!is.null(model$update)) {
     update$intercept <- update$intercept + update$slope * model$update$intercept
     update$slope <- update$slope * model$update$slope

@@ -43,6 +43,7 @@ fit_model <- function(
   check_class(learner, "prognos_learner", "a learner such as `learner_glm()`")
   cohort <- read_audited(formula, data, event, group, keep = keep, threads = threads)
   plan <- new_plan(cohort, learner, prep, metric, search, seed, threads)
+  check_plan_is_used(plan)
   design <- list(
     inner = check_count(inner, 2, 100),
     inner_repeats = as.integer(needs_inner_folds(plan$pipelines[[plan$index]], cohort$outcome))

@@ -1,4 +1,4 @@
-# An outcome is a column's spec (column-spec.R) with
+# An outcome is a column's spec (data-column-spec.R) with
 #   type    "binary", "multiclass" or "numeric"
 #   levels  of classes, and for two the position of the `event`
 #   expr    and `inputs`, if the formula computes it from constants and base R alone
@@ -11,55 +11,60 @@ class_types <- c("binary", "multiclass")
 # In place of an `event`, where the result is the same for either class.
 any_event <- quote(any_event)
 
-#' Read the outcome of every row
+#' Learn the outcome from every row
 #'
-#' @param expr An expression: the left side of the formula.
+#' @param expr The left side of the formula: a column's name, or a call.
 #' @param data A data frame.
 #' @param event `NULL`, or the value that the user named as the event.
 #' @param env Environment of the formula.
+#' @inheritParams run_study
 #' @returns A list: the `outcome`, and its `values` with `NA` where it is missing.
 #' @noRd
-learn_outcome <- function(expr, data, event, env) {
-  if (is.symbol(expr)) {
-    return(learn_outcome_column(data[[as.character(expr)]], as.character(expr), event))
+learn_outcome <- function(expr, data, event, env, keep) {
+  name <- if (is.character(expr)) expr else text_of(expr)
+  read <- learn_variable(expr, name, data, seq_len(nrow(data)), env)
+  spec <- read$variable
+  if (!is.character(expr)) {
+    spec$inputs <- lapply(spec$inputs, function(input) input[names(input) != "range"])
+    spec$expr <- tryCatch(
+      align_term(freeze_term(expr, name, names(data), env), read$variable$inputs),
+      prognos_error = function(e) NULL
+    )
   }
-  rows <- seq_len(nrow(data))
-  name <- deparse1(expr)
-  inputs <- learn_inputs(expr, data, rows)
-  column <- evaluate_term(
-    align_comparisons(expr, inputs),
-    name,
-    read_inputs(inputs, data, rows),
-    env
-  )
-  if (NROW(column) != nrow(data)) {
-    stop_prognos("The outcome {.code {name}} must have one value for each row of {.arg data}.")
-  }
-  learned <- learn_outcome_column(column, name, event)
-  learned$outcome$inputs <- lapply(inputs, function(spec) spec[names(spec) != "range"])
-  learned$outcome$expr <- tryCatch(
-    align_comparisons(freeze_term(expr, name, names(data), env), inputs),
-    prognos_error = function(e) NULL
-  )
-  learned
+  as_outcome(spec[!names(spec) %in% c("range", "title")], read$column, event, name %in% keep)
 }
 
-#' @param column The outcome's column.
-#' @param name String.
+#' @param outcome An outcome, a list.
+#' @param data A data frame of other patients.
+#' @returns Double vector: its values in every row.
+#' @noRd
+read_outcome <- function(outcome, data) {
+  if (!is.null(outcome$inputs) && is.null(outcome$expr)) {
+    stop_prognos(c(
+      "The outcome {.code {outcome$name}} depends on the training rows or on your own functions, \\
+       so it cannot be computed for other patients.",
+      i = "Compute it yourself, and use {.code assess(truth, predict(model, new_data))}."
+    ))
+  }
+  check_columns_exist(source_columns(outcome), data, "new_data")
+  code_outcome(outcome, read_variable(outcome, data, seq_len(nrow(data))))
+}
+
+#' @param spec The spec of the outcome's `column`, a list.
+#' @param column That column.
+#' @param is_kept Flag: is a value such as "unknown" a class, even beside two others?
 #' @inheritParams learn_outcome
 #' @returns As `learn_outcome()`.
 #' @noRd
-learn_outcome_column <- function(column, name, event) {
-  if (inherits(column, "Surv")) {
-    stop_prognos(c(
-      "The outcome {.code {name}} is a time to event, which prognos does not model.",
-      i = "The status alone is a valid outcome only if everyone was followed for the same time."
-    ))
+as_outcome <- function(spec, column, event, is_kept = FALSE) {
+  name <- spec$name
+  known <- without_unknown_levels(spec)
+  if (!is_kept && length(known$levels) == 2) {
+    spec <- known
   }
-  spec <- learn_column(column, name)
   values <- read_column(column, spec, seq_len(NROW(column)))
   ends <- c(min(values, Inf, na.rm = TRUE), max(values, -Inf, na.rm = TRUE))
-  if (ends[1] >= ends[2]) {
+  if (ends[1] >= ends[2] || diff(without_rounding_error(ends)) == 0 && any(ends %% 1 != 0)) {
     stop_prognos(
       "The outcome {.var {name}} is {if (ends[1] == Inf) 'missing' else 'the same'} in every row."
     )
@@ -72,22 +77,34 @@ learn_outcome_column <- function(column, name, event) {
   if (spec$kind == "date") {
     stop_prognos("The outcome {.var {name}} is a date. Model a duration.")
   }
-  if (spec$kind %in% category_kinds) {
-    found <- audit_categories(column, spec, values)
-    if (!is.null(found)) stop_prognos("{found$detail}")
-  } else if (sum(values == ends[1], na.rm = TRUE) == sum(values != ends[2], na.rm = TRUE)) {
+  if (is.null(spec$levels) && has_two_values(values, ends)) {
     spec[c("kind", "levels")] <- list("nominal", as_level_text(ends))
-    if (!identical(ends, c(0, 1))) values <- as.double(values == ends[2])
+    if (!identical(ends, c(0, 1))) values <- as.double(values > mean(ends))
   }
   spec$type <- outcome_types[[if (is.null(spec$levels)) 3 else min(length(spec$levels) - 1, 2)]]
   counts <- if (spec$type != "numeric") {
     rlang::set_names(count_classes(values, length(spec$levels)), spec$levels)
   }
-  check_outcome_type(spec, event, counts)
+  check_limit(
+    length(counts),
+    most_classes,
+    "The outcome {.var {name}} has %s classes",
+    "If they are numbers, give them with no text among them. It has {format_classes(counts)}"
+  )
   if (spec$type == "binary") {
     spec$event <- find_event(spec, event, counts)
   }
   list(outcome = spec, values = code_outcome(spec, values))
+}
+
+#' @param values Double vector.
+#' @param ends Double vector: the least and the greatest of them.
+#' @returns A flag: is each one of those, but for rounding?
+#' @noRd
+has_two_values <- function(values, ends) {
+  margin <- diff(ends) * 10^-meaningful_digits
+  is_between <- function(x) x > ends[1] + margin & x < ends[2] - margin
+  !any(is_between(utils::head(values, 100)), na.rm = TRUE) && !any(is_between(values), na.rm = TRUE)
 }
 
 #' @param outcome An outcome, a list.
@@ -106,19 +123,16 @@ format_classes <- function(counts) {
   toString(c(utils::head(shown, 8), if (length(shown) > 8) "..."))
 }
 
+#' This follows the audit, which has better advice if the other values are codes for missing
+#'
 #' @inheritParams code_outcome
 #' @inheritParams learn_outcome
-#' @inheritParams format_classes
+#' @param flow A list, from `count_flow()`.
 #' @returns `NULL`, invisibly.
 #' @noRd
-check_outcome_type <- function(outcome, event, counts) {
-  check_limit(
-    length(counts),
-    most_classes,
-    "The outcome {.var {outcome$name}} has %s classes",
-    "It has {format_classes(counts)}"
-  )
+check_event_applies <- function(outcome, event, flow) {
   if (outcome$type != "binary" && !is.null(event) && !identical(event, any_event)) {
+    counts <- if (!is.null(flow$classes)) rlang::set_names(flow$classes, outcome$levels)
     stop_prognos(c(
       "An {.arg event} is for an outcome with two values, and {.var {outcome$name}} has more.",
       x = if (!is.null(counts)) "It has {format_classes(counts)}.",
@@ -129,7 +143,8 @@ check_outcome_type <- function(outcome, event, counts) {
 }
 
 #' @param spec The outcome's spec, with two levels.
-#' @inheritParams check_outcome_type
+#' @inheritParams learn_outcome
+#' @inheritParams format_classes
 #' @returns An integer: the position of the event among the levels.
 #' @noRd
 find_event <- function(spec, event, counts) {
@@ -137,7 +152,7 @@ find_event <- function(spec, event, counts) {
     return(2L)
   }
   if (is.null(event)) {
-    for (spelling in list(tolower(spec$levels), names(sort(spec$codes)))) {
+    for (spelling in list(fold_case(spec$levels), names(sort(spec$codes)))) {
       for (words in flag_words) {
         if (setequal(spelling, words)) {
           return(match(words[[2]], spelling))
@@ -250,7 +265,11 @@ read_predictions <- function(x, outcome, n, what) {
     wrong <- which(is.na(predicted) | predicted < limits[1] | predicted > limits[2])[1]
     stop_prognos(c(
       "{what} is {predicted[wrong]} in row {col(predicted)[wrong]}.",
-      i = if (outcome$type != "numeric") "Every row needs a risk from 0 to 1."
+      i = if (is.na(predicted[wrong])) {
+        "Leave out the patients who have no prediction, and say how many they were."
+      } else if (outcome$type != "numeric") {
+        "Every row needs a risk from 0 to 1."
+      }
     ))
   }
   unbalanced <- if (nrow(predicted) > 1) which(abs(colSums(predicted) - 1) > 0.02)
@@ -264,6 +283,7 @@ read_predictions <- function(x, outcome, n, what) {
 #' @returns A matrix with the event's column, or each class's in order, or the number's.
 #' @noRd
 pick_prediction_columns <- function(x, outcome, what) {
+  colnames(x) <- if (!is.null(colnames(x))) as_utf8(colnames(x))
   wanted <- outcome$event %||% seq_len(prediction_width(outcome))
   position <- first_known(
     match(prediction_names(outcome)[wanted], colnames(x)),

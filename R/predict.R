@@ -3,6 +3,9 @@
 #' Gives one row for each row of `new_data`, and the same answer for a patient alone as in a batch.
 #' A study predicts with its [final_model()]. See [prognos-data] for how `new_data` is read.
 #'
+#' A message, of class `prognos_message`, says which missing values were filled in. A patient who
+#' has none of the model's predictors gets `NA`.
+#'
 #' @param object A `prognos_model` or a `prognos_study`.
 #' @param new_data A data frame with the model's predictors.
 #' @param type String: `"prob"` or `"class"` for classes, and `"numeric"` for numbers. `NULL` is
@@ -35,7 +38,11 @@ predict.prognos_model <- function(
   if (threshold != 0.5 && (outcome$type != "binary" || type != "class")) {
     stop_prognos("{.arg threshold} is for {.code type = \"class\"} and an outcome with two values.")
   }
-  predicted <- predict_table(model, as_plain_frame(new_data, "new_data"), resolve_threads(threads))
+  columns <- read_new_patients(model, as_plain_frame(new_data, "new_data"))
+  predicted <- predict_columns(model, columns, resolve_threads(threads))
+  is_blank <- are_blank(columns[needed_variables(model)])
+  predicted[, which(is_blank)] <- NA
+  tell_missing(model, columns, is_blank)
   if (type != "class") {
     return(new_frame(prediction_columns(outcome, predicted)))
   }
@@ -100,12 +107,8 @@ predict_columns <- function(model, columns, threads, layout = core_layout(model$
 read_new_patients <- function(model, new_data, arg = "new_data") {
   is_needed <- needed_variables(model)
   variables <- model$variables[is_needed]
-  needed <- needed_columns(model)
-  check_columns_exist(needed, new_data, arg)
-  check_column_names(names(new_data), needed)
-  rows <- seq_len(nrow(new_data))
-  columns <- rep(list(rep(NA_real_, length(rows))), length(is_needed))
-  columns[is_needed] <- read_variables(variables, new_data, rows)
+  columns <- rep(list(rep(NA_real_, nrow(new_data))), length(is_needed))
+  columns[is_needed] <- read_predictors(variables, new_data, arg)
   warn_outside_range(variables, columns[is_needed], new_data)
   columns
 }
@@ -142,60 +145,4 @@ without_ignored <- function(model) {
 #' @noRd
 needed_columns <- function(model) {
   all_source_columns(model$variables[needed_variables(model)])
-}
-
-#' @param variables List of a model's variables.
-#' @param columns List of double vectors: their values for the new patients.
-#' @param new_data A data frame.
-#' @returns `NULL`, invisibly.
-#' @noRd
-warn_outside_range <- function(variables, columns, new_data) {
-  is_term <- are_terms(variables)
-  inputs <- unlist(lapply(variables[is_term], `[[`, "inputs"), recursive = FALSE)
-  rows <- seq_len(nrow(new_data))
-  read <- lapply(inputs, function(spec) read_column(new_data[[spec$name]], spec, rows))
-  specs <- c(variables[!is_term], inputs, variables[is_term])
-  values <- c(columns[!is_term], read, columns[is_term])
-  known <- lapply(specs, `[[`, "range")
-  has_range <- which(lengths(known) == 2)
-  known <- matrix(as.double(unlist(known[has_range], use.names = FALSE)), 2)
-  found <- find_ranges(values[has_range])
-  outside <- has_range[found$lowest < known[1, ] | found$highest > known[2, ]]
-  if (length(outside) == 0) {
-    return(invisible())
-  }
-  # A term is named only if none of its columns is.
-  named <- variable_names(specs[outside])
-  is_told <- vapply(specs[outside], function(spec) any(names(spec$inputs) %in% named), NA)
-  outside <- outside[!duplicated(named) & !is_told]
-  shown <- utils::head(outside, 5)
-  lines <- c(
-    "Some values are outside the range seen in training, so their predictions may be unreliable.",
-    paste("!", Map(describe_outliers, specs[shown], values[shown])),
-    if (length(outside) > 5) {
-      sprintf("i So are those of %s.", count_of(length(outside) - 5, "more variable"))
-    }
-  )
-  # Laying this out with cli would take longer than most predictions.
-  warning(warningCondition(paste(lines, collapse = "\n"), class = "prognos_warning"))
-}
-
-#' @param spec A column's spec, a list.
-#' @param values Double vector of new values.
-#' @returns A string that names the furthest value outside the training range.
-#' @noRd
-describe_outliers <- function(spec, values) {
-  range <- spec$range
-  outside <- which(values < range[[1]] | values > range[[2]])
-  row <- outside[[which.max(abs(values[outside] - mean(range)))]]
-  shown <- vapply(c(values[[row]], range), function(x) format(restore_column(x, spec)), "")
-  sprintf(
-    "%s is %s in row %d%s; training had %s to %s.",
-    as_plain_text(spec$name),
-    shown[1],
-    row,
-    if (length(outside) > 1) paste(", and outside in", length(outside) - 1, "more") else "",
-    shown[2],
-    shown[3]
-  )
 }

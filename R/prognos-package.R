@@ -10,7 +10,7 @@
 #' Errors have the class `prognos_error`, and warnings `prognos_warning`.
 #'
 #' @useDynLib prognos, .registration = TRUE
-#' @importFrom rlang %||% .data
+#' @importFrom rlang %|% %||% .data
 #' @importFrom stats coef predict
 #' @keywords internal
 "_PACKAGE"

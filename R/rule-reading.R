@@ -68,7 +68,7 @@ evaluate_rule <- function(expr, name, cohort, columns) {
   by_label <- intersect(compared_with_text(expr), columns[vapply(clean, is.factor, NA)])
   by_label <- by_label[vapply(data[by_label], inherits, NA, "haven_labelled")]
   data[by_label] <- clean[by_label]
-  read <- learn_predictor(call("(", freeze_term(expr, name, columns, baseenv())), name, data, rows)
+  read <- learn_variable(call("(", freeze_term(expr, name, columns, baseenv())), name, data, rows)
   if (
     read$variable$kind != "logical" &&
       !all(read$values %in% c(0, 1, NA) & is.null(read$variable$levels))

@@ -21,8 +21,9 @@
 #' @name prognos-saving
 NULL
 
-# CONTRIBUTING.md says what a change of format involves.
-format_version <- 1L
+# CONTRIBUTING.md says what a change of format involves. Format 2 only adds fields to format 1,
+# whose files therefore open as they are.
+format_version <- 2L
 
 saved_fields <- list(
   model = c("outcome", "variables", "learner", "candidates", "design", "fit"),
@@ -45,7 +46,7 @@ check_saved <- function(x, reads_all = TRUE) {
     ))
   }
   is_whole <- has_format &&
-    x$format == format_version &&
+    x$format >= 1 &&
     all(vapply(.subset(x, saved_fields[[kind]]), is.list, NA)) &&
     if (reads_all) identical(x[["checksum"]], checksum_of(x)) else has_its_choice(x)
   if (!is_whole) {
@@ -106,7 +107,7 @@ without_code <- function(specs) {
       list(if (is.symbol(expr)) "" else expr)
     }
   }
-  is_term <- are_terms(specs)
+  is_term <- lengths(lapply(specs, `[[`, "expr")) > 0
   specs[is_term] <- lapply(specs[is_term], function(spec) {
     replace(spec, "expr", list(flatten(spec$expr)))
   })

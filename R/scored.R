@@ -115,21 +115,13 @@ with_optimism <- function(scored) {
 }
 
 #' @inheritParams assess
-#' @param outcome `NULL`, or an outcome to read `truth` by.
 #' @returns A scored list.
 #' @noRd
-scored_from_vectors <- function(truth, risk, event, group, seed, threads, outcome = NULL) {
+scored_from_vectors <- function(truth, risk, event, group, seed, threads) {
   if (is.null(risk)) {
     stop_prognos("{.arg truth} is not a study, so {.arg risk} is needed too.")
   }
-  learned <- if (is.null(outcome)) {
-    learn_truth(truth, event)
-  } else {
-    list(
-      outcome = outcome,
-      values = code_outcome(outcome, read_column(truth, outcome, seq_len(NROW(truth))))
-    )
-  }
+  learned <- learn_truth(truth, event, predicted_levels(risk))
   outcome <- learned$outcome
   n <- length(learned$values)
   is_one <- !is.list(risk) || any(names(risk) %in% c(prediction_names(outcome), outcome$levels))
@@ -152,56 +144,43 @@ scored_from_vectors <- function(truth, risk, event, group, seed, threads, outcom
   } else {
     read_patients(take_rows(group, kept, n), "group", kept)
   }
-  ones <- rep(1L, length(kept))
-  list(
+  cohort <- list(
     outcome = outcome,
     flow = count_flow(outcome, learned$values, patient),
     group = if (!is.null(group)) "group",
-    predictions = if (length(kept) == n) {
-      predictions
-    } else {
-      lapply(predictions, function(p) p[, kept, drop = FALSE])
-    },
-    truth = take_rows(learned$values, kept, n),
+    values = take_rows(learned$values, kept, n),
     patient = patient,
-    position = seq_along(kept),
+    rows = kept
+  )
+  check_event_applies(outcome, event, cohort$flow)
+  if (length(kept) < n) {
+    predictions <- lapply(predictions, function(p) p[, kept, drop = FALSE])
+  }
+  scored_once(cohort, predictions, n, seed, resolve_threads(threads))
+}
+
+#' @param cohort A cohort, which needs no variables.
+#' @param predictions Named list of matrices, with a column for each of its rows.
+#' @param n_given,seed,threads Integers; the first counts the rows without an outcome too.
+#' @returns A scored list.
+#' @noRd
+scored_once <- function(cohort, predictions, n_given, seed, threads) {
+  ones <- rep(1L, length(cohort$rows))
+  list(
+    outcome = cohort$outcome,
+    flow = cohort$flow,
+    group = cohort$group,
+    predictions = predictions,
+    truth = cohort$values,
+    patient = cohort$patient,
+    position = seq_along(ones),
     repetition = ones,
     split = ones,
     seed = seed,
-    threads = resolve_threads(threads),
-    rows = kept,
-    n_given = n
+    threads = threads,
+    rows = cohort$rows,
+    n_given = n_given
   )
-}
-
-#' As `learn_outcome_column()`, but a flag or a factor may show only one of its two values
-#'
-#' @inheritParams assess
-#' @returns A list: the `outcome` and its `values`.
-#' @noRd
-learn_truth <- function(truth, event) {
-  truth <- as_plain_column(truth, "truth")
-  seen <- if (is.numeric(truth) && !is.object(truth)) {
-    unique(suppressWarnings(c(min(truth, na.rm = TRUE), max(truth, na.rm = TRUE))))
-  } else {
-    stats::na.omit(unique(clean_column(unique(truth), "truth", match(unique(truth), truth))))
-  }
-  if (length(seen) != 1) {
-    return(learn_outcome_column(truth, "truth", event))
-  }
-  words <- Find(function(words) tolower(seen) %in% words, flag_words)
-  other <- if (nlevels(truth) == 2) {
-    levels(truth)
-  } else if (!is.null(words)) {
-    words
-  } else {
-    as_level_text(event)
-  }
-  other <- other[is.na(match_levels(other, as.character(seen)))]
-  text <- as_level_text(clean_column(truth, "truth", seq_along(truth)))
-  learned <- learn_outcome_column(c(text, other), "truth", event)
-  learned$values <- learned$values[seq_along(truth)]
-  learned
 }
 
 #' @param scored A scored list with more than two classes.

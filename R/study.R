@@ -63,6 +63,7 @@ run_study <- function(
   check_class(design, "prognos_design", "a design such as `design_nested()`")
   cohort <- read_audited(formula, data, event, group, design[["column"]], keep, threads = threads)
   plan <- new_plan(cohort, learners, prep, metric, search, seed, threads)
+  check_plan_is_used(plan)
   check_job_size(plan, design)
   plan <- with_summaries(plan)
   check_sets_are_unseen(plan)

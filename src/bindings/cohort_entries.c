@@ -2,8 +2,6 @@
 #include <limits.h>
 #include "bindings/entries.h"
 #include "bindings/unpack.h"
-#include "core/collinearity.h"
-#include "core/profile.h"
 #include "core/random.h"
 #include "core/ranks.h"
 #include "core/vector.h"
@@ -23,39 +21,6 @@ pg_status pg_entry_ranges(const pg_context *context, const pg_record *arguments,
     pg_find_range(field->data, (int)field->length, &lowest[j], &highest[j]);
   }
   return PG_OK;
-}
-
-typedef struct {
-  const pg_data *data;
-  pg_profile *profiles;
-} profiling;
-
-static pg_status profile_column(const pg_context *context, void *shared, int j,
-                                int worker) {
-  (void)worker;
-  const profiling *job = shared;
-  job->profiles[j] = pg_profile_of(&job->data->x.columns[j], &job->data->y);
-  return pg_check_in(context);
-}
-
-/* -> `profiles`, column after column; `duplicates`; and the fields of pg_collinearity. */
-pg_status pg_entry_profile(const pg_context *context, const pg_record *arguments,
-                           pg_record *result) {
-  pg_data data;
-  PG_TRY(pg_unpack_data(context->arena, arguments, &data));
-  const size_t p = data.x.n_columns;
-  pg_profile *profiles = PG_NEW(context->arena, pg_profile, p);
-  pg_put(result, (pg_field){"profiles", PG_DOUBLES, p * sizeof *profiles / sizeof(double),
-                            profiles});
-  int *duplicates = pg_put_ints(result, "duplicates", 1);
-  pg_collinearity found;
-  found.twin = pg_put_ints(result, "twin", p);
-  found.is_redundant = pg_put_ints(result, "is_redundant", p);
-  found.correlation = pg_put_doubles(result, "correlation", p);
-  if (context->arena->exhausted) return PG_NO_MEMORY;
-  PG_TRY(pg_parallel_for(context, (int)p, profile_column, &(profiling){&data, profiles}));
-  PG_TRY(pg_count_duplicates(context->arena, &data, duplicates));
-  return pg_find_collinearity(context, &data.x, found);
 }
 
 /* `x` alone -> `rho`, column after column. */

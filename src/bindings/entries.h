@@ -12,6 +12,10 @@
   ENTRY(draw_patients)       \
   ENTRY(ranges)              \
   ENTRY(profile)             \
+  ENTRY(extremes)            \
+  ENTRY(duplicates)          \
+  ENTRY(likeness)            \
+  ENTRY(nearest_rows)        \
   ENTRY(prepare)             \
   ENTRY(evaluate)            \
   ENTRY(bootstrap)           \

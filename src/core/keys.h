@@ -1,6 +1,8 @@
 /* Distinct keys in their order of arrival, found again through an open hash table. */
 #ifndef PG_CORE_KEYS_H
 #define PG_CORE_KEYS_H
+#include <string.h>
+
 #include "core/arena.h"
 #include "core/random.h"
 #include "core/status.h"
@@ -11,6 +13,13 @@ typedef struct {
   int *slots; /* a position from 1, or 0 */
   size_t mask;
 } pg_keys;
+
+/* The key of a row of values, from that of the earlier ones, or 0, and the next. */
+static inline uint64_t pg_hash_more(uint64_t hash, double value) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return (hash ^ (hash >> 29) ^ bits ^ (bits >> 32)) * 0x9E3779B97F4A7C15U + 1;
+}
 
 static inline pg_status pg_keys_new(pg_arena *arena, int room, pg_keys *out) {
   size_t mask = 1;

@@ -112,3 +112,24 @@ bool pg_has_more_values(const double *values, int n, int limit) {
   double distinct[101];
   return pg_find_distinct(values, n, limit + 1, distinct) > limit;
 }
+
+/* What is left when two ordinary numbers should cancel: tiny, and of few bits. A quantity
+ * in very large units is tiny too, but uses all its bits. */
+static bool is_residue(double value) {
+  const double scaled = ldexp(value, 62);
+  return fabs(value) < 1e-12 && scaled == floor(scaled);
+}
+
+bool pg_varies_by_rounding(const double *values, int n) {
+  double first = NAN;
+  bool varies = false;
+  for (int i = 0; i < n; i++) {
+    if (isnan(first)) first = values[i];
+    if (isnan(values[i]) || values[i] == first) continue;
+    const bool is_close = fabs(values[i] - first) <= 1e-12 * fabs(first) &&
+                          (values[i] != floor(values[i]) || first != floor(first));
+    if (!is_close && !(is_residue(first) && is_residue(values[i]))) return false;
+    varies = true;
+  }
+  return varies;
+}

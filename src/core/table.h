@@ -104,5 +104,7 @@ pg_moments pg_moments_of(const double *values, int n);
 int pg_find_distinct(const double *values, int n, int most, double *distinct);
 /* Are there more than `limit`, at most 100, distinct values that are not missing? */
 bool pg_has_more_values(const double *values, int n, int limit);
+/* Do the values that are not missing differ, but only as 0.3 and 0.1 + 0.2 do? */
+bool pg_varies_by_rounding(const double *values, int n);
 
 #endif

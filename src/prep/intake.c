@@ -1,7 +1,10 @@
 /* The first step of every pipeline. It keeps the learner's own `variables`, given in the
- * table's order, and makes a level that no training row has count as missing. */
+ * table's order, and makes a level that no training row has count as missing. Numbers
+ * whose training values differ only by rounding are listed as `flat`, and become their
+ * `constant`, as scaling would make their last bits a predictor. */
 #include <math.h>
 
+#include "core/vector.h"
 #include "prep/steps.h"
 
 static pg_status keep_variables(pg_arena *arena, const pg_record *source,
@@ -18,6 +21,41 @@ static pg_status keep_variables(pg_arena *arena, const pg_record *source,
     *n_levels += x->columns[j].n_levels;
   }
   return (size_t)out->n_columns == n ? PG_OK : PG_MALFORMED;
+}
+
+static pg_status learn_flat(const pg_table *x, pg_record *state) {
+  int *flat = PG_NEW(state->arena, int, x->n_columns);
+  double *constant = PG_NEW(state->arena, double, x->n_columns);
+  if (state->arena->exhausted) return PG_NO_MEMORY;
+  size_t n = 0;
+  for (int j = 0; j < x->n_columns; j++) {
+    const double *values = x->columns[j].values;
+    if (x->columns[j].kind != PG_NUMBER || !pg_varies_by_rounding(values, x->n_rows))
+      continue;
+    double highest;
+    pg_find_range(values, x->n_rows, &constant[n], &highest);
+    flat[n++] = j;
+  }
+  if (n == 0) return PG_OK;
+  pg_put(state, (pg_field){"flat", PG_INTS, n, flat});
+  pg_put(state, (pg_field){"constant", PG_DOUBLES, n, constant});
+  return state->arena->exhausted ? PG_NO_MEMORY : PG_OK;
+}
+
+static pg_status flatten(pg_arena *arena, const pg_record *state, pg_table *x) {
+  const size_t n = pg_length(state, "flat");
+  const int *flat = pg_ints(state, "flat", n);
+  const double *constant = pg_doubles(state, "constant", n);
+  for (size_t k = 0; k < n; k++) {
+    if (flat == NULL || constant == NULL || flat[k] < 0 || flat[k] >= x->n_columns ||
+        x->columns[flat[k]].kind != PG_NUMBER)
+      return PG_MALFORMED;
+    const double *given = x->columns[flat[k]].values;
+    double *values = pg_table_renew(arena, x, flat[k]);
+    if (values == NULL) return PG_NO_MEMORY;
+    for (int i = 0; i < x->n_rows; i++) values[i] = isnan(given[i]) ? NAN : constant[k];
+  }
+  return PG_OK;
 }
 
 static pg_status learn(const pg_context *context, const pg_data *train,
@@ -37,7 +75,7 @@ static pg_status learn(const pg_context *context, const pg_data *train,
     }
     seen += column->n_levels;
   }
-  return PG_OK;
+  return learn_flat(&kept, state);
 }
 
 static pg_status apply(const pg_context *context, const pg_record *state,
@@ -57,7 +95,7 @@ static pg_status apply(const pg_context *context, const pg_record *state,
     }
     seen += column.n_levels;
   }
-  return PG_OK;
+  return flatten(context->arena, state, out);
 }
 
 const pg_step pg_step_intake = {.name = "intake", .learn = learn, .apply = apply};

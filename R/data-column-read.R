@@ -11,11 +11,12 @@ largest_number <- 1e100
 read_column <- function(x, spec, rows) {
   x <- as_plain_column(x, spec$name)
   labels <- value_labels(x)
-  x <- without_labels(x, if (is.null(labels)) spec$missing else declared_missing(x))
+  # A file that labels or declares its own codes may use training's for something else.
+  x <- without_labels(x, declared_missing(x) %||% if (is.null(labels)) spec$missing)
   if (spec$kind %in% category_kinds) {
     return(read_categories(x, labels, spec, rows))
   }
-  values <- read_quantities(x, spec, rows)
+  values <- read_quantities(without_labels(x, list(values = unknown_codes(labels, spec))), spec, rows)
   if (is_extreme(find_ranges(list(values)))) {
     extreme <- which.max(abs(values))
     stop_prognos(c(
@@ -80,6 +81,7 @@ read_categories <- function(x, labels, spec, rows) {
   }
   position <- match(x, distinct)
   unknown <- which(is.na(level) & !is.na(text))
+  unknown <- unknown[!means_unknown(text[unknown])]
   if (length(unknown) > 0) {
     stop_prognos(c(
       "Column {.var {spec$name}} is {.val {text[unknown[1]]}} in row \\
@@ -102,7 +104,7 @@ first_known <- function(x, otherwise) {
 #' @noRd
 read_quantities <- function(x, spec, rows) {
   if (is.character(x) || is.factor(x)) {
-    x <- parse_numbers(as.character(x), spec, rows)
+    return(read_written_quantities(as.character(x), spec, rows))
   }
   if (anyNA(x) && all(is.na(x))) {
     return(rep(NA_real_, length(x)))
@@ -111,43 +113,40 @@ read_quantities <- function(x, spec, rows) {
   if (kind != spec$kind) {
     stop_prognos("Column {.var {spec$name}} must hold {spec$kind}s, not {kind}s.")
   }
+  if (kind == "number" && isTRUE(units_of(x) != spec$units)) {
+    stop_prognos("Column {.var {spec$name}} is in {units_of(x)}, but training was in {spec$units}.")
+  }
   switch(
     kind,
     number = as.double(x),
-    date = as.double(as_days(x)),
+    date = as_days(x, spec$zone),
     duration = as.double(x, units = spec$units)
   )
 }
 
-#' @param text Character vector given for a column that was not text in training.
+#' @param text Character vector, given for a quantity.
 #' @inheritParams read_column
-#' @returns Double vector. Anything but a plain number or a blank is an error.
+#' @returns Double vector. Text that is neither that quantity nor a missing value is an error.
 #' @noRd
-parse_numbers <- function(text, spec, rows) {
-  text <- tidy_text(text, spec$name)
-  numbers <- suppressWarnings(as.double(text))
-  wrong <- which(is.na(numbers) & !is.na(text))
+read_written_quantities <- function(text, spec, rows) {
+  distinct <- unique(text)
+  tidy <- tidy_text(distinct, spec$name)
+  values <- switch(
+    spec$kind,
+    number = parse_numbers(tidy, find_decimal_mark(tidy) %||% spec$decimal),
+    date = parse_dates(tidy),
+    duration = rep(NA_real_, length(tidy))
+  )
+  wrong <- which(is.na(values) & !is.na(tidy) & !tidy %in% spec$unknown)
+  wrong <- wrong[!means_unknown(tidy[wrong])]
   if (length(wrong) > 0) {
     stop_prognos(c(
       "Column {.var {spec$name}} must hold {spec$kind}s.",
-      i = if (spec$kind == "date") "Convert it with {.fn as.Date}.",
-      x = "Row {rows[wrong[1]]} has the text {.val {text[wrong[1]]}}."
+      x = "Row {rows[match(distinct[wrong[1]], text)]} has the text {.val {tidy[wrong[1]]}}.",
+      i = if (spec$kind == "date") "Write it as in {.val 2021-03-31}, or use {.fn as.Date}."
     ))
   }
-  numbers
-}
-
-#' @param x A `Date` or `POSIXct` vector.
-#' @returns A `Date` vector, with the time on the local clock as a fraction of the day.
-#' @noRd
-as_days <- function(x) {
-  if (inherits(x, "Date")) {
-    return(x)
-  }
-  clock <- as.POSIXlt(x)
-  days <- as.Date(clock) + (clock$hour * 3600 + clock$min * 60 + clock$sec) / 86400
-  days[is.infinite(x)] <- .Date(Inf)
-  days
+  without_labels(values, spec$missing)[match(text, distinct)]
 }
 
 #' The inverse of `read_column()`

@@ -1,4 +1,4 @@
-#include "core/collinearity.h"
+#include "audit/collinearity.h"
 
 #include "core/cholesky.h"
 #include "core/gram.h"

@@ -1,6 +1,6 @@
 /* Which columns repeat others, for an audit. */
-#ifndef PG_CORE_COLLINEARITY_H
-#define PG_CORE_COLLINEARITY_H
+#ifndef PG_AUDIT_COLLINEARITY_H
+#define PG_AUDIT_COLLINEARITY_H
 #include "core/context.h"
 #include "core/table.h"
 

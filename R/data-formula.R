@@ -3,15 +3,16 @@
 #' @param formula A formula.
 #' @param data A data frame.
 #' @param reserved Character vector: the columns of the `group` and of the `design`, by those names.
-#' @returns A list: `outcome`, an expression; `variables`, a list of expressions; `terms`, with
-#'   for each the positions of its `variables` and whether they need `every_level`; and the columns
-#'   that are only `removed`.
+#' @returns A list: the `outcome` and a list of `variables`, each a column's name or a call;
+#'   `terms`, with for each the positions of its `variables` and whether they need `every_level`; and
+#'   the columns that are only `removed`.
 #' @noRd
 read_formula <- function(formula, data, reserved) {
   if (length(formula) != 3) {
     stop_prognos("{.arg formula} must have the outcome on its left, as in {.code died ~ .}")
   }
-  check_column_names(names(data), all.vars(formula))
+  formula <- with_native_names(formula)
+  check_column_names(names(data), names_in(formula))
   check_term_count(formula[[3]], ncol(data) - 1 - length(reserved))
   listed <- read_all_but(formula, names(data), reserved)
   if (!is.null(listed)) {
@@ -26,7 +27,7 @@ read_formula <- function(formula, data, reserved) {
   )
   expressions <- as.list(attr(parsed, "variables"))[-1]
   is_name <- vapply(expressions, is.symbol, NA)
-  check_columns_exist(vapply(expressions[is_name], as.character, ""), data, "data")
+  check_columns_exist(as_utf8(vapply(expressions[is_name], as.character, "")), data, "data")
   if (!is.null(attr(parsed, "offset")) || attr(parsed, "intercept") == 0) {
     stop_prognos("{.arg formula} cannot have an offset or remove the intercept.")
   }
@@ -37,7 +38,7 @@ read_formula <- function(formula, data, reserved) {
 
   cells <- which(membership > 0, arr.ind = TRUE, useNames = FALSE)
   used <- sort(unique(cells[, 1]))
-  predictors <- all.vars(as.expression(expressions[used]), unique = FALSE)
+  predictors <- as_utf8(all.vars(as.expression(expressions[used]), unique = FALSE))
   check_roles(formula[[2]], predictors, names(data), reserved)
   terms <- unname(lapply(split(seq_len(nrow(cells)), cells[, 2]), function(i) {
     list(
@@ -53,11 +54,28 @@ read_formula <- function(formula, data, reserved) {
   )
 
   list(
-    outcome = formula[[2]],
-    variables = expressions[used],
+    outcome = as_column_or_call(formula[[2]]),
+    variables = lapply(expressions[used], as_column_or_call),
     terms = terms,
-    removed = setdiff(all.vars(formula), c(all.vars(formula[[2]]), predictors))
+    removed = setdiff(names_in(formula), c(names_in(formula[[2]]), predictors))
   )
+}
+
+#' @param expr An expression.
+#' @returns It, with each name spelled as R spells a column's in this locale, however it was typed.
+#' @noRd
+with_native_names <- function(expr) {
+  typed <- all.vars(expr)
+  typed <- typed[typed != enc2native(as_utf8(typed))]
+  respelled <- lapply(rlang::set_names(as_utf8(typed), typed), as_symbol)
+  if (length(typed) == 0) expr else eval(do.call(substitute, list(expr, respelled)))
+}
+
+#' @inheritParams with_native_names
+#' @returns A string if it is a name; otherwise itself.
+#' @noRd
+as_column_or_call <- function(expr) {
+  if (is.symbol(expr)) names_in(expr) else expr
 }
 
 #' Read `y ~ . - a - b` without `terms()`, whose time and memory grow with the square of the columns
@@ -71,7 +89,7 @@ read_all_but <- function(formula, columns, reserved) {
   while (rlang::is_call(right, "-", 2) && is.symbol(right[[3]])) {
     right <- right[[2]]
   }
-  named <- all.vars(formula, unique = FALSE)
+  named <- as_utf8(all.vars(formula, unique = FALSE))
   used <- setdiff(columns, c(named, reserved))
   is_plain <- identical(right, quote(.)) && identical(setdiff(named, columns), ".")
   if (!is_plain || sum(named == ".") > 1 || length(used) == 0) {
@@ -79,10 +97,10 @@ read_all_but <- function(formula, columns, reserved) {
   }
   check_roles(formula[[2]], used, columns, reserved)
   list(
-    outcome = formula[[2]],
-    variables = lapply(used, as.symbol),
+    outcome = as_column_or_call(formula[[2]]),
+    variables = as.list(used),
     terms = main_terms(seq_along(used)),
-    removed = setdiff(named, all.vars(formula[[2]]))
+    removed = setdiff(named, names_in(formula[[2]]))
   )
 }
 
@@ -143,7 +161,7 @@ check_columns_exist <- function(wanted, data, arg) {
 #' @returns `NULL`, invisibly.
 #' @noRd
 check_roles <- function(outcome, predictors, columns, reserved) {
-  sources <- intersect(all.vars(outcome), columns)
+  sources <- intersect(names_in(outcome), columns)
   if (length(sources) == 0) {
     stop_prognos("The outcome {.code {deparse1(outcome)}} uses no column of {.arg data}.")
   }

@@ -1,0 +1,241 @@
+# Codes for missing, and wild values. The rules are in src/audit/extremes.c.
+
+# Spreadsheets show an empty date as one of the first, and databases an open one as the last or later.
+empty_dates <- as.double(as.Date(c("1800-01-01", "1899-12-30", "1899-12-31", "1900-01-01")))
+open_date <- as.double(as.Date("2099-01-01"))
+
+#' @param columns List of double vectors of one length.
+#' @param threads Integer.
+#' @returns A list of vectors, by column: the fields of src/audit/extremes.h.
+#' @noRd
+find_extremes <- function(columns, threads = 1L) {
+  call_core("extremes", list(x = core_columns(columns), threads = threads))
+}
+
+#' @param values Double vector: a column.
+#' @param extremes A list, from `find_extremes()`.
+#' @param j Integer: that column's place in it.
+#' @returns Double vector: its distinct codes for missing.
+#' @noRd
+list_codes <- function(values, extremes, j = 1) {
+  is_code <- values <= extremes$codes_to[j] |
+    values >= extremes$codes_from[j] |
+    values == extremes$inner_code[j]
+  sort(unique(values[which(is_code)]))
+}
+
+#' Codes are looked for in the table's columns, as a term can hide them. Wild values are looked for
+#' in what the learners get, as a term can tame them or make them.
+#'
+#' @param survey A survey: see audit-run.R.
+#' @returns A data frame of findings.
+#' @noRd
+audit_extremes <- function(survey) {
+  variables <- c(survey$variables, list(survey$outcome))
+  columns <- c(survey$columns, list(survey$values))
+  is_term <- are_terms(variables)
+  sources <- read_sources(variables, columns, survey$data, survey$rows)
+  specs <- c(unname(sources$specs), variables[is_term])
+  values <- c(sources$columns, columns[is_term])
+  is_source <- seq_along(specs) <= length(sources$specs)
+  is_learned <- variable_names(specs) %in% variable_names(variables)
+  kinds <- variable_kinds(specs)
+  at <- which(!kinds %in% category_kinds)
+  if (length(at) == 0) {
+    return(NULL)
+  }
+  extremes <- find_extremes(values[at], survey$threads)
+  is_suspect <- kinds[at] == "date" | Reduce(`|`, lapply(extremes, Negate(is.na)))
+  stack_frames(c(
+    list(finding()),
+    lapply(which(is_suspect), function(k) {
+      j <- at[k]
+      codes <- if (is_source[j]) find_codes(specs[[j]], values[[j]], extremes, k)
+      codes <- unhandled_codes(codes, specs[[j]]$name, values[[j]], variables, columns)
+      if (length(codes) > 0) {
+        report_codes(specs[[j]], values[[j]], codes, survey)
+      } else {
+        is_wild <- values[[j]] <= extremes$wild_to[k] | values[[j]] >= extremes$wild_from[k]
+        report_wild(specs[[j]], values[[j]], which(is_wild & is_learned[j]), survey)
+      }
+    })
+  ))
+}
+
+#' @param spec A column's spec, a list.
+#' @inherit list_codes params return
+#' @noRd
+find_codes <- function(spec, values, extremes, j) {
+  if (spec$kind != "date") {
+    return(list_codes(values, extremes, j))
+  }
+  sort(unique(values[which(floor(values) %in% empty_dates | values >= open_date)]))
+}
+
+#' @param codes `NULL`, or a double vector: the codes in a column.
+#' @param name String: that column.
+#' @param values Double vector: its values.
+#' @param variables List of variables, the outcome last.
+#' @param columns List of double vectors: their values.
+#' @returns Those codes that some variable takes for a measurement. A term does not if it names the
+#'   code, makes it missing, or makes each value of a predictor a category.
+#' @noRd
+unhandled_codes <- function(codes, name, values, variables, columns) {
+  users <- if (length(codes) > 0) which(vapply(variables, function(v) name %in% source_columns(v), NA))
+  is_handled <- function(j, code) {
+    variable <- variables[[j]]
+    is_category <- rlang::is_call(variable$expr, c("factor", "as.factor")) && j < length(variables)
+    !is.null(variable$inputs) &&
+      (is_category ||
+        as_level_text(code) %in% variable$inputs[[name]]$spared ||
+        all(is.na(columns[[j]][values %in% code])))
+  }
+  Filter(function(code) !all(vapply(users, is_handled, NA, code)), codes)
+}
+
+#' @param values Double vector.
+#' @param spec Their spec, a list.
+#' @returns Character vector.
+#' @noRd
+format_exactly <- function(values, spec) {
+  if (spec$kind == "date") format(.Date(values)) else as_level_text(signif(values, 7))
+}
+
+#' @inheritParams find_codes
+#' @inheritParams unhandled_codes
+#' @inheritParams audit_extremes
+#' @returns A data frame with one finding.
+#' @noRd
+report_codes <- function(spec, values, codes, survey) {
+  rows <- which(values %in% codes)
+  finding(
+    spec$name,
+    "missing code",
+    sprintf(
+      "Column `%s` is %s in %s, like a code for missing; its other values are from %s.",
+      spec$name,
+      paste(format_exactly(codes, spec), collapse = " or "),
+      count_of(length(rows), "row"),
+      paste(format_exactly(range(values[-rows], na.rm = TRUE), spec), collapse = " to ")
+    ),
+    sprintf("If so: `%s`.", code_to_blank(spec$name, rows, survey))
+  )
+}
+
+#' @inheritParams report_codes
+#' @param rows Integer vector: the positions of the wild values, if any.
+#' @returns A data frame of findings.
+#' @noRd
+report_wild <- function(spec, values, rows, survey) {
+  finding(
+    spec$name[length(rows) > 0],
+    "wild value",
+    sprintf(
+      "%s `%s` is %s in row %d%s, and otherwise from %s. So few rows would decide the model.",
+      if (is.null(spec$inputs)) "Column" else "The term",
+      spec$name,
+      format_exactly(values[rows[1]], spec),
+      survey$rows[rows[1]],
+      if (length(rows) > 1) paste(" and as far out in", length(rows) - 1, "more") else "",
+      paste(format_exactly(range(values[-rows], na.rm = TRUE), spec), collapse = " to ")
+    ),
+    sprintf(
+      "Correct such a value, or make it missing: `%s`.%s",
+      code_to_blank(source_columns(spec)[1], rows, survey),
+      if (spec$kind == "number") " If it is real, use its logarithm." else ""
+    )
+  )
+}
+
+#' @param name String: a column.
+#' @param rows Integer vector: positions in the cohort.
+#' @inheritParams audit_extremes
+#' @returns A string: the code that makes that column missing wherever it is as in those rows.
+#' @noRd
+code_to_blank <- function(name, rows, survey) {
+  column <- code_for_column(survey$table_code, name)
+  given <- survey$data[[name]]
+  stored <- unique(without_labels(take_rows(given, survey$rows[rows], -1), NULL))
+  if (is.character(stored) || is.factor(stored)) {
+    code_to_replace(column, as_utf8(as.character(stored)))
+  } else if (!inherits(given, "integer64") && !is.object(stored) && all(stored == round(stored, 4))) {
+    code_to_replace(column, sort(stored))
+  } else {
+    sprintf("%s[%s] <- NA", column, code_for_values(survey$rows[rows]))
+  }
+}
+
+#' A yes-or-no outcome with a few other values would be taken for classes, or for a number
+#'
+#' @inheritParams audit_extremes
+#' @returns `NULL`, or a data frame with one finding.
+#' @noRd
+audit_outcome <- function(survey) {
+  outcome <- survey$outcome
+  is_stray <- find_strays(outcome, survey$values)
+  if (!any(is_stray)) {
+    return(NULL)
+  }
+  strays <- unique(restore_outcome(outcome, survey$values[is_stray]))
+  sources <- source_columns(outcome)
+  finding(
+    if (length(sources) == 1) sources else outcome$name,
+    "missing code",
+    sprintf(
+      "The outcome `%s` is %s in %s, like a code for missing.",
+      outcome$name,
+      list_values(if (is.factor(strays)) as.character(strays) else sort(strays)),
+      count_of(sum(is_stray), "row")
+    ),
+    sprintf("If so: `%s`.", code_to_blank(sources[1], which(is_stray), survey))
+  )
+}
+
+#' @param outcome An outcome, a list.
+#' @param values Double vector: its values.
+#' @returns Logical vector, by row: is the value no true one of the outcome? It may be `FALSE` alone.
+#' @noRd
+find_strays <- function(outcome, values) {
+  if (outcome$type == "binary" || length(unique(utils::head(values, 500))) > most_classes) {
+    return(FALSE)
+  }
+  distinct <- sort(unique(values))
+  position <- match(values, distinct)
+  counts <- tabulate(position)
+  labels <- outcome$levels[distinct + 1] %||% as_level_text(distinct)
+  codes <- names(outcome$codes)[match(distinct + 1, outcome$codes)] %||% labels
+  numbers <- parse_numbers(codes)
+  is_stray <- means_unknown(labels)
+  if (!anyNA(numbers) && outcome$type != "numeric" && is.null(outcome$codes)) {
+    is_stray <- numbers %in% list_codes(numbers, find_extremes(list(numbers[position])))
+  }
+  for (spelling in list(fold_case(labels), codes)) {
+    for (words in c(flag_words, list(c("1", "2")))) {
+      is_flag <- spelling %in% words
+      is_few <- sum(counts[!is_flag]) < max(0.1 * sum(counts), min(counts[is_flag], Inf) / 2)
+      # A count or a grade goes on by ones.
+      goes_on <- any(numbers[!is_flag] %in% setdiff(outer(numbers[is_flag], c(-1, 1), `+`), c(-1, NA)))
+      if (sum(is_flag) == 2 && is_few && !goes_on) is_stray <- !is_flag
+    }
+  }
+  is_stray[position]
+}
+
+#' Refuse codes for missing in a vector that is given outside any table
+#'
+#' @param codes Character or double vector: those found.
+#' @param arg String: the argument that it was given as.
+#' @returns `NULL`, invisibly, if there are none. The restart `use_as_given` overrules it.
+#' @noRd
+stop_on_codes <- function(codes, arg) {
+  if (length(codes) == 0) {
+    return(invisible())
+  }
+  vector <- code_for_argument(arg)
+  lines <- c(
+    sprintf("`%s` has %s, like a code for missing.", vector, list_values(codes)),
+    i = sprintf("If so: `%s`.", code_to_replace(vector, codes)),
+    i = sprintf("If it is right as it is, give it as I(%s).", vector)
+  )
+  withRestarts(stop_with_lines(lines, "prognos_error_missing_code"), use_as_given = invisible)
+}

@@ -1,0 +1,98 @@
+#' @param variable Character vector: what each finding is about. With none, there is no finding.
+#' @param problem,detail Character vectors: its kind, and the facts.
+#' @param advice `NULL` for a note; or for an error a character vector: the cure, with any code in
+#'   backticks. It is not worded unless there is a finding.
+#' @returns A data frame of findings.
+#' @noRd
+finding <- function(variable = character(), problem = "", detail = "", advice = NULL) {
+  n <- length(variable)
+  if (n == 0) {
+    detail <- advice <- ""
+  }
+  columns <- list(
+    variable = variable,
+    problem = problem,
+    detail = detail,
+    severity = if (is.null(advice)) "note" else "error",
+    advice = advice %||% ""
+  )
+  list2DF(lapply(columns, rep_len, n), n)
+}
+
+# What a finding about whole rows has in place of a column.
+all_columns <- "(all)"
+
+#' @param found List of data frames of findings, the most telling first; an item may be `NULL`.
+#' @inheritParams run_study
+#' @returns A data frame, as `tidy()` gives. Errors in kept columns are notes, and a column that has
+#'   an error has nothing more.
+#' @noRd
+settle_findings <- function(found, keep) {
+  findings <- stack_frames(c(list(finding()), Filter(NROW, found)))
+  findings$severity[findings$variable %in% keep & findings$problem != "unreadable"] <- "note"
+  is_error <- findings$severity == "error"
+  findings$detail[is_error] <- trimws(paste(findings$detail, findings$advice)[is_error])
+  errors <- which(is_error)[!duplicated(findings$variable[is_error])]
+  notes <- which(!findings$variable %in% findings$variable[is_error])
+  new_frame(lapply(findings[names(findings) != "advice"], `[`, c(errors, notes)))
+}
+
+#' @param cohort A cohort.
+#' @param name String: a column or a term.
+#' @returns A string: how to drop every term of the formula that uses it.
+#' @noRd
+advise_dropping <- function(cohort, name) {
+  variables <- cohort$variables
+  names <- variable_names(variables)
+  code <- ifelse(are_terms(variables), names, code_for_names(names))
+  uses <- vapply(variables, function(v) name %in% c(v$name, source_columns(v)), NA)
+  ids <- vapply(variables, `[[`, 0L, "id") + 1
+  members <- lapply(cohort$terms, function(term) match(term$variables, ids))
+  members <- Filter(function(own) !anyNA(own) && any(uses[own]), members)
+  terms <- vapply(members, function(own) paste(code[own], collapse = ":"), "")
+  sprintf(
+    "Take it out of the formula with `%s`.",
+    paste("-", if (length(terms) > 0) terms else code_for_names(name), collapse = " ")
+  )
+}
+
+#' @param text Character vector.
+#' @returns A string that lists the first few.
+#' @noRd
+list_first <- function(text) {
+  list_in_words(if (length(text) > 5) c(text[1:4], paste(length(text) - 4, "more")) else text)
+}
+
+#' @param values Character or double vector.
+#' @inherit list_first return
+#' @noRd
+list_values <- function(values) {
+  list_first(vapply(values, code_for_values, "", USE.NAMES = FALSE))
+}
+
+#' @param names Character vector of columns.
+#' @inherit list_first return
+#' @noRd
+list_names <- function(names) {
+  list_first(sprintf("`%s`", names))
+}
+
+#' @param findings A data frame of findings.
+#' @returns `NULL`, or a string that sums up the notes.
+#' @noRd
+describe_findings <- function(findings) {
+  findings <- findings[findings$problem != "spelling", ]
+  if (nrow(findings) == 0) {
+    return(NULL)
+  }
+  by_problem <- vapply(
+    split(findings$variable, factor(findings$problem, unique(findings$problem))),
+    FUN.VALUE = "",
+    function(names) {
+      names <- as_plain_text(setdiff(names, all_columns))
+      more <- if (length(names) > 3) paste(length(names) - 3, "more")
+      if (length(names) == 0) "" else paste0(" (", toString(c(utils::head(names, 3), more)), ")")
+    }
+  )
+  paste0(paste0(names(by_problem), by_problem, collapse = "; "), ". See audit_cohort().")
+}

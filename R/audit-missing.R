@@ -1,0 +1,231 @@
+# Values that cannot be read, that a term loses or invents, or that are not there at all.
+
+#' @param survey A survey: see audit-run.R.
+#' @returns A data frame of findings.
+#' @noRd
+audit_unreadable <- function(survey) {
+  # Squares of such differences vanish, so the column would pass for a constant.
+  spread <- survey$profiles$highest - survey$profiles$lowest
+  tiny <- variable_names(survey$variables[spread > 0 & spread < 1 / largest_number])
+  finding(
+    c(names(survey$unreadable), tiny),
+    "unreadable",
+    c(
+      unname(survey$unreadable),
+      sprintf("Column `%s` varies by less than %g. Give it in other units.", tiny, 1 / largest_number)
+    ),
+    vapply(c(names(survey$unreadable), tiny), FUN.VALUE = "", function(name) {
+      if (name %in% names(survey$data)) sub("^T", "Or t", advise_dropping(survey, name)) else ""
+    })
+  )
+}
+
+#' @inherit audit_unreadable params return
+#' @noRd
+audit_terms <- function(survey) {
+  outcome <- survey$outcome
+  found <- lapply(survey$variables[are_terms(survey$variables)], audit_term, survey, survey$rows)
+  if (!is.null(outcome$inputs)) {
+    values <- replace(rep(NA, nrow(survey$data)), survey$rows, survey$values)
+    found <- c(found, list(audit_term(outcome, survey, seq_along(values), values)))
+  }
+  stack_frames(c(list(finding()), Filter(NROW, found)))
+}
+
+#' @param term A variable or an outcome that is computed from columns, a list.
+#' @inheritParams audit_unreadable
+#' @param rows Integer vector: of the table.
+#' @param values Double vector: its values in those.
+#' @returns `NULL`, or a data frame with one finding.
+#' @noRd
+audit_term <- function(
+  term,
+  survey,
+  rows,
+  values = survey$columns[[match(term$name, variable_names(survey$variables))]]
+) {
+  if (term$handles_missing) {
+    return(NULL)
+  }
+  data <- lapply(survey$data[names(term$inputs)], take_rows, rows, nrow(survey$data))
+  inputs <- read_inputs(term$inputs, data, rows)
+  lost <- if (!"outcome_transition" %in% all.names(str2lang(term$name))) {
+    find_lost_values(values, inputs)
+  }
+  invented <- which(!is.na(values) & Reduce(`&`, lapply(inputs, is.na)))
+  if (length(lost) > 0) {
+    finding(
+      term$name,
+      "lost values",
+      sprintf(
+        "The term `%s` is missing in %s whose values are known, as where %s.",
+        term$name,
+        count_of(length(lost), "row"),
+        describe_inputs(inputs, lost[1])
+      ),
+      advise_covering(term, inputs, lost, survey)
+    )
+  } else if (length(invented) > 0) {
+    finding(
+      term$name,
+      "invented values",
+      sprintf(
+        "The term `%s` has a value in %s where %s.",
+        term$name,
+        count_of(length(invented), "row"),
+        describe_inputs(inputs, invented[1])
+      ),
+      sprintf(
+        "To keep unknown unknown, write it as `ifelse(%s, NA, %s)`.",
+        paste0("is.na(", code_for_names(names(inputs)), ")", collapse = " & "),
+        term$name
+      )
+    )
+  }
+}
+
+#' @inheritParams audit_term
+#' @param inputs Named list of its columns.
+#' @param lost Integer vector: the positions that it loses.
+#' @returns A string of advice.
+#' @noRd
+advise_covering <- function(term, inputs, lost, survey) {
+  written <- str2lang(term$name)
+  if (rlang::is_call(written, "cut") && rlang::is_call(term$expr, "cut")) {
+    written <- with_argument_names(written, "cut")
+    breaks <- sort(term$expr$breaks)
+    cut <- evaluate_term(term$expr$x, term$name, inputs)[lost]
+    ends <- c(-Inf, Inf)[c(any(cut <= breaks[1]), any(cut >= max(breaks)))]
+    # Labels fix the number of groups, so the outer ones are widened.
+    inner <- breaks[!(breaks %in% range(breaks)[c(-Inf, Inf) %in% ends] & "labels" %in% names(written))]
+    written$breaks <- sort(c(inner, ends))
+    return(sprintf("Its breaks must cover every value: write it as `%s`.", text_of(written)))
+  }
+  survey$rows <- if (is.null(term$type)) survey$rows else seq_len(nrow(survey$data))
+  sprintf(
+    "Write a term that covers every value. Or, if those mean unknown: `%s`.",
+    code_to_blank(names(inputs)[1], lost, survey)
+  )
+}
+
+#' @inherit audit_unreadable params return
+#' @noRd
+audit_empty <- function(survey) {
+  n <- length(survey$rows)
+  is_empty <- survey$profiles$n_missing == n
+  stranded <- Filter(x = all_source_columns(survey$variables[is_empty]), function(name) {
+    ids <- number_ids(survey$data[[name]], name)
+    all(is.na(ids[survey$rows])) && !all(is.na(ids))
+  })
+  id <- if (length(stranded) > 0) find_linking_id(survey, stranded[1])
+  if (!is.null(id)) {
+    return(report_long_layout(survey, stranded, id))
+  }
+  n_blank <- if (min(survey$profiles$n_missing, n) > n / 2) sum(are_blank(survey$columns)) else 0
+  is_hollow <- any(is_empty) && all(survey$profiles$is_constant == 1)
+  names <- if (is_hollow || 2 * length(stranded) >= length(is_empty)) {
+    variable_names(survey$variables[is_empty])
+  } else if (n_blank > n / 2) {
+    variable_names(survey$variables)
+  }
+  finding(
+    utils::head(as.character(names), 1),
+    "nothing known",
+    sprintf(
+      "%s missing in %s of the rows that have `%s`, which leaves little to predict it from.",
+      list_subjects(names),
+      if (all(is_empty[match(names, variable_names(survey$variables))])) "all" else "most",
+      survey$outcome$name
+    ),
+    "A patient's predictors must be in the row that has their outcome: check how the table was joined."
+  )
+}
+
+#' @param names Character vector of columns.
+#' @returns A string such as "`age` and `sex` are".
+#' @noRd
+list_subjects <- function(names) {
+  paste(list_names(names), if (length(names) == 1) "is" else "are")
+}
+
+#' A model is not validated by patients who lack one of its predictors, or by those who lack all
+#'
+#' @inherit audit_unreadable params return
+#' @noRd
+audit_absent <- function(survey) {
+  is_empty <- vapply(survey$columns, function(values) anyNA(values) && all(is.na(values)), NA)
+  empty <- variable_names(survey$variables[is_empty])
+  blank <- survey$rows[which(are_blank(survey$columns) & !any(is_empty))]
+  stack_frames(list(
+    finding(
+      empty,
+      "nothing known",
+      sprintf("Column `%s` is missing for every patient who has an outcome.", empty),
+      "Check how the table was read and joined."
+    ),
+    finding(
+      all_columns[length(blank) > 0],
+      "nothing known",
+      sprintf("No predictor is known in %s, so the model gives no risk there.", describe_rows(blank)),
+      sprintf("Leave them out, and say so: `%1$s <- %1$s[-%2$s, ]`.", survey$table_code, code_for_values(blank))
+    )
+  ))
+}
+
+#' @param columns List of double vectors.
+#' @returns Logical vector, by row: is each of them missing? `FALSE` alone if that is so of no row.
+#' @noRd
+are_blank <- function(columns) {
+  is_blank <- length(columns) > 0
+  for (values in columns) {
+    is_blank <- is_blank & is.na(values)
+    if (!any(is_blank)) {
+      return(FALSE)
+    }
+  }
+  is_blank
+}
+
+#' @inheritParams audit_unreadable
+#' @param stranded String: a column that is known only in rows without an outcome.
+#' @returns `NULL`, or a string: a column that joins one such row to most of those with an outcome.
+#' @noRd
+find_linking_id <- function(survey, stranded) {
+  holders <- which(!is.na(number_ids(survey$data[[stranded]], stranded)))
+  names <- names(survey$data)
+  names <- unique(c(setdiff(survey$group, inferred_group), names[names_patient_id(names)], names[1]))
+  Find(x = setdiff(names, stranded), function(name) {
+    ids <- tryCatch(number_ids(survey$data[[name]], name), prognos_error = function(e) NA)
+    !anyNA(ids) &&
+      mean(duplicated(ids[holders])) < 0.5 &&
+      mean(ids[survey$rows] %in% ids[holders]) > 0.5
+  })
+}
+
+#' @inheritParams audit_unreadable
+#' @param stranded Character vector of columns.
+#' @param id String: the column that joins a patient's rows.
+#' @returns A data frame with one finding.
+#' @noRd
+report_long_layout <- function(survey, stranded, id) {
+  finding(
+    stranded[1],
+    "nothing known",
+    sprintf(
+      "%s missing in every row that has `%s`, but known in other rows of the same `%s`.",
+      list_subjects(stranded),
+      survey$outcome$name,
+      id
+    ),
+    sprintf(
+      paste0(
+        "Give each row the patient's first known value: `for (v in %1$s) { ",
+        "k <- which(!as.character(%2$s[[v]]) %%in%% c(NA, \"\")); ",
+        "%2$s[[v]] <- %2$s[[v]][k[match(%3$s, %3$s[k])]] }`."
+      ),
+      code_for_values(stranded),
+      survey$table_code,
+      code_for_column(survey$table_code, id)
+    )
+  )
+}

@@ -1,0 +1,165 @@
+# A variable is a column, or a term such as log(x). It is a column's spec (data-column-spec.R) with
+# its `id` and, for a term:
+#   expr             the expression
+#   inputs           the specs of its columns
+#   handles_missing  does it make, fill or ask about missing values on purpose?
+#   is_total         must it have a value wherever its columns do, as it had in training?
+
+# Added to a variable's id, it makes that of the indicator of its gaps; as in src/core/table.h.
+gap_flag <- 1000000L
+
+#' @param expr A string, which is a column; or a term, frozen unless it is the outcome.
+#' @param name String: its text.
+#' @param data A list of columns: the rows to learn from.
+#' @param rows Integer vector: their numbers in the user's table.
+#' @param env Environment in which a term's functions are found.
+#' @returns A list: the `variable`, its `values` as `read_column()` gives them, and the `column` that
+#'   those were read from.
+#' @noRd
+learn_variable <- function(expr, name, data, rows, env = baseenv()) {
+  if (is.character(expr)) {
+    column <- .subset2(data, name)
+    variable <- with_label(learn_column(check_not_survival(column, name), name), column)
+    values <- read_column(column, variable, rows)
+  } else {
+    term <- list(inputs = learn_inputs(expr, data, rows), handles_missing = handles_missing(expr))
+    term$expr <- align_term(expr, term$inputs)
+    inputs <- read_inputs(term$inputs, data, rows)
+    column <- check_not_survival(evaluate_term(term$expr, name, inputs, env), name)
+    if (NROW(column) != length(rows)) {
+      stop_prognos("{.code {name}} must have one value for each row of {.arg data}.")
+    }
+    variable <- c(learn_column(column, name), term)
+    values <- read_column(column, variable, rows)
+    variable$is_total <- !term$handles_missing && length(find_lost_values(values, inputs)) == 0
+  }
+  list(variable = with_range(variable, values), values = values, column = column)
+}
+
+#' @param column A column.
+#' @param name String.
+#' @returns `column`.
+#' @noRd
+check_not_survival <- function(column, name) {
+  if (!isS4(column) && inherits(column, "Surv")) {
+    stop_prognos(c(
+      "{.code {name}} is a time to event, which prognos does not model.",
+      i = "The status alone is a valid outcome only if everyone was followed for the same time."
+    ))
+  }
+  column
+}
+
+#' @param variable A list, from `learn_variable()`.
+#' @inheritParams learn_variable
+#' @returns Double vector, as `read_column()` gives.
+#' @noRd
+read_variable <- function(variable, data, rows) {
+  if (is.null(variable$expr)) {
+    return(read_column(.subset2(data, variable$name), variable, rows))
+  }
+  inputs <- read_inputs(variable$inputs, data, rows)
+  values <- read_column(evaluate_term(variable$expr, variable$name, inputs), variable, rows)
+  lost <- if (isTRUE(variable$is_total)) find_lost_values(values, inputs)
+  if (length(lost) > 0) {
+    stop_prognos(c(
+      "The term {.code {variable$name}} has no value in row {rows[lost[1]]}, where \\
+       {describe_inputs(inputs, lost[1])}.",
+      i = "Correct that row, or fit a model whose term covers it."
+    ))
+  }
+  values
+}
+
+#' @inheritParams variable_names
+#' @inheritParams learn_variable
+#' @returns List of double vectors: `read_variable()` of each.
+#' @noRd
+read_variables <- function(variables, data, rows) {
+  names <- variable_names(variables)
+  needs_reading <- variable_kinds(variables) != "number" |
+    are_terms(variables) |
+    lengths(lapply(variables, `[[`, "missing")) > 0
+  plain <- read_plain_numbers(.subset(data, match(replace(names, needs_reading, NA), names(data))))
+  columns <- vector("list", length(variables))
+  columns[plain$is_plain] <- plain$values
+  columns[!plain$is_plain] <- lapply(variables[!plain$is_plain], read_variable, data, rows)
+  columns
+}
+
+#' @inheritParams variable_names
+#' @returns Logical vector: is each computed from columns?
+#' @noRd
+are_terms <- function(variables) {
+  lengths(lapply(variables, `[[`, "inputs")) > 0
+}
+
+#' @inheritParams variable_names
+#' @returns Character vector: the distinct columns that they are made from.
+#' @noRd
+all_source_columns <- function(variables) {
+  sources <- lapply(variables, `[[`, "name")
+  is_term <- are_terms(variables)
+  sources[is_term] <- lapply(variables[is_term], source_columns)
+  unique(unlist(sources))
+}
+
+#' @inheritParams variable_names
+#' @returns Named list: the spec of each column that they are made from. A term's own reading of a
+#'   column serves unless the column is a variable too.
+#' @noRd
+source_specs <- function(variables) {
+  is_term <- are_terms(variables)
+  specs <- c(
+    rlang::set_names(variables[!is_term], variable_names(variables[!is_term])),
+    unlist(lapply(unname(variables[is_term]), `[[`, "inputs"), recursive = FALSE)
+  )
+  specs[!duplicated(names(specs))]
+}
+
+#' @inheritParams read_variables
+#' @param columns List of double vectors: the variables' values.
+#' @returns A list: the `specs` of `source_specs()`, and their `columns`.
+#' @noRd
+read_sources <- function(variables, columns, data, rows) {
+  specs <- source_specs(variables)
+  own <- columns[!are_terms(variables)]
+  inputs <- specs[seq_along(specs) > length(own)]
+  read <- lapply(unname(inputs), function(spec) {
+    read_column(take_rows(data[[spec$name]], rows, nrow(data)), spec, rows)
+  })
+  list(specs = specs, columns = c(own, read))
+}
+
+#' @param variable A list, from `learn_variable()`.
+#' @returns Character vector: the columns that it is made from.
+#' @noRd
+source_columns <- function(variable) {
+  names(variable$inputs) %||% variable$name
+}
+
+#' @param variables List of variables.
+#' @returns Character vector.
+#' @noRd
+variable_names <- function(variables) {
+  vapply(variables, `[[`, "", "name")
+}
+
+#' @inheritParams variable_names
+#' @returns Character vector.
+#' @noRd
+variable_kinds <- function(variables) {
+  vapply(variables, `[[`, "", "kind")
+}
+
+#' @inheritParams variable_names
+#' @param ids Integer vector: the variables that the core's columns stem from.
+#' @returns List of those variables; an indicator of gaps is a logical one.
+#' @noRd
+variables_by_id <- function(variables, ids) {
+  found <- variables[match(ids %% gap_flag, vapply(variables, `[[`, 0L, "id"))]
+  found[ids >= gap_flag] <- lapply(found[ids >= gap_flag], function(variable) {
+    list(name = sprintf("is.na(%s)", variable$name), kind = "logical", levels = c("FALSE", "TRUE"))
+  })
+  found
+}

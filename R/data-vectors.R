@@ -1,0 +1,92 @@
+# Vectors that are given outside any table are read as its columns are. `I()` overrules their audit.
+
+#' @param risk What the user gave as one model's predictions, or a list of several.
+#' @returns Character vector: the classes that its columns are named after, as `predict()` names
+#'   them or, in a matrix, bare.
+#' @noRd
+predicted_levels <- function(risk) {
+  if (is.list(risk) && length(risk) > 0 && NCOL(risk[[1]]) > 1) {
+    return(predicted_levels(risk[[1]]))
+  }
+  names <- setdiff(as_utf8(as.character(colnames(risk))), ".pred_class")
+  if (is.matrix(risk) && !any(startsWith(names, ".pred"))) {
+    names
+  } else {
+    sub("^[.]pred_", "", names[startsWith(names, ".pred_")])
+  }
+}
+
+#' A few patients need not show every class, so the predictions, a factor, a flag's words or the
+#' event may name the others
+#'
+#' @inheritParams assess
+#' @param classes Character vector, from `predicted_levels()`.
+#' @returns A list: the `outcome` and its `values`.
+#' @noRd
+learn_truth <- function(truth, event, classes) {
+  is_as_given <- inherits(truth, "AsIs")
+  truth <- as_plain_column(truth, "truth")
+  spec <- learn_column(truth, "truth")
+  values <- read_column(truth, spec, seq_along(truth))
+  seen <- as_level_text(restore_column(few_values(values), spec))
+  if (length(seen) == 1 && length(classes) < 2) {
+    words <- Find(function(words) fold_case(seen) %in% words, flag_words)
+    classes <- if (nlevels(truth) == 2) levels(truth) else words %||% c(seen, as_level_text(event))
+  }
+  place <- match_levels(seen, classes)
+  is_known <- !is.na(place) | means_unknown(seen)
+  if (length(classes) > 1 && length(seen) > 0 && all(is_known) && sum(!is.na(place)) < length(classes)) {
+    text <- as_level_text(restore_column(values, spec))
+    classes[place[!is.na(place)]] <- seen[!is.na(place)]
+    every <- factor(c(text, classes), classes)
+    learned <- as_outcome(learn_column(every, "truth"), every, event, is_kept = TRUE)
+    return(list(outcome = learned$outcome, values = learned$values[seq_along(truth)]))
+  }
+  learned <- as_outcome(spec, truth, event, is_as_given || all(!is.na(place)))
+  if (!is_as_given && anyNA(place)) {
+    values <- learned$values[!is.na(learned$values)]
+    strays <- unique(restore_outcome(learned$outcome, values[find_strays(learned$outcome, values)]))
+    stop_on_codes(if (is.factor(strays)) as.character(strays) else strays, "truth")
+  }
+  if (!is_as_given && learned$outcome$type == "numeric") {
+    stop_on_codes(list_codes(learned$values, find_extremes(list(learned$values))), "truth")
+  }
+  learned
+}
+
+#' @param values Double vector.
+#' @returns Its distinct known values; or just enough of them to show that they are no classes.
+#' @noRd
+few_values <- function(values) {
+  distinct <- unique(utils::head(values, 1000))
+  sort(if (length(distinct) > most_classes) distinct else unique(values))
+}
+
+#' @param x What the user gave as measurements.
+#' @param size `NULL`, or the length that it must have.
+#' @param range Numeric vector: the least and the most that is possible.
+#' @param arg String.
+#' @returns Double vector, with `NA` where missing.
+#' @noRd
+check_measurements <- function(x, size = NULL, range = c(-Inf, Inf), arg = rlang::caller_arg(x)) {
+  if (missing(x)) {
+    stop_prognos("{.arg {arg}} is missing.")
+  }
+  force(arg)
+  values <- read_column(x, list(name = arg, kind = "number"), seq_len(NROW(x)))
+  if (!is.null(size) && length(values) != size) {
+    stop_prognos("{.arg {arg}} has {length(values)} value{?s}, not {size}.")
+  }
+  if (!inherits(x, "AsIs") && length(values) > 0) {
+    stop_on_codes(list_codes(values, find_extremes(list(values))), arg)
+  }
+  wrong <- which(without_rounding_error(values) < range[1] | without_rounding_error(values) > range[2])
+  if (length(wrong) > 0) {
+    stop_prognos(c(
+      "{.arg {arg}} is {values[wrong[1]]} in row {wrong[1]}, and must be from {range[1]} to \\
+       {range[2]}.",
+      i = "Check its units, and make a code for unknown {.code NA}."
+    ))
+  }
+  values
+}
