@@ -83,6 +83,7 @@ new_pipeline <- function(learner, label, prep, terms, cohort, search) {
       "Learner {.val {label}} takes at most {learner$most_columns} columns, not {n_columns}."
     )
   }
+  constants <- constants_with_named(learner, cohort, terms, steps)
   list(
     learner = learner,
     label = label,
@@ -94,7 +95,7 @@ new_pipeline <- function(learner, label, prep, terms, cohort, search) {
     core = list(
       kind = learner$kind,
       recipes = recipes %||% list(list()),
-      settings = lapply(grid_rows(grid), c, learner$constants),
+      settings = lapply(grid_rows(grid), c, constants),
       search = core_search(planned$dimensions, search)
     )
   )

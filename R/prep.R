@@ -25,7 +25,8 @@
 #' @param complete Numeric vector from 0 to 0.99.
 #' @param force `NULL`, or a character vector of variables that every step keeps.
 #' @param method Character vector: see above.
-#' @param bins Numeric vector of whole numbers.
+#' @param bins Numeric vector of whole numbers. Names mean variables: `c(age = 3)` cuts only `age`,
+#'   and `list(age = 2:4)` tunes its bins.
 #' @param k Numeric vector of whole numbers: neighbours. Fewer are used if there are too few rows.
 #' @param copies Numeric vector of whole numbers: how many oversampled tables to make. The learner
 #'   is fitted to each and its predictions are averaged, which evens out the randomness.
@@ -51,7 +52,28 @@ prep_scale <- function(method = "standard") {
 #' @rdname prep
 #' @export
 prep_bin <- function(bins = 3) {
-  new_step("bin", list(bins = check_setting(bins, 2, 100, whole = TRUE)))
+  check_bins <- function(bins) check_setting(bins, 2, 100, whole = TRUE)
+  given <- check_by_variable(bins, "bins", check_bins)
+  step <- new_step("bin", given$settings)
+  step$named <- given$named
+  class(step) <- c("prognos_bin", class(step))
+  step
+}
+
+#' @export
+locate_named.prognos_bin <- function(owner, cohort, ...) {
+  positions <- find_named_numbers(owner, "bins", cohort$variables)
+  for (setting in names(positions)) {
+    n_values <- sum(!is.na(unique(cohort$columns[[positions[[setting]]]])))
+    if (n_values <= setting_ends(owner$settings[[setting]])[1]) {
+      stop_prognos(c(
+        "{.arg bins} names {.var {owner$named[[setting]]}}, which has only {n_values} distinct \\
+         value{?s}: no more than its bins.",
+        i = "Leave it out of {.arg bins}."
+      ))
+    }
+  }
+  positions
 }
 
 #' @rdname prep

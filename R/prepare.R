@@ -37,11 +37,13 @@ prepare_cohort <- function(
     stop_prognos("Nothing is tuned here, so each setting in {.arg prep} needs one value.")
   }
   copies <- run_recipe(cohort, recipes[[1]], resolve_seed(seed), resolve_threads(threads))
-  changed <- unlist(lapply(steps, function(step) step$kind %in% c("scale", "bin")))
+  is_scaled <- any(vapply(steps, `[[`, "", "kind") == "scale")
+  is_changed <- is_scaled | bins_by_variable(steps, cohort$variables) > 0
+  changed <- variable_names(cohort$variables)[is_changed & are_numbers(cohort$variables)]
   tables <- lapply(seq_along(copies), function(k) {
     variables <- variables_by_id(cohort$variables, copies[[k]]$variable)
     columns <- Map(copies[[k]]$columns, variables, f = function(values, variable) {
-      if (any(changed) && !variable$kind %in% category_kinds) {
+      if (variable$name %in% changed) {
         values
       } else {
         restore_column(values, variable)

@@ -100,7 +100,10 @@ format_settings <- function(settings) {
     },
     ""
   )
-  if (length(values) == 0) "none" else paste(names(settings), "=", values, collapse = "; ")
+  if (length(values) == 0) {
+    return("none")
+  }
+  paste(as_plain_text(names(settings)), "=", values, collapse = "; ")
 }
 
 #' @param x A numeric setting, or `NULL`.

@@ -142,6 +142,7 @@ resolve_steps <- function(steps, cohort) {
     }
     ids <- function(wanted) variable_ids(wanted, cohort$variables, step$maker)
     drops <- startsWith(step$maker, "select_") || step$kind == "drop_missing"
+    step$constants <- constants_with_named(step, cohort)
     step$constants$force <- if (drops) unique(unlist(forced))
     step$constants$sets <- if (step$kind == "sets") lapply(step$constants$sets, ids)
     step

@@ -93,6 +93,17 @@ int pg_count(const pg_record *record, const char *name) {
   return value >= 0 && value <= INT_MAX ? (int)value : -1;
 }
 
+int pg_count_for(const pg_record *settings, const char *name, int variable) {
+  const pg_record *named = pg_child(settings, "by_variable");
+  if (named == NULL) return pg_count(settings, name);
+  for (int k = 0; k < named->n_fields; k++) {
+    const pg_field *field = &named->fields[k];
+    if (field->type != PG_INTS || field->length != 1) return -1;
+    if (*(const int *)field->data == variable) return pg_count(settings, field->name);
+  }
+  return 0;
+}
+
 const char *pg_text(const pg_record *record, const char *name) {
   const char *text = data_if(find(record, name), PG_TEXT, 1);
   return text == NULL ? "" : text;

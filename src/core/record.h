@@ -46,6 +46,10 @@ const pg_record *pg_item(const pg_record *list, int index);
 /* The number as an int, or -1 unless it is from 0 to INT_MAX. */
 int pg_count(const pg_record *record, const char *name);
 
+/* A setting's count for one variable. If the settings have `by_variable`, a record of
+ * variables under the names of their own settings, it is that one's, or 0 without one. */
+int pg_count_for(const pg_record *settings, const char *name, int variable);
+
 /* A total order on records' contents, as strcmp() is on text. */
 int pg_record_compare(const pg_record *a, const pg_record *b);
 

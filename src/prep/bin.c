@@ -1,5 +1,6 @@
 /* Turns each number that has more values than `bins` into an ordered category, cut at its
- * training quantiles. State: `n_cuts` by column, and all the `cuts`. */
+ * training quantiles. `bins` may be by variable, and 0 leaves a number as it is.
+ * State: `n_cuts` by column, and all the `cuts`. */
 #include <math.h>
 
 #include "core/sort.h"
@@ -10,16 +11,21 @@ enum { MAX_BINS = 100 };
 
 static pg_status learn(const pg_context *context, const pg_data *train,
                        const pg_record *settings, pg_record *state) {
-  const int bins = pg_count(settings, "bins");
-  if (bins < 2 || bins > MAX_BINS) return PG_MALFORMED;
+  size_t room = 0;
+  for (int j = 0; j < train->x.n_columns; j++) {
+    const int bins = pg_count_for(settings, "bins", train->x.columns[j].variable);
+    if (bins < 0 || bins == 1 || bins > MAX_BINS) return PG_MALFORMED;
+    room += bins;
+  }
   int *n_cuts = pg_put_ints(state, "n_cuts", train->x.n_columns);
-  double *cuts = PG_NEW(state->arena, double, ((size_t)train->x.n_columns * bins));
+  double *cuts = PG_NEW(state->arena, double, room);
   if (state->arena->exhausted) return PG_NO_MEMORY;
   size_t total = 0;
   for (int j = 0; j < train->x.n_columns; total += n_cuts[j++]) {
     PG_TRY(pg_check_in(context));
     const pg_column *column = &train->x.columns[j];
-    if (column->kind != PG_NUMBER ||
+    const int bins = pg_count_for(settings, "bins", column->variable);
+    if (bins == 0 || column->kind != PG_NUMBER ||
         !pg_has_more_values(column->values, train->n_real, bins))
       continue;
     PG_TRY(pg_quantile_cuts(context->arena, column->values, train->n_real, bins,

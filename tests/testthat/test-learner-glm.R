@@ -122,3 +122,81 @@ test_that("a tall table, summed in lots, gives glm()'s fit on any number of thre
   for_each_instruction_set(expect_equal(fitted_risks(y ~ ., data), glm_risks(y ~ ., data)))
   expect_identical(fitted_risks(y ~ ., data, threads = 1), fitted_risks(y ~ ., data, threads = 2))
 })
+
+# Harrell's restricted cubic basis, from its definition.
+cubic_basis <- function(x, training, k) {
+  outer <- c(0.1, 0.05, 0.05, 0.05, 0.025)[k - 2]
+  t <- quantile(training, seq(outer, 1 - outer, length.out = k), names = FALSE)
+  cube <- function(at) pmax(x - at, 0)^3
+  curves <- sapply(t[1:(k - 2)], function(at) {
+    cube(at) - (cube(t[k - 1]) * (t[k] - at) - cube(t[k]) * (t[k - 1] - at)) / (t[k] - t[k - 1])
+  })
+  cbind(x, curves)
+}
+
+test_that("named splines curve those variables alone, each with its own knots", {
+  data <- simulated(300, 4)
+  new_data <- simulated(40, 4, seed = 2)
+  formula <- y ~ cubic_basis(x1, data$x1, 3) + x2 + cubic_basis(x3, data$x3, 5) + x4
+  expected <- glm_risks(formula, data, new_data)
+  for (splines in list(c(x3 = 5, x1 = 3), c(x1 = 3, x2 = 0, x3 = 5), list(x1 = 3, x3 = 5))) {
+    model <- fit_model(y ~ ., data, learner_glm(splines = splines), seed = 1)
+    expect_near(risks(model, new_data), expected, 1e-7)
+    expect_equal(nrow(tidy(model)), 1)
+  }
+  expect_match(printed(model), "splines_x1 = 3; splines_x3 = 5")
+  curved <- grep("^pmax", names(coef(model)), value = TRUE)
+  expect_equal(c(table(substr(curved, 6, 7))), c(x1 = 3, x3 = 5))
+  expect_equal(learner_glm(splines = c(x1 = TRUE)), learner_glm(splines = c(x1 = 4)))
+  expect_equal(learner_glm(splines = c(splines = 4)), learner_glm(splines = 4))
+})
+
+test_that("named splines follow their variable through selectors, terms and combinations", {
+  data <- simulated(300, 4)
+  expected <- glm_risks(y ~ x2 + cubic_basis(x3, data$x3, 4), data)
+  curved <- function(...) learner_glm(splines = c(x3 = 4), ...)
+  kept <- c("x2", "x3")
+  selecting <- learner_glm(splines = c(x1 = 3, x3 = 4), prep = select_sets(list(own = kept)))
+  expect_near(fitted_risks(y ~ ., data, selecting), expected, 1e-7)
+  vote <- learner_vote(list(curved(variables = kept), learner_glm()))
+  expect_near(fitted_risks(y ~ ., data, vote), (expected + glm_risks(y ~ ., data)) / 2, 1e-7)
+  expect_near(
+    fitted_risks(y ~ x2 + exp(x3), data, learner_glm(splines = c("exp(x3)" = 3))),
+    glm_risks(y ~ x2 + cubic_basis(exp(x3), exp(data$x3), 3), data),
+    1e-7
+  )
+  names(data)[3] <- "\u00e2ge (ans)"
+  own <- learner_glm(splines = setNames(4, names(data)[3]))
+  expect_near(fitted_risks(y ~ . - x1 - x4, data, own), expected, 1e-7)
+})
+
+test_that("a list tunes each variable's knots, on a grid or by search", {
+  data <- simulated(200, 3)
+  scores <- function(splines, ...) {
+    tidy(fit_model(y ~ ., data, learner_glm(splines = splines), seed = 1, ...))
+  }
+  grid <- scores(list(x1 = c(0, 3), x3 = 3:7))
+  expect_equal(nrow(grid), 10)
+  alone <- scores(list(x3 = c(4, 5)))
+  expect_equal(grid$score[grid$splines_x1 == 0 & grid$splines_x3 %in% 4:5], alone$score)
+  tried <- scores(list(x1 = c(0, 3), x3 = tune_range(3, 7)), search = search_random(4))
+  key <- function(table) paste(table$splines_x1, table$splines_x3)
+  expect_equal(tried$score, grid$score[match(key(tried), key(grid))])
+})
+
+test_that("a name that cannot take a spline is refused", {
+  data <- transform(simulated_mixed(200), few = round(x1), rare = pmax(x3, 1.4))
+  refused <- function(splines, pattern, formula = y ~ ., ...) {
+    expect_refused(fit_model(formula, data, learner_glm(splines = splines, ...)), pattern)
+  }
+  refused(c(age = 4), "`splines` names `age`.*It can name `x1`")
+  refused(c(sex = 4), "`splines` names `sex`")
+  refused(c(x1 = 4), "`splines` names `x1`", variables = c("x2", "x3"))
+  refused(c(x1 = 4), "`splines` names `x1`", y ~ x2 + x1:x3)
+  refused(c(few = 3), "`few`.*fewer than ten")
+  refused(c(rare = 3), "`rare`.*knots coincide")
+  refused(c(x1 = 3), "`x1`.*category", prep = prep_bin())
+  refused(c(x1 = 3, 4), "`splines` must name a variable for each")
+  refused(c(x1 = 3, x1 = 4), "splines = list\\(x1 = c\\(3, 4\\)\\)")
+  refused(c(x1 = 2), "`splines` must be 0")
+})

@@ -177,3 +177,20 @@ test_that("a new row is anywhere between its parents with equal chance", {
   made <- prepare_cohort(y ~ ., data, prep_smote(1), seed = 1)$x[-(1:2003)]
   expect_near(mean(made[made > 0.01]), 0.5, 0.04)
 })
+
+test_that("named bins cut those variables alone", {
+  data <- transform(simulated(200, 3), day = as.Date("2020-01-01") + 1:200)
+  cut_at <- function(x, bins) cut(x, c(-Inf, quantile(x, seq_len(bins - 1) / bins), Inf), FALSE) - 1
+  step <- prep_bin(c(x3 = 4, x1 = 2))
+  expected <- transform(data, x1 = cut_at(x1, 2), x3 = cut_at(x3, 4))
+  expect_equal(prepare_cohort(y ~ ., data, step)[1:4], expected[c(1:3, 5)])
+  expect_near(
+    fitted_risks(y ~ . - day, data, prep = step),
+    glm_risks(y ~ x1 + x2 + factor(x3), expected),
+    1e-7
+  )
+  tuned <- fit_model(y ~ . - day, data, learner_glm(), prep_bin(list(x1 = 2:4)), seed = 1)
+  expect_equal(tidy(tuned)$bin_bins_x1, 2:4)
+  expect_refused(prepare_cohort(y ~ ., data, prep_bin(c(age = 3))), "`bins` names `age`")
+  expect_refused(prepare_cohort(y ~ ., expected, prep_bin(c(x1 = 3))), "`x1`.*only 2 distinct")
+})

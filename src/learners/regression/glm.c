@@ -1,5 +1,5 @@
 /* Logistic, multinomial, linear or Poisson regression.
- * Settings: `family`, and `splines`, the number of knots or 0. */
+ * Settings: `family`, and `splines`, the number of knots or 0, or by variable. */
 #include "learners/learners.h"
 #include "learners/regression/splines.h"
 #include "learners/regression/unpenalised.h"
@@ -8,7 +8,7 @@ static pg_status fit(const pg_context *context, pg_part *part, const pg_record *
                      pg_record *model) {
   const pg_data *train = &part->train;
   pg_table x;
-  PG_TRY(pg_place_knots(context->arena, &train->x, pg_count(settings, "splines"), model));
+  PG_TRY(pg_place_knots(context->arena, &train->x, settings, model));
   PG_TRY(pg_add_splines(context->arena, model, &train->x, &x));
   return pg_fit_regression(context, &x, &train->y, pg_family_for(&train->y, settings),
                            model);

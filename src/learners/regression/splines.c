@@ -20,15 +20,17 @@ static int knots_for(double *values, int n, int wanted, double *knots) {
   return n_knots < MIN_KNOTS ? 0 : n_knots;
 }
 
-pg_status pg_place_knots(pg_arena *arena, const pg_table *x, int n_knots,
+pg_status pg_place_knots(pg_arena *arena, const pg_table *x, const pg_record *settings,
                          pg_record *model) {
-  if (n_knots != 0 && (n_knots < MIN_KNOTS || n_knots > MAX_KNOTS)) return PG_MALFORMED;
   int *counts = pg_put_ints(model, "n_knots", x->n_columns);
-  double *knots = PG_NEW(model->arena, double, (size_t)x->n_columns *n_knots);
+  double *knots = PG_NEW(model->arena, double, ((size_t)x->n_columns * MAX_KNOTS));
   if (model->arena->exhausted) return PG_NO_MEMORY;
   size_t total = 0;
-  for (int j = 0; n_knots > 0 && j < x->n_columns; j++) {
+  for (int j = 0; j < x->n_columns; j++) {
     if (x->columns[j].variable < 0) continue; /* an interaction */
+    const int n_knots = pg_count_for(settings, "splines", x->columns[j].variable);
+    if (n_knots == 0) continue;
+    if (n_knots < MIN_KNOTS || n_knots > MAX_KNOTS) return PG_MALFORMED;
     const pg_arena mark = *arena;
     double *values = PG_NEW(arena, double, x->n_rows);
     if (values == NULL) return PG_NO_MEMORY;

@@ -5,9 +5,9 @@
 #include "core/record.h"
 #include "core/table.h"
 
-/* Places up to `n_knots` (0, or 3 to 7) at Harrell's quantiles of each variable that has
- * ten or more values. Knots that coincide count once. */
-pg_status pg_place_knots(pg_arena *arena, const pg_table *x, int n_knots,
+/* Places up to `splines` knots (0, or 3 to 7; see pg_count_for()) at Harrell's quantiles
+ * of each variable that has ten or more values. Knots that coincide count once. */
+pg_status pg_place_knots(pg_arena *arena, const pg_table *x, const pg_record *settings,
                          pg_record *model);
 
 /* x's columns, then two fewer than its knots for each column that has them. */
