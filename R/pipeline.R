@@ -48,8 +48,8 @@ list_pipelines <- function(learners, prep, cohort, search) {
 #' @param terms List of the terms that it gets.
 #' @inheritParams list_pipelines
 #' @returns A list: the `learner` and its `label`, its `steps`, the positions of its `variables`, a
-#'   data frame of its `candidates`, the `dimensions` that a search changes in those, and `core`,
-#'   the pipeline as src/bindings/unpack.c reads it.
+#'   data frame of its `candidates`, the `dimensions` that a search changes in those, the terms of
+#'   a bootstrap's `correction`, and `core`, the pipeline as src/bindings/unpack.c reads it.
 #' @noRd
 new_pipeline <- function(learner, label, prep, terms, cohort, search) {
   is_prepared <- learner$takes != "nothing"
@@ -90,6 +90,7 @@ new_pipeline <- function(learner, label, prep, terms, cohort, search) {
     steps = steps,
     variables = variables,
     n_parameters = count_columns(cohort$variables, terms, less = 1),
+    correction = if (learner$is_regression) correction_terms(learner, steps, terms, cohort),
     candidates = list_candidates(grid, steps, step_grids),
     dimensions = planned$dimensions,
     core = list(
