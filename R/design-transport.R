@@ -11,8 +11,8 @@
 #'
 #' @param site,time String: the name of a column.
 #' @param test Number between 0 and 1: the share of the rows to hold out, as nearly as ties allow.
-#' @param cutoff `NULL`, or the first time that is held out, of the column's type. It overrides
-#'   `test`.
+#' @param cutoff `NULL`, or the first time that is held out, of the column's type. Give it or
+#'   `test`, not both.
 #' @inheritParams designs
 #' @inherit designs return
 #' @examples
@@ -64,6 +64,7 @@ design_temporal <- function(time, test = 0.3, cutoff = NULL, inner = 4, inner_re
   if (!is.null(cutoff) && (length(cutoff) != 1 || is.na(cutoff) || is.character(cutoff))) {
     stop_argument(cutoff, "one number, or a date from `as.Date()`", "cutoff")
   }
+  check_applies("test", is.null(cutoff), "without a {.arg cutoff}")
   new_design(
     "temporal",
     inner,

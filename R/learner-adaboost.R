@@ -18,6 +18,7 @@ learner_adaboost <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   new_learner(
     "adaboost",
     "AdaBoost",

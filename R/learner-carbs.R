@@ -50,6 +50,7 @@ learner_ncarbs <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   new_evidence_learner("ncarbs", "NCaRBS evidence classifier", as.list(environment()))
 }
 
@@ -66,6 +67,7 @@ learner_carbs <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   new_evidence_learner("carbs", "CaRBS evidence classifier", as.list(environment()))
 }
 
@@ -119,6 +121,7 @@ check_carbs_bounds <- function(bounds) {
       arg <- paste0("bounds$", name)
       limits <- switch(name, A = c(0, 1), B = c(0, 0.999), c(-1e6, 1e6))
       check_numbers(range, limits[1], limits[2], arg = arg)
+      range <- order_by_names(range, c("lower", "upper"), arg)
       if (length(range) != 2 || range[1] > range[2]) {
         stop_argument(range, "a lower and an upper bound", arg)
       }

@@ -27,6 +27,7 @@
 #' @param k Numeric vector of whole numbers.
 #' @param bags Whole number.
 #' @param prep,variables As in [learner_glm()], for the members that have none of their own.
+#'   It is an error if they all have.
 #' @inherit learner_glm return
 #' @family learners
 #' @examplesIf rlang::is_installed("MASS")
@@ -48,6 +49,8 @@ new_combination <- function(members, ..., takes = "nothing") {
   }
   learner <- new_learner(..., takes = takes)
   learner$members <- members
+  bare <- replace(learner, c("prep", "variables"), list(NULL))
+  check_inherited(bare, learner$prep, learner$variables)
   learner
 }
 
@@ -59,6 +62,7 @@ learner_vote <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   method <- check_choice(method, c("sum", "majority"), several = TRUE)
   new_combination(
     learners,
@@ -85,6 +89,7 @@ learner_cascade <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   settings <- list(uncertainty = check_setting(uncertainty, 0, 1))
   new_combination(learners, "cascade", "cascade", settings, prep, variables, outcomes = class_types)
 }
@@ -98,6 +103,7 @@ learner_dynamic <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   settings <- list(
     method = check_choice(method, c("ola", "lca", "knora_e", "knora_u"), several = TRUE),
     k = check_setting(k, 1, 1e6, whole = TRUE)
@@ -117,23 +123,35 @@ learner_dynamic <- function(
 #' @rdname combinations
 #' @export
 learner_bagged <- function(learner, bags = 50, prep = NULL, variables = NULL) {
+  check_unnamed_settings()
   check_class(learner, "prognos_learner", "a learner such as `learner_knn()`")
   bags <- check_count(bags, 2, 1000)
-  if (!is.null(learner$bagging)) {
+  if (is_bagged(learner)) {
     stop_prognos("{.arg learner} is already bagged.")
   }
   if (is.null(learner$members)) {
     learner$bagging <- list(new_step("bag", list(copies = bags)))
   } else {
     learner$members <- lapply(learner$members, function(member) {
-      if (is.null(member$bagging)) learner_bagged(member, bags) else member
+      if (is_bagged(member)) member else learner_bagged(member, bags)
     })
   }
   own <- new_learner("bagged", paste("bagged", learner$title), list(), prep, variables)
+  check_inherited(learner, own$prep, own$variables)
   learner[c("label", "title")] <- own[c("label", "title")]
   learner[c("prep", "variables")] <- list(
     learner$prep %||% own$prep,
     learner$variables %||% own$variables
   )
   learner
+}
+
+#' @param learner A `prognos_learner`.
+#' @returns A flag: is it bagged, or are all its members?
+#' @noRd
+is_bagged <- function(learner) {
+  if (is.null(learner$members)) {
+    return(!is.null(learner$bagging))
+  }
+  all(vapply(learner$members, is_bagged, NA))
 }

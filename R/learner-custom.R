@@ -50,6 +50,7 @@ learner_custom <- function(fit, predict, settings = list(), prep = NULL, variabl
   ) {
     stop_argument(settings, "a named list of vectors or ranges", "settings")
   }
+  Map(check_unnamed, settings, names(settings))
   settings <- lapply(settings, function(x) if (is_range(x)) x else unique(x))
   learner <- new_learner(
     "custom",

@@ -20,6 +20,7 @@ learner_enet <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   settings <- list(
     alpha = check_setting(alpha, 0, 1),
     lambda = if (!is.null(lambda)) check_setting(lambda, 0, 1e12, above = TRUE),

@@ -10,6 +10,7 @@
 #' @param trees Numeric vector of whole numbers.
 #' @param mtry Numeric vector of whole numbers: the encoded columns tried at each split. `NULL`
 #'   tunes `relative_mtry`, which is `mtry` over the square root of the columns, over 0.7 and 1.5.
+#'   More than there are means all.
 #' @param min_node Numeric vector of whole numbers: a node with this many rows or fewer is not
 #'   split, as with ranger's `min.node.size`.
 #' @inheritParams learner_glm
@@ -25,6 +26,7 @@ learner_forest <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   settings <- list(
     trees = check_setting(trees, 1, 1e5, whole = TRUE),
     mtry = if (!is.null(mtry)) check_setting(mtry, 1, 1e6, whole = TRUE),

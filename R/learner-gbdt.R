@@ -27,6 +27,7 @@ learner_gbdt <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   settings <- c(
     boosting_settings(trees, depth, rate, min_leaf),
     list(

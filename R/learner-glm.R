@@ -29,6 +29,7 @@
 #' fit_model(Days ~ ., MASS::quine, learner_glm("poisson"))
 #' @export
 learner_glm <- function(family = NULL, splines = 0, prep = NULL, variables = NULL) {
+  check_unnamed_settings(except = "splines")
   given <- check_by_variable(splines, "splines", check_knots)
   learner <- new_regression("glm", "regression", family, given$settings, prep, variables)
   learner$named <- given$named

@@ -13,6 +13,7 @@
 #' coef(fit_model(Days ~ ., MASS::quine, learner_hurdle()))
 #' @export
 learner_hurdle <- function(hurdle = 0, prep = NULL, variables = NULL) {
+  check_unnamed_settings()
   settings <- list(hurdle = check_numbers(hurdle, -1e9, 1e9, several = FALSE))
   new_learner(
     "hurdle",

@@ -17,6 +17,7 @@
 #' fit_model(type ~ ., MASS::Pima.tr, learner_knn(k = c(15, 31)), seed = 1)
 #' @export
 learner_knn <- function(k = NULL, prior = NULL, prep = NULL, variables = NULL) {
+  check_unnamed_settings()
   settings <- list(
     k = check_setting(k %||% c(5, 9, 15, 25, 41, 65, 101), 1, 1e6, whole = TRUE, arg = "k"),
     prior = check_setting(prior %||% as.double(length(k) != 1), 0, 1e6, arg = "prior")

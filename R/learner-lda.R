@@ -12,6 +12,7 @@
 #' fit_model(Species ~ ., iris, learner_lda())
 #' @export
 learner_lda <- function(shrinkage = 0, prep = NULL, variables = NULL) {
+  check_unnamed_settings()
   new_learner(
     "lda",
     "linear discriminant analysis",

@@ -28,6 +28,7 @@ learner_mlp <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   settings <- list(
     hidden = check_layers(hidden),
     decay = check_setting(decay, 0, 1e6),
@@ -36,6 +37,7 @@ learner_mlp <- function(
     patience = check_setting(patience, 1, 1e6, whole = TRUE),
     validation = check_setting(validation, 0, 0.5)
   )
+  check_applies("patience", setting_ends(validation)[2] > 0, "with a {.arg validation} above 0")
   new_learner("mlp", "neural network", settings, prep, variables, takes = "scaled columns")
 }
 
@@ -46,9 +48,11 @@ check_layers <- function(hidden) {
   if (is_range(hidden)) {
     return(check_setting(hidden, 1, 4096, whole = TRUE))
   }
+  check_unnamed(hidden, "hidden")
   shapes <- if (is.list(hidden) && length(hidden) > 0) unname(hidden) else list(hidden)
   for (layers in shapes) {
     check_numbers(layers, 1, 4096, whole = TRUE, arg = "hidden")
+    check_unnamed(layers, "hidden")
     if (length(layers) > 8) stop_prognos("{.arg hidden} can have at most 8 layers.")
   }
   unique(lapply(shapes, as.double))

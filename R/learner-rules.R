@@ -49,6 +49,7 @@ learner_rulefit <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   settings <- c(
     rule_settings(trees, depth, rate, min_leaf, subsample),
     list(
@@ -86,6 +87,7 @@ learner_rules_tabnet <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   of_trees <- rule_settings(
     trees,
     depth,
@@ -107,6 +109,8 @@ learner_rules_tabnet <- function(
     patience = check_setting(patience, 1, 1e5, whole = TRUE),
     validation = check_setting(validation, 0, 0.5)
   )
+  check_applies("patience", setting_ends(validation)[2] > 0, "with a {.arg validation} above 0")
+  check_applies("relaxation", setting_ends(steps)[2] > 1, "with two or more {.arg steps}")
   learner <- new_learner("rules_tabnet", "Rules-TabNet", c(of_trees, settings), prep, variables)
   learner$constants <- list(
     l2 = 1,

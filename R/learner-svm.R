@@ -26,12 +26,14 @@ learner_svm <- function(
   prep = NULL,
   variables = NULL
 ) {
+  check_unnamed_settings()
   settings <- list(
     kernel = check_choice(kernel, c("rbf", "linear"), several = TRUE),
     cost = check_setting(cost, 0, 1e6, above = TRUE),
     gamma = if (!is.null(gamma)) check_setting(gamma, 0, 1e6, above = TRUE),
     relative_gamma = if (is.null(gamma)) 2^c(-5, -2, 0)
   )
+  check_applies("gamma", "rbf" %in% kernel, "with the {.val rbf} kernel")
   is_linear <- quote(kernel == "linear")
   new_learner(
     "svm",

@@ -4,7 +4,8 @@
 #' patients. They run in the order given. What a learner needs and the list lacks is supplied:
 #' imputation, as late as it can be, then encoding of categories, then scaling for learners that
 #' measure distances. A setting with several values is tuned along with the learner's. See also
-#' [prep_impute()] and the [selectors].
+#' [prep_impute()] and the [selectors]. A step treats all the variables alike, so names on its
+#' settings are refused, except in `bins`.
 #'
 #' * `prep_drop_missing()` keeps the variables of which more than the share `complete` is observed.
 #' * `prep_scale()` gives each number a training mean of 0 and a standard deviation of 1
@@ -29,7 +30,8 @@
 #'   and `list(age = 2:4)` tunes its bins.
 #' @param k Numeric vector of whole numbers: neighbours. Fewer are used if there are too few rows.
 #' @param copies Numeric vector of whole numbers: how many oversampled tables to make. The learner
-#'   is fitted to each and its predictions are averaged, which evens out the randomness.
+#'   is fitted to each and its predictions are averaged, which evens out the randomness. If
+#'   imputation or bagging makes copies too, the largest number serves for all.
 #' @returns A `prognos_step` object, for the `prep` list of a study or a learner.
 #' @examplesIf rlang::is_installed("MASS")
 #' learners <- list(plain = learner_glm(), smote = learner_glm(prep = list(prep_smote())))
@@ -40,12 +42,14 @@ NULL
 #' @rdname prep
 #' @export
 prep_drop_missing <- function(complete = 0.7, force = NULL) {
+  check_unnamed_settings()
   new_step("drop_missing", list(complete = check_setting(complete, 0, 0.99)), force = force)
 }
 
 #' @rdname prep
 #' @export
 prep_scale <- function(method = "standard") {
+  check_unnamed_settings()
   new_step("scale", list(method = check_choice(method, c("standard", "range"), several = TRUE)))
 }
 
@@ -79,6 +83,7 @@ locate_named.prognos_bin <- function(owner, cohort, ...) {
 #' @rdname prep
 #' @export
 prep_outliers <- function(k = 10, method = "density") {
+  check_unnamed_settings()
   settings <- list(
     k = check_setting(k, 1, 100, whole = TRUE),
     method = check_choice(method, c("density", "gaussian", "lof"), several = TRUE)
@@ -89,6 +94,7 @@ prep_outliers <- function(k = 10, method = "density") {
 #' @rdname prep
 #' @export
 prep_smote <- function(k = 5, copies = 1) {
+  check_unnamed_settings()
   settings <- list(
     k = check_setting(k, 1, 1000, whole = TRUE),
     copies = check_setting(copies, 1, 100, whole = TRUE)
@@ -102,7 +108,8 @@ prep_smote <- function(k = 5, copies = 1) {
 #'   category with its median level, and any other with its commonest level.
 #' * `"class_median"`, as in the AITIA paper, gives a training row the median of its own class. A
 #'   held-out or new patient, whose class must not be known, gets the overall median. This writes
-#'   the outcome into the training rows, so it usually predicts worse.
+#'   the outcome into the training rows, so it usually predicts worse, and no selector but
+#'   [select_sets()] may follow it.
 #' * `"pmm"` is chained predictive mean matching, as in mice: a gap takes the observed value of one
 #'   of the `donors` whose predicted value is nearest. The outcome is not used, so a new patient is
 #'   completed in the same way, and gets the same answer alone as in a batch. Each regression reads
@@ -120,6 +127,7 @@ prep_smote <- function(k = 5, copies = 1) {
 #' fit_model(type ~ ., MASS::Pima.tr2, learner_glm(), prep_impute("pmm", copies = 5), seed = 1)
 #' @export
 prep_impute <- function(method = "median", copies = 1, indicators = FALSE, donors = 5, sweeps = 5) {
+  check_unnamed_settings()
   method <- check_choice(method, c("median", "mean", "class_median", "pmm"), several = TRUE)
   matching <- list(
     copies = check_count(copies, 1, 100),
@@ -131,11 +139,13 @@ prep_impute <- function(method = "median", copies = 1, indicators = FALSE, donor
       "{.arg copies} above 1 need {.code method = \"pmm\"}: the other methods have one answer."
     )
   }
+  check_applies(c("donors", "sweeps"), "pmm" %in% method, "with {.code method = \"pmm\"}")
   new_step(
     "impute",
     c(list(method = method), if ("pmm" %in% method) matching),
     fills_gaps = TRUE,
     needs_classes = "class_median" %in% method,
+    writes_outcome = "class_median" %in% method,
     before = if (check_flag(indicators)) new_step("flag_missing")
   )
 }

@@ -51,7 +51,9 @@ search_random <- function(trials = 30) {
 search_tpe <- function(trials = 30, random = 10) {
   trials <- check_count(trials, 1, most_candidates)
   title <- paste("TPE search of", count_of(trials, "trial"))
-  new_search(title, trials = trials, random = check_count(random, 1, most_candidates))
+  random <- check_count(random, 1, most_candidates)
+  check_applies("random", random <= trials, "up to the number of {.arg trials}")
+  new_search(title, trials = trials, random = random)
 }
 
 #' @export

@@ -81,6 +81,7 @@ select_screen <- function(
   test = "rank",
   force = NULL
 ) {
+  check_unnamed_settings()
   settings <- list(
     alpha = check_setting(alpha, 0, 1, above = TRUE),
     permutations = check_count(permutations, 0, 1e6),
@@ -103,6 +104,7 @@ select_screen <- function(
 #' @rdname selectors
 #' @export
 select_rfe <- function(size = c(2, 4, 8, 16, 32), trees = 200, drop = 0.3, force = NULL) {
+  check_unnamed_settings()
   size <- check_size(size)
   settings <- list(
     trees = check_count(trees, 1, 1e5),
@@ -130,6 +132,7 @@ select_rfe <- function(size = c(2, 4, 8, 16, 32), trees = 200, drop = 0.3, force
 #' @rdname selectors
 #' @export
 select_taga <- function(size = 2:10, pool = 12, runs = NULL, information = "table", force = NULL) {
+  check_unnamed_settings()
   pool <- check_count(pool, 1, 62)
   if (missing(size)) {
     size <- pmin(size, pool)

@@ -6,6 +6,7 @@
 #' @param needs_complete Flag: must nothing be missing before it?
 #' @param needs_calibration Flag: does it distort risks?
 #' @param needs_classes Flag: is it for classes only?
+#' @param writes_outcome Flag: does it put the outcome into the training rows' predictors?
 #' @param before `NULL`, or a step that does the part of its work that tuning can share.
 #' @param force `NULL`, or a character vector of variables that it must keep.
 #' @param constants Named list: more for the core, which is neither tuned nor shown.
@@ -20,6 +21,7 @@ new_step <- function(
   needs_complete = FALSE,
   needs_calibration = FALSE,
   needs_classes = FALSE,
+  writes_outcome = FALSE,
   before = NULL,
   force = NULL,
   constants = list()
@@ -65,7 +67,12 @@ step_flags <- function(steps, field) {
 #' @returns List of steps.
 #' @noRd
 check_prep <- function(prep) {
-  prep <- unname(check_list_of(prep, "prognos_step", "a step such as `prep_smote()`"))
+  prep <- check_list_of(prep, "prognos_step", "a step such as `prep_smote()`")
+  # A step's name in the list is only a label, unless it turns out to be a variable's.
+  for (i in which(nzchar(names(prep)))) {
+    prep[[i]]$listed_as <- setdiff(names(prep)[i], prep[[i]]$label)
+  }
+  prep <- unname(prep)
   makers <- vapply(prep, `[[`, "", "maker")
   if (anyDuplicated(makers)) {
     stop_prognos("{.arg prep} has {.fn {makers[duplicated(makers)][1]}} twice.")
@@ -85,13 +92,14 @@ check_prep <- function(prep) {
        nothing is missing."
     )
   }
-  by_class <- vapply(prep, function(step) "class_median" %in% step$settings$method, NA)
+  by_class <- vapply(prep, function(step) isTRUE(step$writes_outcome), NA)
   misled <- setdiff(makers[cumsum(by_class) > 0 & startsWith(makers, "select_")], "select_sets")
   if (length(misled) > 0) {
-    warn_prognos(
-      "Class medians write the outcome into the gaps, so {.fn {misled[1]}} will favour variables \\
-       for being missing. Impute in another way."
-    )
+    stop_prognos(c(
+      "In {.arg prep}, class medians write the outcome into the gaps, so {.fn {misled[1]}} would \\
+       favour variables for being missing.",
+      i = "Use {.code prep_impute(\"median\")} in their place."
+    ))
   }
   prep
 }
@@ -139,6 +147,13 @@ resolve_steps <- function(steps, cohort) {
       stop_prognos(
         "As set up, {.fn {step$maker}} needs classes, but {.var {cohort$outcome$name}} is numeric."
       )
+    }
+    if (length(step$listed_as) > 0 && step$listed_as %in% all_source_columns(cohort$variables)) {
+      stop_prognos(c(
+        "{.arg prep} lists {.fn {step$maker}} as {.var {step$listed_as}}, but a step's name \\
+         cannot confine it to that variable.",
+        i = "Leave the name out."
+      ))
     }
     ids <- function(wanted) variable_ids(wanted, cohort$variables, step$maker)
     drops <- startsWith(step$maker, "select_") || step$kind == "drop_missing"

@@ -19,7 +19,7 @@ expect_libsvm <- function(train, kernel, cost, gamma, within) {
     if (colnames(value) == "1/0") c(value) else -c(value)
   }
   expected <- decision(test)
-  model <- fit_model(y ~ ., train, learner_svm(kernel, cost, gamma), seed = 1)
+  model <- fit_model(y ~ ., train, learner_svm(kernel, cost, if (kernel == "rbf") gamma), seed = 1)
   expect_near(margins(model, test), expected, within)
 }
 

@@ -134,9 +134,11 @@ test_that("candidates hold no constant, no twin category and no more than `size`
   expect_setequal(c(sets(data.frame(a = ward, b = ward, y = data$y))), list("a", "b"))
 })
 
-test_that("selecting after class medians is warned against", {
+test_that("selecting after class medians is refused", {
   prep <- list(prep_impute("class_median"), select_taga(1))
-  expect_warning(prepare_cohort(y ~ ., simulated_mixed(100), prep), "favour")
+  expect_refused(prepare_cohort(y ~ ., simulated_mixed(100), prep), "`prep`.*favour")
+  expect_refused(learner_glm(prep = prep), "prep_impute\\(\"median\"\\)")
+  expect_no_error(learner_glm(prep = list(select_screen(), prep_impute("class_median"))))
 })
 
 test_that("sets that a cohort's outcomes chose cannot be validated on it", {
