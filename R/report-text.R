@@ -226,6 +226,7 @@ methods_text <- function(report) {
   })
   other_steps <- unique(vapply(Filter(length, steps), format_steps, ""))
   n_learners <- length(study$learners)
+  is_searched <- any(lengths(lapply(study$pipelines, `[[`, "dimensions")) > 0)
   list(
     c(
       sprintf(
@@ -275,7 +276,7 @@ methods_text <- function(report) {
       ) {
         sprintf(
           "Settings were tuned by %s on %s of each training part, to optimise the %s.",
-          study$search$title,
+          if (is_searched) study$search$title else search_grid()$title,
           describe_inner(study$design),
           metric_row(study$metric)$title
         )
