@@ -45,7 +45,7 @@
 #' @param interval String. `"default"` is as above. `"wald"` is symmetric on the metric's own scale,
 #'   as pROC's for the AUC. `"bootstrap"` takes percentiles of so many `resamples`, for bare risks.
 #' @param level Number from 0.5 to 0.9999: the intervals' confidence.
-#' @param resamples Whole number.
+#' @param resamples Whole number, for `interval = "bootstrap"`.
 #' @param seed Whole number, for resampling bare risks. A study uses its own.
 #' @inheritParams run_study
 #' @param x A `prognos_assessment` or a `prognos_study`.
@@ -84,6 +84,9 @@ assess <- function(
     c("held_out", if (!is.null(scored$study)) c("mean_sd", "apparent"))
   )
   interval <- check_choice(interval, c("default", "wald", if (is.null(scored$study)) "bootstrap"))
+  check_applies(c("interval", "level"), summary == "held_out", "on the {.val held_out} summary")
+  check_applies("resamples", interval == "bootstrap", "with {.code interval = \"bootstrap\"}")
+  check_for_all(threshold, names(scored$predictions), "learner")
   if (missing(level) && inherits(truth, "prognos_assessment")) {
     level <- truth$level %||% level
   }

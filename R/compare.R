@@ -52,9 +52,6 @@ compare_learners <- function(
   if (!is.null(scored$subgroup)) {
     stop_prognos("Learners are compared on all the patients. Give an assessment without {.arg by}.")
   }
-  if (missing(threshold)) {
-    threshold <- stored_threshold(study)
-  }
   labels <- names(keep_learners(scored, learners)$predictions)
   if (is.null(learners) && !is.null(scored$study)) {
     labels <- setdiff(labels, "selected")
@@ -69,9 +66,11 @@ compare_learners <- function(
   metrics <- check_metrics(
     metric,
     scored$outcome,
-    check_threshold(threshold, scored$outcome),
+    check_threshold(if (missing(threshold)) stored_threshold(study) else threshold, scored$outcome),
     "metric"
   )
+  check_applies("threshold", any(takes_threshold(metrics)), "on a metric of the predicted class")
+  check_for_all(threshold, labels, "learner")
   method <- check_comparison(method, scored)
   adjust <- check_choice(
     adjust %||% if (method == "friedman") "bonferroni" else "holm",

@@ -202,6 +202,7 @@ confusion_matrix <- function(
   check_no_dots(...)
   scored <- scored_for_curve(truth, risk, event, by, learners, NULL, 1, threads)
   check_has_classes(scored, "confusion_matrix")
+  check_for_all(threshold, names(scored$predictions), "learner")
   outcome <- scored$outcome
   threshold <- check_threshold(
     if (missing(threshold)) stored_threshold(truth) else threshold,

@@ -89,6 +89,7 @@ discover_rules <- function(
   is_paper <- check_choice(procedure, c("split", "paper")) == "paper"
   top <- check_count(top %||% if (is_paper) 1e6 else 10, 1, 1e6, "top")
   test <- check_numbers(test, 0.1, 0.9, several = FALSE)
+  check_applies("test", !is_paper, "with {.code procedure = \"split\"}")
   cohort <- read_audited(formula, data, event, group, keep = keep, threads = threads)
   if (is_paper && missing(adjust)) {
     adjust <- "none"

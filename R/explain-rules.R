@@ -188,6 +188,7 @@ printable_code <- function(code) {
 autoplot.prognos_rules <- function(object, type = "rules", ..., top = 12) {
   check_no_dots(...)
   table <- tidy(object, check_choice(type, c("rules", "patients", "training")))
+  check_applies("top", type != "training", "on a picture of rules")
   if (type == "training") {
     return(plot_training(table))
   }

@@ -70,6 +70,7 @@ explain_shap <- function(
     seed = resolve_seed(seed),
     threads = resolve_threads(threads)
   )
+  check_applies("pairs", method %in% c("auto", "sampled"), "with a {.arg method} that samples")
   if (!is.null(background) && nrow(background <- as_rows(background, "background")) > 10000) {
     stop_prognos("{.arg background} has over 10,000 rows. A sample of 100 is usually enough.")
   }

@@ -83,6 +83,12 @@ hardness <- function(
   keep = NULL
 ) {
   settings <- check_hardness(k, measures, distance, depth, raw, threads)
+  asked <- hardness_rows(settings$measures)
+  by_distance <- asked$family %in% c("vicinity", "border", "enemies")
+  check_applies("k", "kdn" %in% asked$measure, "on the measure {.val kdn}")
+  check_applies("distance", any(by_distance), "on the measures that use neighbours")
+  check_applies("depth", any(c("dcp", "td_p") %in% asked$measure), "on {.val dcp} and {.val td_p}")
+  check_applies("raw", "likelihood" %in% asked$family, "on {.val cl} and {.val cld}")
   cohort <- read_audited(
     formula,
     data,

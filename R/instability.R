@@ -33,6 +33,7 @@ instability <- function(
   check_choice(learner, c(names(study$pipelines), "selected"))
   threshold <- check_numbers(threshold, 0, 1, several = FALSE)
   outcome <- study$cohort$outcome
+  check_applies("threshold", outcome$type != "numeric", "on an outcome of classes")
   original <- scored_apparent(study, learner, threads)
   if ((outcome$type == "multiclass") == is.null(event)) {
     stop_prognos("{.arg event} is needed if, and only if, there are more than two classes.")

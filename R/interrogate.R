@@ -61,6 +61,7 @@ interrogate <- function(
   sweep_by <- check_choice(sweep_by, hardness_table$measure, several = TRUE)
   settings <- check_hardness(k, measures, distance, depth, FALSE, threads)
   settings$measures <- union(settings$measures, c("kdn", "ds", "dcp", "cld", sweep_by))
+  check_for_all(threshold, learner_labels(study), "learner")
   threshold <- check_threshold(threshold, study$cohort$outcome)
   steps <- check_count(steps, 2, 1e4)
   cohort <- with_columns(study$cohort)

@@ -19,12 +19,13 @@ most_focal_sets <- 2^20
 #' @param sets List of character vectors, each a set of states; a character vector is a set for each
 #'   of its strings. For `ds_mass()` without `mass`, a numeric vector of masses named by their sets,
 #'   as in `c(a = 0.7, "a, b" = 0.3)`. Elsewhere, `NULL` is each state by itself.
-#' @param mass Numeric vector: that of each set. None is negative, and they sum to 1.
+#' @param mass Numeric vector: that of each set. None is negative, and they sum to 1. Any names
+#'   must be those of `sets`, or spell the sets, and then decide the order.
 #' @param states Character vector of all the states, or `NULL` for those in `sets`.
 #' @param x A mass function.
 #' @param ... For `ds_combine()`, mass functions on the same states, or one list of them. For
 #'   `tidy()`, empty.
-#' @param reliability Number from 0 to 1.
+#' @param reliability Number from 0 to 1: that of the whole body, not of one state.
 #' @returns `ds_mass()`, `ds_combine()` and `ds_discount()` give a `prognos_mass` object, whose
 #'   `tidy()` is a data frame: `set`, `size`, `mass`, `belief` and `plausibility`. `ds_conflict()`
 #'   gives a number, and the others a numeric vector named by set.
@@ -44,6 +45,7 @@ ds_mass <- function(sets, mass = NULL, states = NULL) {
     mass <- unname(sets)
     sets <- names(sets)
   }
+  labels <- names(sets)
   sets <- check_sets(sets, states)
   states <- states %||% unique(unlist(sets))
   if (
@@ -64,6 +66,13 @@ ds_mass <- function(sets, mass = NULL, states = NULL) {
     ))
   }
   bits <- set_bits(sets, states)
+  if (!is.null(names(mass)) && !setequal(names(mass), labels)) {
+    # Names that are not the sets' labels must spell the sets.
+    spell <- function(set) toString(sort(unique(set)))
+    names(mass) <- vapply(check_sets(names(mass), states), spell, "")
+    labels <- vapply(sets, spell, "")
+  }
+  mass <- order_by_names(mass, labels)
   if (any(bits == 0 & mass > 0)) {
     stop_prognos("The empty set can have no mass.")
   }
@@ -202,6 +211,7 @@ ds_discount <- function(x, reliability) {
       arg = "reliability"
     )
   )
+  check_for_all(reliability, x$states, "state")
   new_mass(call_core("discount_masses", c(x[c("set", "mass")], question)), x$states)
 }
 

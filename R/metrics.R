@@ -122,13 +122,20 @@ check_metrics <- function(metrics, outcome, threshold = 0.5, arg = "metrics") {
     ]
   }
   table$threshold <- lapply(seq_len(nrow(table)), function(i) {
-    if (startsWith(table$metric[i], "op_")) {
-      "aitia"
-    } else if (table$measure[i] == "classification") {
+    if (takes_threshold(table)[i]) {
       threshold
+    } else if (startsWith(table$metric[i], "op_")) {
+      "aitia"
     }
   })
   table
+}
+
+#' @param metrics A data frame: rows of `metric_table`.
+#' @returns Logical vector: does each depend on the user's threshold?
+#' @noRd
+takes_threshold <- function(metrics) {
+  metrics$measure == "classification" & !startsWith(metrics$metric, "op_")
 }
 
 #' @param metric `NULL`, or what the user gave as the tuning metric.

@@ -9,7 +9,8 @@
 #'   (unexposed, with it), C (exposed, without) and D (neither). In a matrix the rows are the
 #'   event and the columns the exposure. A [table()] may be either way round, so it gives risks only
 #'   if a margin is called `event` or `exposed`. A margin labelled no/yes, FALSE/TRUE or 0/1 is put
-#'   in order first. Other labels do not say which is which, and are refused.
+#'   in order first. Other labels do not say which is which, and are refused. A vector's
+#'   names, if any, must be those four letters.
 #' @param paired Flag: are they pairs, in which both members have the event (A), only the exposed
 #'   one (B), only the partner (C), or neither? A table's rows are then the exposed member's event.
 #' @param level Number from 0.5 to 0.9999: that of the interval.
@@ -33,6 +34,8 @@ odds_ratio <- function(counts, paired = FALSE, level = 0.95) {
     ordered <- lapply(1:2, function(margin) present_first(dimnames(counts)[[margin]]))
     counts <- counts[ordered[[1]], ordered[[2]]]
     counts <- if (is_turned && !paired) counts else t(counts)
+  } else if (!is.null(names(counts))) {
+    counts <- order_by_names(rlang::set_names(counts, toupper), LETTERS[1:4], "counts")
   }
   found <- (if (paired) conditional_odds else marginal_odds)(as.double(counts), level)
   new_frame(replace(found, c("risk_exposed", "risk_unexposed")[!has_risks], NA_real_))

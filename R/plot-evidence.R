@@ -26,6 +26,8 @@
 autoplot.prognos_evidence <- function(object, type = "simplex", ..., characteristics = NULL) {
   check_no_dots(...)
   check_choice(type, c("simplex", "states", "masses", "contributions", "intervals"))
+  has_curves <- type %in% c("masses", "contributions")
+  check_applies("characteristics", has_curves, "on {.val masses} and {.val contributions}")
   if (type == "simplex" && length(object$model$outcome$levels) > 3) {
     type <- "states"
   }

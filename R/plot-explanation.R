@@ -7,13 +7,15 @@ direction_colours <- c("#D55E00", "#0072B2")
 #'   `"waterfall"`, from the baseline to one patient's prediction; `"beeswarm"`, every patient's
 #'   contributions, coloured by the rank of their value; `"bar"`, their mean sizes; and
 #'   `"dependence"`, a variable's contribution against its value. For LIME: `"patients"`, what
-#'   supports and contradicts the event for up to four; and `"summary"`, the mean for each
-#'   condition.
+#'   supports and contradicts the event for up to four, or each `row`; and `"summary"`, the mean
+#'   for each condition.
 #' @param row `NULL`, or a vector of whole numbers: the patients to show, by their `.row`.
-#' @param variable `NULL` for the four most important, or a character vector: for `"dependence"`.
+#' @param variable `NULL` for the most important, or a character vector: those to show, except in a
+#'   waterfall.
 #' @param class `NULL`, or a string: of more than two classes, the one to show. Otherwise one
 #'   patient is shown their likeliest, and many have a panel for each.
-#' @param top Whole number: the most variables or conditions to show.
+#' @param top Whole number: the most variables or conditions to show. `"dependence"` shows four
+#'   unless it is given.
 #' @param ... Must be empty.
 #' @returns A ggplot.
 #' @examplesIf rlang::is_installed("MASS")
@@ -33,15 +35,21 @@ autoplot.prognos_shap <- function(
 ) {
   check_no_dots(...)
   table <- rows_to_plot(object$table, row, class)
+  has_top <- !missing(top)
   top <- check_count(top, 1, 1e4)
   is_one <- all(table$.row == table$.row[1])
   types <- c("waterfall", "beeswarm", "bar", "dependence")
   type <- check_choice(type %||% types[[2 - is_one]], types, arg = "type")
+  if (type == "waterfall" && !is.null(row) && !is_one) {
+    stop_prognos(c("A waterfall shows one {.arg row}.", i = "Give {.code row = {row[1]}}."))
+  }
+  check_applies("variable", type != "waterfall", "on a {.arg type} other than {.val waterfall}")
+  check_applies("top", is.null(variable), "without {.arg variable}")
   ranked <- names(mean_sizes(table))
   if (!is.null(variable)) {
     variable <- check_choice(variable, ranked, several = TRUE)
   }
-  shown <- variable %||% utils::head(ranked, if (type == "dependence") 4 else top)
+  shown <- variable %||% utils::head(ranked, if (type == "dependence" && !has_top) 4 else top)
   own <- table[table$variable %in% shown, ]
   own$name <- factor(as_plain_text(own$variable), as_plain_text(rev(shown)))
   label <- paste("Contribution to the", object$scale)
@@ -245,7 +253,7 @@ autoplot.prognos_lime <- function(object, type = NULL, ..., row = NULL, class = 
   types <- c("patients", "summary")
   type <- check_choice(type %||% types[[1 + (length(rows) > 4)]], types, arg = "type")
   panels <- if (type == "patients") {
-    lapply(utils::head(rows, 4), function(row) {
+    lapply(if (is.null(row)) utils::head(rows, 4) else rows, function(row) {
       own <- patient_rows(object$table, row)
       own$panel <- sprintf(
         "Row %d%s: %.2g, local R2 %.2f",

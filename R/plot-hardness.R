@@ -20,6 +20,7 @@ autoplot.prognos_interrogation <- function(object, type = "hardness", ..., learn
     sweep = plot_sweep(object$sweep, learners),
     correlations = plot_hardness_correlations(object$correlations)
   )
+  check_applies("learners", type == "sweep", "with {.code type = \"sweep\"}")
   plot + theme_prognos()
 }
 

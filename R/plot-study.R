@@ -28,7 +28,7 @@ autoplot.prognos_study <- function(object, type = "metrics", ...) {
     decision = autoplot(decision_curve(object, ...)),
     confusion = autoplot(confusion_matrix(object, ...)),
     tuning = plot_tuning(object, ...),
-    selection = autoplot(selection_frequency(object, ...))
+    selection = autoplot(selection_frequency(object), ...)
   )
 }
 
@@ -37,7 +37,8 @@ autoplot.prognos_study <- function(object, type = "metrics", ...) {
 autoplot.prognos_assessment <- function(object, ...) {
   check_no_dots(...)
   table <- object$table
-  if (length(unique(table$metric)) > 9) {
+  every_metric <- metrics_for(object$scored$outcome)$metric
+  if (length(every_metric) > 9 && all(every_metric %in% table$metric)) {
     table <- table[table$metric %in% headline_metrics[[object$scored$outcome$type]], ]
   }
   if (!is.null(table$sd)) {
@@ -110,7 +111,8 @@ autoplot.prognos_comparison <- function(object, ...) {
 #' @inheritParams assess
 #' @returns A ggplot.
 #' @noRd
-plot_tuning <- function(study, learners = NULL) {
+plot_tuning <- function(study, learners = NULL, ...) {
+  check_no_dots(...)
   labels <- check_choice(
     learners %||% names(study$pipelines),
     names(study$pipelines),

@@ -118,6 +118,10 @@ autoplot.prognos_rule_tests <- function(object, type = "forest", ..., rules = NU
   table <- object$table
   if (!is.null(rules)) {
     table <- table[check_numbers(rules, 1, nrow(table), whole = TRUE), ]
+    blank <- rules[is.na(object$table$odds_ratio[rules])]
+    if (length(blank) > 0) {
+      stop_prognos("Rule {blank[1]} could not be assessed, so leave it out of {.arg rules}.")
+    }
   }
   table <- table[!is.na(table$odds_ratio), ]
   table <- utils::head(

@@ -41,6 +41,7 @@ similar_patients <- function(
   model <- final_model(study, learner)
   new_data <- as_rows(new_data, "new_data")
   cohort <- study$cohort
+  check_applies("threshold", cohort$outcome$type == "binary", "on an outcome with two values")
   settings <- list(
     k = min(check_count(k, 1, 1e6), max(cohort$patient)),
     threads = resolve_threads(threads)

@@ -41,6 +41,7 @@ simulate_cohort <- function(
     stop_prognos("That cohort would have over 500 million values.")
   }
   check_numbers(missing, 0, 0.9, several = FALSE)
+  check_for_all(missing, c(names(simulated_slopes), names(simulated_effects)), "column with gaps")
   check_flag(true_risk)
   effects <- c(
     simulated_effects,

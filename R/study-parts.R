@@ -181,6 +181,8 @@ chosen_settings <- function(study) {
 fold_scores <- function(study, metrics = NULL, threshold = 0.5) {
   scored <- scored_from_study(check_study(study), NULL)
   metrics <- check_metrics(metrics, scored$outcome, check_threshold(threshold, scored$outcome))
+  check_applies("threshold", any(takes_threshold(metrics)), "on a metric of the predicted class")
+  check_for_all(threshold, learner_labels(study), "learner")
   stack_frames(lapply(learner_labels(study), function(label) {
     estimate <- c(t(split_estimates(scored, label, metrics)))
     new_frame(c(

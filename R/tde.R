@@ -9,7 +9,8 @@
 #' size of their values, so it helps most if those are not negative.
 #'
 #' @param fn A function of a numeric vector, named as `lower` is, that gives one number.
-#' @param lower,upper Numeric vectors of finite bounds. One of length 1 is recycled.
+#' @param lower,upper Numeric vectors of finite bounds. One of length 1 is recycled. If both have
+#'   names, they are matched by those.
 #' @param ... Passed to `fn`.
 #' @param population Whole number from 4.
 #' @param generations Whole number: the most in a run.
@@ -87,12 +88,15 @@ check_box <- function(lower, upper) {
   if (!all(lengths(box) %in% c(1, n))) {
     stop_prognos("{.arg lower} has {length(lower)} values, but {.arg upper} has {length(upper)}.")
   }
-  names <- lapply(box[lengths(box) == n], names)
-  names <- unique(names[lengths(names) > 0])
-  if (length(names) > 1) {
-    stop_prognos("{.arg lower} and {.arg upper} must have the same names, in the same order.")
-  }
-  box <- lapply(box, function(x) stats::setNames(rep_len(as.double(x), n), unlist(names)))
+  names <- Find(Negate(is.null), lapply(box[lengths(box) == n], names))
+  box <- Map(box, names(box), f = function(x, arg) {
+    if (length(x) < n) {
+      check_for_all(x, names, "parameter", arg)
+    } else {
+      x <- order_by_names(x, names, arg)
+    }
+    stats::setNames(rep_len(as.double(x), n), names)
+  })
   wrong <- which(box$lower > box$upper)
   if (length(wrong) > 0) {
     stop_prognos("{.arg lower} is above {.arg upper} in position {wrong[1]}.")

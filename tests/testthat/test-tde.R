@@ -99,6 +99,6 @@ test_that("missing values lose, and failures and bad bounds are named", {
   expect_refused(tde(sum, c(0, 2), c(1, 1)), "above `upper` in position 2")
   expect_refused(tde(sum, -Inf, 1), "`lower`")
   expect_refused(tde(sum, 1:2, 3:5), "2 values")
-  expect_refused(tde(sum, c(a = 0, b = 0), c(b = 1, a = 1)), "same names")
+  expect_refused(tde(sum, c(a = 0, b = 0), c(b = 1, c = 1)), "has the names")
   expect_refused(tde(sum, 0, 1, population = 3), "`population`")
 })
