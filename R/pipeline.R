@@ -48,8 +48,8 @@ list_pipelines <- function(learners, prep, cohort, search) {
 #' @param terms List of the terms that it gets.
 #' @inheritParams list_pipelines
 #' @returns A list: the `learner` and its `label`, its `steps`, the positions of its `variables`, a
-#'   data frame of its `candidates`, the `dimensions` that a search changes in those, and `core`,
-#'   the pipeline as src/bindings/unpack.c reads it.
+#'   data frame of its `candidates`, the `dimensions` that a search changes in those, the terms of
+#'   a bootstrap's `correction`, and `core`, the pipeline as src/bindings/unpack.c reads it.
 #' @noRd
 new_pipeline <- function(learner, label, prep, terms, cohort, search) {
   is_prepared <- learner$takes != "nothing"
@@ -83,18 +83,20 @@ new_pipeline <- function(learner, label, prep, terms, cohort, search) {
       "Learner {.val {label}} takes at most {learner$most_columns} columns, not {n_columns}."
     )
   }
+  constants <- constants_with_named(learner, cohort, terms, steps)
   list(
     learner = learner,
     label = label,
     steps = steps,
     variables = variables,
     n_parameters = count_columns(cohort$variables, terms, less = 1),
+    correction = if (learner$is_regression) correction_terms(learner, steps, terms, cohort),
     candidates = list_candidates(grid, steps, step_grids),
     dimensions = planned$dimensions,
     core = list(
       kind = learner$kind,
       recipes = recipes %||% list(list()),
-      settings = lapply(grid_rows(grid), c, learner$constants),
+      settings = lapply(grid_rows(grid), c, constants),
       search = core_search(planned$dimensions, search)
     )
   )
