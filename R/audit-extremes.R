@@ -231,11 +231,11 @@ stop_on_codes <- function(codes, arg) {
   if (length(codes) == 0) {
     return(invisible())
   }
-  vector <- code_for_argument(arg)
+  vector <- code_for_source(arg)
   lines <- c(
     sprintf("`%s` has %s, like a code for missing.", vector, list_values(codes)),
     i = sprintf("If so: `%s`.", code_to_replace(vector, codes)),
-    i = sprintf("If it is right as it is, give it as I(%s).", vector)
+    i = sprintf("If it is right as it is: %1$s <- I(%1$s)", vector)
   )
   withRestarts(stop_with_lines(lines, "prognos_error_missing_code"), use_as_given = invisible)
 }

@@ -120,13 +120,16 @@ errors_of_ranges <- function(counts) {
 #' @noRd
 fit_missingness <- function(is_missing, classes) {
   counts <- cross_count(is_missing + 1L, classes)
-  sizes <- colSums(counts)
-  n <- sum(sizes)
-  side <- rowSums(counts)[row(counts)]
-  size <- sizes[col(counts)]
+  n <- sum(counts)
+  sides <- rowSums(counts)
+  # All but one class count as a class too.
+  counts <- cbind(counts, sides - counts)
+  side <- sides[row(counts)]
+  size <- colSums(counts)[col(counts)]
   # Most of a common class could be anywhere, so the other rows are judged against their own number.
   is_pure <- side - counts <= 0.05 * pmin(side, (n - size) * side / size) & counts >= size / 2
-  if (!any(is_pure & side < n)) {
+  is_pure <- is_pure & side < n & size < n & size > 0
+  if (!any(is_pure)) {
     return(NULL)
   }
   log_chance <- stats::phyper(counts - 1, size, n - size, side, lower.tail = FALSE, log.p = TRUE)

@@ -67,12 +67,14 @@ find_runs <- function(table) {
   scores <- outcome_scores(table)
   outcome <- agreement(scores)
   at <- if (outcome$excess >= 0.45 && outcome$z > 5) fine_predictors(table)
+  # A column that is the same along the runs may be a hospital's.
+  at <- Filter(function(j) isTRUE(mean(diff(table$columns[[j]]) == 0, na.rm = TRUE) < 0.5), at)
   if (length(at) == 0) {
     return(NULL)
   }
   x <- unit_variance(qr.resid(qr(cbind(1, scores)), standardise(table$columns[at])))
-  predictors <- agreement(x)
-  if (predictors$excess < 0.15 || predictors$z < 5) {
+  by_column <- apply(x, 2, function(own) agreement(unit_variance(as.matrix(own)))$excess)
+  if (stats::median(by_column) < 0.25 || agreement(x)$z < 5) {
     return(NULL)
   }
   list(
@@ -133,7 +135,7 @@ find_close_rows <- function(table, threads) {
   fit <- qr(cbind(1, standardise(lapply(columns, normal_scores))))
   excess <- min(outcome$excess, agreement(unit_variance(qr.resid(fit, scores)))$excess)
   uncorrelated <- qr.Q(fit)[, seq_len(fit$rank)[-1], drop = FALSE]
-  is_repeated <- (excess >= 0.35 && outcome$far < 0.15) ||
+  is_repeated <- (excess >= 0.35 && outcome$far < 0.15 && outcome$z > 6) ||
     (excess >= 0.5 && isTRUE(measure_crowding(uncorrelated, rows, threads) < 0.85))
   if (!is_repeated) {
     return(NULL)

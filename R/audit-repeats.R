@@ -9,12 +9,14 @@
 most_visits <- 15
 
 #' @param survey A survey: see audit-run.R.
+#' @param misread Character vector: the variables that were set aside for their text.
+#' @param has_copies Flag.
 #' @returns `NULL`, or a data frame with one finding.
 #' @noRd
-audit_repeats <- function(survey) {
+audit_repeats <- function(survey, misread, has_copies) {
   repeats <- if (!identical(survey$group, inferred_group)) find_repeats(survey)
   # Copies look like repeats too, and have a better cure.
-  if (is.null(repeats) || (is.null(repeats$id) && identical(survey$copies$severity, "error"))) {
+  if (is.null(repeats) || (is.null(repeats$id) && has_copies)) {
     return(NULL)
   }
   give <- function(group) sprintf("`group = %s`", code_for_values(group))
@@ -32,7 +34,7 @@ audit_repeats <- function(survey) {
         c(
           advise_filling_ids(survey, repeats$id),
           sprintf("Give %s.", give(repeats$id)),
-          if (repeats$id %in% intersect(survey$lists, c(all_source_columns(survey$variables), survey$misread))) {
+          if (repeats$id %in% intersect(survey$lists, c(all_source_columns(survey$variables), misread))) {
             advise_dropping(survey, repeats$id)
           }
         ),
@@ -141,23 +143,46 @@ find_key <- function(table, threads) {
     keys <- c(keys, asplit(pairs, 2))
   }
   suspects <- which(marks_patients(found, TRUE, TRUE))
+  if (length(suspects) == 0) {
+    return(NULL)
+  }
   keys <- keys[suspects]
   found <- lapply(found, `[`, suspects)
   groups <- lapply(keys, function(key) own_or_alone(columns[key]))
-  sizes <- lapply(groups, tabulate)
+  sizes <- Map(groups, keys, f = function(group, key) {
+    tabulate(group[do.call(stats::complete.cases, columns[key])])
+  })
   n <- length(table$outcome)
-  is_small <- vapply(sizes, function(own) sum(own^2) / n <= most_visits, NA)
+  is_small <- vapply(sizes, function(own) sum(own^2) / sum(own) <= most_visits, NA)
+  found$is_personal <- unlist(Map(fixes_age_or_sex, groups, keys, list(table)))
   is_id <- vapply(keys, function(key) length(key) == 1 && looks_like_id(table, key), NA)
-  is_learnable <- lengths(keys) == 1 & vapply(keys, function(key) table$is_predictor[key[1]], NA)
+  is_learnable <- vapply(keys, function(key) all(table$is_predictor[key]), NA)
   is_key <- marks_patients(found, is_small, is_id | is_learnable) &
-    vapply(sizes, function(own) max(own) <= n / 4 && n - length(own) >= harmless_copies * n, NA)
+    vapply(sizes, function(own) max(own) <= n / 4 && sum(own - (own > 0)) >= harmless_copies * n, NA)
   if (!any(is_key)) {
     return(NULL)
   }
   # The coarsest key splits no patient. An id is better still, if its rows agree as well as any.
   is_id <- is_id & found$outcome_raw >= max(found$outcome_raw[is_key]) - 0.25
-  best <- order(!is_key, !is_id, lengths(sizes))[1]
+  best <- order(!is_key, !is_id, vapply(groups, max, 0L))[1]
   report_key(table$names[keys[[best]]], groups[[best]], is_id[best])
+}
+
+#' A hospital fixes its own traits, as a patient does. Only their names tell those apart.
+#'
+#' @param group Integer vector: a grouping of the rows.
+#' @param key Integer vector: the columns that make it.
+#' @inheritParams find_key
+#' @returns A flag: is a column that is named as a person's trait the same within each group?
+#' @noRd
+fixes_age_or_sex <- function(group, key, table) {
+  first <- match(group, group)
+  later <- which(first != seq_along(first))
+  traits <- table$columns[-key][has_words(table$names[-key], "(age|sex|gender|male|female|dob|birth ?date)")]
+  any(vapply(traits, FUN.VALUE = NA, function(values) {
+    is_varied <- mean(values[later] != rev(values)[later], na.rm = TRUE) > 0.2
+    isTRUE(is_varied && mean(values[later] == values[first[later]], na.rm = TRUE) > 0.97)
+  }))
 }
 
 #' @param values Double vector.
@@ -179,12 +204,17 @@ marks_patients <- function(found, is_small, suffices) {
   outcome <- function(excess, z) found$outcome_excess >= excess & found$outcome_z > z
   others <- function(excess) found$median_excess >= excess & found$mean_z > 5
   has_fixed <- function(n) found$n_fixed >= n & found$mean_z > 5
-  is_marked <- (suffices & outcome(ifelse(is_small, 0.55, 0.8), 5)) |
+  is_few <- is_small & found$n_values >= 20
+  is_marked <- (suffices & outcome(ifelse(is_few, 0.55, 0.8), 5)) |
     (outcome(0.6, 5) & others(0.15)) |
-    (outcome(0.35, 5) & (others(0.3) | (has_fixed(1) & found$n_fixed_numbers >= 1))) |
+    (outcome(0.35, 5) & others(0.3)) |
     (outcome(0.15, 3) & others(0.5)) |
-    (is_small & outcome(0.1, 3) & (has_fixed(2) | others(0.3))) |
-    (is_small & outcome(0.1, 0) & others(0.5))
+    (outcome(0.5, 5) & has_fixed(1) & found$n_fixed_numbers >= 1) |
+    (is_few & outcome(0.35, 4) & has_fixed(2)) |
+    (is_few & outcome(0.1, 3) & (others(0.3) | (has_fixed(2) & others(0.15)))) |
+    # Here the other columns decide, as they must if the table is sorted by its outcome.
+    (found$outcome_raw >= 0.1 & is_small & others(0.5)) |
+    (found$outcome_raw >= 0.1 & has_fixed(1) & found$is_personal %||% TRUE)
   is_marked %in% TRUE & found$n_values >= 10
 }
 

@@ -3,8 +3,6 @@
 #   profiles    by variable, the fields of src/audit/profile.h and collinearity.h
 #   classes     each row's class from 0; a numeric outcome is cut in two
 #   row_table   see audit-rows.R
-#   copies      the finding on copied rows
-#   misread     the variables that were set aside for their text
 #   threads
 
 #' What is wrong with a table, as a plain function of what was read
@@ -20,12 +18,9 @@ audit <- function(cohort, keep, table_code, threads) {
   is_sound <- !variable_names(cohort$variables) %in% setdiff(misread$variable, keep)
   survey <- with_profiles(keep_variables(cohort, is_sound & is_within_limits(cohort$variables)))
   survey$row_table <- read_row_table(survey)
-  survey$misread <- misread$variable
-  survey$copies <- audit_copies(survey)
+  copies <- audit_copies(survey)
+  repeats <- audit_repeats(survey, misread$variable, identical(copies$severity, "error"))
   checks <- c(
-    function(survey) survey$copies,
-    audit_repeats,
-    function(survey) misread,
     audit_unreadable,
     audit_empty,
     audit_terms,
@@ -39,7 +34,10 @@ audit <- function(cohort, keep, table_code, threads) {
     note_readings,
     note_relations
   )
-  settle_findings(lapply(checks, rlang::exec, survey), keep)
+  settle_findings(
+    c(list(copies, repeats, misread), lapply(checks, rlang::exec, survey)),
+    c(keep, all_columns[any(repeats$variable %in% keep)])
+  )
 }
 
 #' What would spoil a model's validation on other patients

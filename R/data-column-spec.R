@@ -129,8 +129,8 @@ learn_written_quantity <- function(values, is_factor, spared) {
   }
   is_numbers <- sum(!is_bound(known)) >= fewest &&
     !(all(is_plain) && !any(is_unknown)) &&
-    !any(grepl("^0[0-9]", known) | values[!is_unknown] %in% spared) &&
-    !any(values[is_unknown] %in% spared) &&
+    !any(grepl("^0[0-9]", known)) &&
+    !any(c(known[!is_plain], values[is_unknown]) %in% spared) &&
     !anyNA(parse_numbers(known))
   if (is_numbers) {
     list(

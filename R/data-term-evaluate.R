@@ -61,7 +61,7 @@ read_inputs <- function(inputs, data, rows) {
 #' @noRd
 evaluate_term <- function(expr, term, inputs, env = baseenv()) {
   symbols <- all.vars(expr)[names_in(expr) %in% names(inputs)]
-  scope <- c(rlang::set_names(inputs[as_utf8(symbols)], symbols), `-` = subtract_by_row)
+  scope <- c(stats::setNames(inputs[as_utf8(symbols)], symbols), `-` = subtract_by_row)
   evaluate <- function() {
     withCallingHandlers(
       with_plain_numbers(withr::with_collate("C", eval(expr, scope, env))),

@@ -41,7 +41,8 @@ direction_sign <- function(direction) {
 outcome_mcid <- function(baseline, follow_up, mcid = NULL, direction = "higher", best = NULL) {
   sign <- direction_sign(direction)
   baseline <- check_measurements(baseline)
-  gain <- sign * (check_measurements(follow_up, length(baseline)) - baseline)
+  follow_up <- check_measurements(follow_up, length(baseline))
+  gain <- sign * (follow_up - baseline)
   if (is.null(mcid)) {
     mcid <- stats::sd(gain, na.rm = TRUE) / 2
     if (!isTRUE(mcid > 0)) stop_prognos("The changes do not vary, so give {.arg mcid}.")
@@ -50,6 +51,10 @@ outcome_mcid <- function(baseline, follow_up, mcid = NULL, direction = "higher",
   needed <- check_numbers(mcid, 0, 1e12, above = TRUE, several = FALSE) * (1 - 1e-9)
   ceiling <- if (!is.null(best)) {
     sign * (check_numbers(best, -1e12, 1e12, several = FALSE) - baseline) < needed
+  }
+  beyond <- c(baseline, follow_up)[which(sign * (c(baseline, follow_up) - best) > 0)]
+  if (length(beyond) > 0) {
+    stop_prognos("A score of {beyond[1]} is better than {.arg best}. Check it and {.arg direction}.")
   }
   if (any(ceiling, na.rm = TRUE)) {
     warn_prognos(

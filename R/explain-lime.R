@@ -54,6 +54,7 @@ explain_lime <- function(
     threads = resolve_threads(threads)
   )
   found <- explain_cases(model, new_data, learner, settings$threads, function(case) {
+    check_has_risks(case)
     local_fits(case, settings)
   })
   new_result(

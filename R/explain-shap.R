@@ -75,6 +75,7 @@ explain_shap <- function(
     stop_prognos("{.arg background} has over 10,000 rows. A sample of 100 is usually enough.")
   }
   found <- explain_cases(model, new_data, learner, settings$threads, function(case) {
+    check_has_risks(case)
     shapley_values(case, choose_background(case, background, method), families, settings)
   })
   new_result(

@@ -36,7 +36,7 @@ new_learner <- function(
       title = title,
       settings = Filter(Negate(is.null), settings),
       prep = if (!is.null(prep)) check_prep(prep),
-      variables = variables,
+      variables = if (!is.null(variables)) as_utf8(variables),
       outcomes = outcomes,
       takes = takes,
       gives_margins = gives_margins,

@@ -170,6 +170,7 @@ resolve_steps <- function(steps, cohort) {
 #' @returns Integer vector: the ids of the variables that are, or are made from, those alone.
 #' @noRd
 variable_ids <- function(wanted, variables, maker) {
+  wanted <- as_utf8(wanted)
   is_own <- made_from(wanted, variables)
   absent <- setdiff(
     wanted,

@@ -119,13 +119,17 @@ summarise_window <- function(
 #' @returns Double vector: each row's time since its origin.
 #' @noRd
 elapsed_times <- function(data, time, origin, units) {
+  data[c(time, origin)] <- Map(as_plain_column, data[c(time, origin)], c(time, origin))
   if (inherits(data[[time]], "difftime") && is.null(origin)) {
     return(as.double(data[[time]], units = units))
   }
   if (!inherits(data[[time]], c("Date", "POSIXt"))) {
+    if (units != "hours") {
+      stop_prognos("{.arg units} is for dates, and {.var {time}} holds numbers in its own unit.")
+    }
     return(
-      check_measurements(data[[time]], arg = time) -
-        if (is.null(origin)) 0 else check_measurements(data[[origin]], arg = origin)
+      check_measurements(I(data[[time]]), arg = time) -
+        if (is.null(origin)) 0 else check_measurements(I(data[[origin]]), arg = origin)
     )
   }
   if (is.null(origin) || !inherits(data[[origin]], c("Date", "POSIXt"))) {

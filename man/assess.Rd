@@ -66,7 +66,7 @@ as pROC's for the AUC. \code{"bootstrap"} takes percentiles of so many \code{res
 
 \item{level}{Number from 0.5 to 0.9999: the intervals' confidence.}
 
-\item{resamples}{Whole number.}
+\item{resamples}{Whole number, for \code{interval = "bootstrap"}.}
 
 \item{seed}{Whole number, for resampling bare risks. A study uses its own.}
 

@@ -24,19 +24,21 @@
 \code{"waterfall"}, from the baseline to one patient's prediction; \code{"beeswarm"}, every patient's
 contributions, coloured by the rank of their value; \code{"bar"}, their mean sizes; and
 \code{"dependence"}, a variable's contribution against its value. For LIME: \code{"patients"}, what
-supports and contradicts the event for up to four; and \code{"summary"}, the mean for each
-condition.}
+supports and contradicts the event for up to four, or each \code{row}; and \code{"summary"}, the mean
+for each condition.}
 
 \item{...}{Must be empty.}
 
 \item{row}{\code{NULL}, or a vector of whole numbers: the patients to show, by their \code{.row}.}
 
-\item{variable}{\code{NULL} for the four most important, or a character vector: for \code{"dependence"}.}
+\item{variable}{\code{NULL} for the most important, or a character vector: those to show, except in a
+waterfall.}
 
 \item{class}{\code{NULL}, or a string: of more than two classes, the one to show. Otherwise one
 patient is shown their likeliest, and many have a panel for each.}
 
-\item{top}{Whole number: the most variables or conditions to show.}
+\item{top}{Whole number: the most variables or conditions to show. \code{"dependence"} shows four
+unless it is given.}
 }
 \value{
 A ggplot.

@@ -44,7 +44,8 @@ learner_bagged(learner, bags = 50, prep = NULL, variables = NULL)
 
 \item{method}{Character vector; several are tuned.}
 
-\item{prep, variables}{As in \code{\link[=learner_glm]{learner_glm()}}, for the members that have none of their own.}
+\item{prep, variables}{As in \code{\link[=learner_glm]{learner_glm()}}, for the members that have none of their own.
+It is an error if they all have.}
 
 \item{uncertainty}{Numeric vector from 0 to 1: the most that is sure enough.}
 

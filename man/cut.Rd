@@ -44,7 +44,8 @@ cut_percent(x)
 cut_any(x)
 }
 \arguments{
-\item{x, systolic, diastolic}{Numeric vectors. An impossible value is an error.}
+\item{x, systolic, diastolic}{Numeric vectors. An impossible value is an error, and so is one that
+looks like a code for missing, unless the vector is given in \code{\link[=I]{I()}}.}
 
 \item{pool_from}{Whole number.}
 }

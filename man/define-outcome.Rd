@@ -20,7 +20,8 @@ outcome_transition(baseline, follow_up, cuts = "barthel", direction = "higher")
 outcome_split(x, at = "median")
 }
 \arguments{
-\item{baseline, follow_up, x}{Numeric vectors of one length.}
+\item{baseline, follow_up, x}{Numeric vectors of one length. A value that looks like a code for
+missing is an error, unless the vector is given in \code{\link[=I]{I()}}.}
 
 \item{mcid}{\code{NULL}, or a number above 0.}
 

@@ -19,8 +19,8 @@ design_temporal(time, test = 0.3, cutoff = NULL, inner = 4, inner_repeats = 1)
 
 \item{test}{Number between 0 and 1: the share of the rows to hold out, as nearly as ties allow.}
 
-\item{cutoff}{\code{NULL}, or the first time that is held out, of the column's type. It overrides
-\code{test}.}
+\item{cutoff}{\code{NULL}, or the first time that is held out, of the column's type. Give it or
+\code{test}, not both.}
 }
 \value{
 A \code{prognos_design} object, for \code{\link[=run_study]{run_study()}}.

@@ -22,14 +22,21 @@ stay in one inner fold. A resample that has too few of a class for the inner fol
 again.
 }
 \details{
-For a regression learner the estimate is the final model's apparent performance less the mean
-optimism: each resample's model on its own rows, less the same model on the original rows. That
-correction fails for a model that can memorise (a forest on noise gets an AUC of 0.93). So other
-learners, regressions with under 5 events for each column, and a \code{"selected"} that can choose
-any of those are scored out of bag, which errs towards pessimism. Even for a regression the
-correction leaves an AUC on noise a few hundredths above 0.5, which \code{\link[=design_nested]{design_nested()}} does not.
-\code{print()} says which is which. \link[=augment.prognos_study]{augment()}, the curves and comparisons
-always use out-of-bag rows.
+For a regression the estimate is the final model's apparent performance less the mean optimism:
+each resample's model on its own rows, less the same model on the original rows. That correction
+is too small for a model that has mostly fitted noise (a forest on noise gets an AUC of 0.93), so
+it is used only if both of these hold:
+\itemize{
+\item The smallest class has 5 patients for each parameter that the procedure could choose from;
+for a numeric outcome, the cohort has. Those include the variables that a selector drops, the
+most knots and bins that are tried, and indicators of gaps.
+\item Out of bag, its squared error is less than that of predicting the same for everyone.
+}
+
+\code{"selected"} is corrected if every learner is, and it passes both with all their parameters. All
+else is scored out of bag, which errs towards pessimism. On pure noise the AUC then averages
+within 0.02 of 0.5. \code{print()} says which is which. \link[=augment.prognos_study]{augment()}, the curves
+and comparisons always use out-of-bag rows.
 }
 \examples{
 \dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -35,7 +35,8 @@ ds_pignistic(x, sets = NULL)
 of its strings. For \code{ds_mass()} without \code{mass}, a numeric vector of masses named by their sets,
 as in \code{c(a = 0.7, "a, b" = 0.3)}. Elsewhere, \code{NULL} is each state by itself.}
 
-\item{mass}{Numeric vector: that of each set. None is negative, and they sum to 1.}
+\item{mass}{Numeric vector: that of each set. None is negative, and they sum to 1. Any names
+must be those of \code{sets}, or spell the sets, and then decide the order.}
 
 \item{states}{Character vector of all the states, or \code{NULL} for those in \code{sets}.}
 
@@ -44,7 +45,7 @@ as in \code{c(a = 0.7, "a, b" = 0.3)}. Elsewhere, \code{NULL} is each state by i
 
 \item{x}{A mass function.}
 
-\item{reliability}{Number from 0 to 1.}
+\item{reliability}{Number from 0 to 1: that of the whole body, not of one state.}
 }
 \value{
 \code{ds_mass()}, \code{ds_combine()} and \code{ds_discount()} give a \code{prognos_mass} object, whose

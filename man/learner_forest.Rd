@@ -16,7 +16,8 @@ learner_forest(
 \item{trees}{Numeric vector of whole numbers.}
 
 \item{mtry}{Numeric vector of whole numbers: the encoded columns tried at each split. \code{NULL}
-tunes \code{relative_mtry}, which is \code{mtry} over the square root of the columns, over 0.7 and 1.5.}
+tunes \code{relative_mtry}, which is \code{mtry} over the square root of the columns, over 0.7 and 1.5.
+More than there are means all.}
 
 \item{min_node}{Numeric vector of whole numbers: a node with this many rows or fewer is not
 split, as with ranger's \code{min.node.size}.}

@@ -12,7 +12,10 @@ the outcome, and is Gaussian for numbers.}
 
 \item{splines}{Numeric vector: the knots of restricted cubic splines, from 3 to 7, or 0 for
 straight lines. \code{TRUE} is 4 and \code{FALSE} is 0. Each number with ten or more distinct values gets
-knots at Harrell's quantiles of the training part; interactions stay linear.}
+knots at Harrell's quantiles of the training part; interactions stay linear. Names mean
+variables: \code{c(age = 4, bmi = 3)} curves those two and leaves the rest straight, and a list
+such as \code{list(age = c(0, 3, 5))} tunes each by itself. Results call these settings
+\code{splines_age} and so on. A named variable that cannot take a spline is an error.}
 
 \item{prep}{\code{NULL} to use the study's steps, or a list of steps to use in their place.}
 
@@ -31,11 +34,13 @@ of 2.5 log odds for an indicator, or for two standard deviations of a number. Th
 }
 \details{
 In every learner, a setting is fixed when given one value, and tuned when given several or a
-\code{\link[=tune_range]{tune_range()}}.
+\code{\link[=tune_range]{tune_range()}}. A setting applies to all the variables, so names on its values are refused,
+except in \code{splines}.
 }
 \examples{
 \dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit_model(type ~ glu + bmi + age, MASS::Pima.tr, learner_glm(splines = c(0, 3)), seed = 1)
+coef(fit_model(type ~ glu + bmi + age, MASS::Pima.tr, learner_glm(splines = c(age = 3))))
 fit_model(Days ~ ., MASS::quine, learner_glm("poisson"))
 \dontshow{\}) # examplesIf}
 }

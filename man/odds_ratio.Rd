@@ -11,7 +11,8 @@ odds_ratio(counts, paired = FALSE, level = 0.95)
 (unexposed, with it), C (exposed, without) and D (neither). In a matrix the rows are the
 event and the columns the exposure. A \code{\link[=table]{table()}} may be either way round, so it gives risks only
 if a margin is called \code{event} or \code{exposed}. A margin labelled no/yes, FALSE/TRUE or 0/1 is put
-in order first. Other labels do not say which is which, and are refused.}
+in order first. Other labels do not say which is which, and are refused. A vector's
+names, if any, must be those four letters.}
 
 \item{paired}{Flag: are they pairs, in which both members have the event (A), only the exposed
 one (B), only the partner (C), or neither? A table's rows are then the exposed member's event.}

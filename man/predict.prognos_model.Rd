@@ -31,6 +31,10 @@ A data frame: \verb{.pred_<level>} for each class, or the factor \code{.pred_cla
 Gives one row for each row of \code{new_data}, and the same answer for a patient alone as in a batch.
 A study predicts with its \code{\link[=final_model]{final_model()}}. See \link{prognos-data} for how \code{new_data} is read.
 }
+\details{
+A message, of class \code{prognos_message}, says which missing values were filled in. A patient who
+has none of the model's predictors gets \code{NA}.
+}
 \examples{
 \dontshow{if (rlang::is_installed("MASS")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 model <- fit_model(type ~ glu + bmi, MASS::Pima.tr, learner_glm())

@@ -26,12 +26,14 @@ prep_smote(k = 5, copies = 1)
 
 \item{method}{Character vector: see above.}
 
-\item{bins}{Numeric vector of whole numbers.}
+\item{bins}{Numeric vector of whole numbers. Names mean variables: \code{c(age = 3)} cuts only \code{age},
+and \code{list(age = 2:4)} tunes its bins.}
 
 \item{k}{Numeric vector of whole numbers: neighbours. Fewer are used if there are too few rows.}
 
 \item{copies}{Numeric vector of whole numbers: how many oversampled tables to make. The learner
-is fitted to each and its predictions are averaged, which evens out the randomness.}
+is fitted to each and its predictions are averaged, which evens out the randomness. If
+imputation or bagging makes copies too, the largest number serves for all.}
 }
 \value{
 A \code{prognos_step} object, for the \code{prep} list of a study or a learner.
@@ -41,7 +43,8 @@ Steps are learned on a training part and applied unchanged to its held-out rows,
 patients. They run in the order given. What a learner needs and the list lacks is supplied:
 imputation, as late as it can be, then encoding of categories, then scaling for learners that
 measure distances. A setting with several values is tuned along with the learner's. See also
-\code{\link[=prep_impute]{prep_impute()}} and the \link{selectors}.
+\code{\link[=prep_impute]{prep_impute()}} and the \link{selectors}. A step treats all the variables alike, so names on its
+settings are refused, except in \code{bins}.
 }
 \details{
 \itemize{

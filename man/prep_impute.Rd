@@ -33,7 +33,8 @@ A \code{prognos_step} object, for the \code{prep} list of a study or a learner.
 category with its median level, and any other with its commonest level.
 \item \code{"class_median"}, as in the AITIA paper, gives a training row the median of its own class. A
 held-out or new patient, whose class must not be known, gets the overall median. This writes
-the outcome into the training rows, so it usually predicts worse.
+the outcome into the training rows, so it usually predicts worse, and no selector but
+\code{\link[=select_sets]{select_sets()}} may follow it.
 \item \code{"pmm"} is chained predictive mean matching, as in mice: a gap takes the observed value of one
 of the \code{donors} whose predicted value is nearest. The outcome is not used, so a new patient is
 completed in the same way, and gets the same answer alone as in a batch. Each regression reads

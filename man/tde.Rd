@@ -24,7 +24,8 @@ tde(
 \arguments{
 \item{fn}{A function of a numeric vector, named as \code{lower} is, that gives one number.}
 
-\item{lower, upper}{Numeric vectors of finite bounds. One of length 1 is recycled.}
+\item{lower, upper}{Numeric vectors of finite bounds. One of length 1 is recycled. If both have
+names, they are matched by those.}
 
 \item{...}{Passed to \code{fn}.}
 

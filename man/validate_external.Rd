@@ -7,14 +7,22 @@
 \alias{tidy.prognos_recalibration}
 \title{Validate and recalibrate a model on other patients}
 \usage{
-validate_external(model, new_data, ..., group = NULL, threads = NULL)
+validate_external(
+  model,
+  new_data,
+  ...,
+  group = NULL,
+  keep = NULL,
+  threads = NULL
+)
 
 recalibrate(
   model,
   new_data,
   method = "intercept",
   event = NULL,
-  threads = NULL
+  threads = NULL,
+  keep = NULL
 )
 
 \method{predict}{prognos_recalibration}(object, new_data, ...)
@@ -31,7 +39,11 @@ vector of outcomes, their risks as in \code{\link[=assess]{assess()}}.}
 \item{...}{Passed to \code{\link[=assess]{assess()}}.}
 
 \item{group}{\code{NULL}, or a string: the column of patient ids. A model's own is used if it is
-there.}
+there. Otherwise repeated patients are found as \code{\link[=audit_cohort]{audit_cohort()}} finds them, and the intervals
+allow for those.}
+
+\item{keep}{\code{NULL}, or a character vector: columns to use as they are, although they seem to have
+codes for missing, wild values or no values; or \code{"(all)"} for copied rows.}
 
 \item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
 

@@ -80,7 +80,8 @@ static bool follows_scale(const ends *e, int n_codes, double lowest) {
     return false;
   const int at_top = t->count[n_codes], coded = count_rows(t, 0, n_codes);
   if (gap < 3) return gap == 2 && top == 7 && at_top >= 15 && coded >= 2;
-  return at_top >= (n_values == 2 ? 3 : 8) || (coded >= 3 && coded > at_top);
+  return at_top >= (n_values == 2 ? 3 : pg_max(8, e->n_rows / 50)) ||
+         (coded >= 5 && coded > 2 * at_top);
 }
 
 /* -1 to -9 below values that are never negative. A change score thins out through 0. */
@@ -93,8 +94,9 @@ static bool precedes_zero(const ends *e, int n_codes) {
     const bool is_flag = t->value[n_codes + 1] == -1 && t->n - n_codes <= 2;
     return 2 * coded < next && (is_flag || (n_codes == 1 && zeros >= next));
   }
-  return chance_of_gap(t, n_codes, e->is_whole) * pow(e->is_whole ? 0.5 : 0.1, coded) <
-         0.02;
+  const bool is_usual = t->value[0] >= 9 || t->value[n_codes - 1] == 1;
+  const double landing = pow(e->is_whole ? 0.5 : 0.1, coded);
+  return chance_of_gap(t, n_codes, e->is_whole) * landing < (is_usual ? 0.02 : 1e-4);
 }
 
 /* A code of several digits, which real values seldom land on, set apart from the rest. */
@@ -104,8 +106,13 @@ static bool stands_apart(const ends *e, const tail *t, int n_codes, double other
   const double gap = t->value[n_codes - 1] - t->value[n_codes];
   const bool is_heap = coded >= 5 && coded > 2 * count_rows(t, n_codes, n_codes + 3);
   if (gap < 2 || (digits == 2 && 2 * coded > e->n_rows)) return false;
-  if (gap < 0.15 * (t->value[n_codes] - other_end) && !is_heap) return false;
-  const double landing = 0.3 * pow(10, 1 - digits);
+  /* Of two digits, any but 98 and 99 are seldom codes by themselves. */
+  const bool is_usual = t->value[0] >= 98;
+  if (gap <
+          (is_usual && t->count[0] >= 3 ? 0.15 : 0.4) * (t->value[n_codes] - other_end) &&
+      !is_heap)
+    return false;
+  const double landing = (is_usual ? 0.3 : 2) * pow(10, 1 - digits);
   return chance_of_gap(t, n_codes, e->is_whole) * pow(landing, coded) < 5e-4;
 }
 

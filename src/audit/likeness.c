@@ -54,7 +54,7 @@ static yardstick measure_spread(const pg_column *column, int n) {
 }
 
 typedef struct {
-  int row, same, neighbour;
+  int row, same, other;
 } triple;
 
 typedef struct {
@@ -161,6 +161,23 @@ static pg_status form_triples(pg_arena *arena, const pg_column *first,
   return PG_OK;
 }
 
+/* In a table that is sorted by its outcome, any row agrees with an earlier one nearby. So
+ * each triple's other row becomes the nearest before its partner that has another value.
+ */
+static void look_beside(const pg_column *first, const pg_column *second, triple *triples,
+                        int n) {
+  enum { FURTHEST = 256 };
+  for (triple *t = triples; t < triples + n; t++) {
+    for (int i = t->same - 1; i >= pg_max(t->same - FURTHEST, 0); i--) {
+      if (first->values[i] == first->values[t->row] &&
+          second->values[i] == second->values[t->row])
+        continue;
+      t->other = i;
+      break;
+    }
+  }
+}
+
 typedef struct {
   double raw, excess;
 } agreement;
@@ -172,8 +189,7 @@ static agreement compare(const pg_column *column, const yardstick *own,
   for (int k = 0; k < n && own->typical > 0; k++) {
     const triple t = triples[k];
     const double same = disagreement(column, own, t.row, t.same) / own->typical;
-    const double gain =
-        disagreement(column, own, t.row, t.neighbour) / own->typical - same;
+    const double gain = disagreement(column, own, t.row, t.other) / own->typical - same;
     if (isnan(gain)) continue;
     within += same;
     excess += gain;
@@ -212,14 +228,11 @@ static pg_status measure_key(const pg_context *context, void *shared, int key,
   int n = pg_min(sample.n, MOST_PAIRS), n_compared = 0;
   triple *triples = PG_NEW(context->arena, triple, n);
   double *of_outcome = PG_NEW(context->arena, double, n),
+         *of_beside = PG_NEW(context->arena, double, n),
          *of_others = PG_NEW(context->arena, double, n),
          *by_column = PG_NEW(context->arena, double, x->n_columns);
   if (context->arena->exhausted) return PG_NO_MEMORY;
   PG_TRY(form_triples(context->arena, first, second, &sample, triples, &n));
-  const agreement outcome = compare(x->columns, job->yardsticks, triples, n, of_outcome);
-  out->outcome_raw = outcome.raw;
-  out->outcome_excess = outcome.excess;
-  out->outcome_z = z_of(of_outcome, n);
   for (int j = 1; j < x->n_columns; j++) {
     if (j == job->first[key] || j == job->second[key]) continue;
     const yardstick *own = &job->yardsticks[j];
@@ -235,6 +248,12 @@ static pg_status measure_key(const pg_context *context, void *shared, int key,
     out->median_excess = pg_select_quantile(by_column, n_compared, 0.5);
     out->mean_z = z_of(of_others, n);
   }
+  const agreement outcome = compare(x->columns, job->yardsticks, triples, n, of_outcome);
+  look_beside(first, second, triples, n);
+  const agreement beside = compare(x->columns, job->yardsticks, triples, n, of_beside);
+  out->outcome_raw = outcome.raw;
+  out->outcome_excess = fmin(outcome.excess, beside.excess);
+  out->outcome_z = fmin(z_of(of_outcome, n), z_of(of_beside, n));
   return pg_check_in(context);
 }
 

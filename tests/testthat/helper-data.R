@@ -63,3 +63,15 @@ simulated_risks <- function(n, seed = 1) {
     b = plogis(data$x1 / 2 - 1)
   )
 }
+
+# As haven makes them, but without that package.
+labelled <- function(x, labels, ...) {
+  spss <- if (...length() > 0) "haven_labelled_spss"
+  structure(x, labels = labels, ..., class = c(spss, "haven_labelled", "vctrs_vctr", typeof(x)))
+}
+
+# As bit64 stores whole numbers: `high` times 2^32, plus `low`.
+integer64 <- function(low, high = -(low < 0)) {
+  bytes <- writeBin(as.integer(rbind(low, high)), raw(), endian = "little")
+  structure(readBin(bytes, "double", length(low), endian = "little"), class = "integer64")
+}

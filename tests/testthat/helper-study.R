@@ -20,8 +20,12 @@ quick_study <- function(
   run_study(formula, data, learners, design = design, seed = seed, ...)
 }
 
+quietly <- function(code) {
+  suppressMessages(suppressWarnings(code, classes = "prognos_warning"), classes = "prognos_message")
+}
+
 risks <- function(model, new_data, ...) {
-  predicted <- suppressWarnings(predict(model, new_data, ...), classes = "prognos_warning")
+  predicted <- quietly(predict(model, new_data, ...))
   if (is.null(model$outcome$event)) {
     unname(drop(as.matrix(predicted)))
   } else {

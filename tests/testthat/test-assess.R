@@ -282,3 +282,16 @@ test_that("the share of refitting's noise equals that of an analysis of variance
   losses <- colSums((risks - outer(0:2, truth, "=="))^2)
   expect_near(found$shares, c(share(t(risks)), share(losses)), 1e-12)
 })
+
+test_that("the predictions name a class that the patients lack", {
+  data <- simulated_classes(200, k = 4)
+  model <- fit_model(y ~ ., data, learner_glm())
+  for (present in list(c("a", "b", "c"), c("b", "d"), "c")) {
+    new <- data[data$y %in% present, ]
+    predicted <- predict(model, new)
+    expected <- -mean(log(as.matrix(predicted)[cbind(seq_along(new$y), new$y)]))
+    for (truth in list(new$y, as.character(new$y))) {
+      expect_equal(value_of(assess(truth, predicted), "log_loss"), expected)
+    }
+  }
+})

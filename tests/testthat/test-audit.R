@@ -1,12 +1,11 @@
 data <- simulated_mixed(200)
-errors_in <- function(...) subset(tidy(audit_cohort(...)), severity == "error")$variable
 noted <- function(data) with(tidy(audit_cohort(y ~ ., data)), paste(variable, problem, detail))
 
 test_that("a column that gives the outcome away is an error, by its values or by its gaps", {
   skip_if_not_installed("MASS")
   skip_if_not_installed("survival")
   expect_refused(run_study(low ~ ., MASS::birthwt), "`bwt` gives `low` exactly.*- bwt")
-  expect_equal(errors_in(death ~ ., survival::flchain), "chapter")
+  expect_equal(errors_in(death ~ ., survival::flchain), c("chapter", "futime"))
   expect_equal(errors_in(y ~ ., transform(data, cause = ifelse(y == 1, "heart", "none"))), "cause")
   expect_s3_class(fit_model(low ~ ., MASS::birthwt, learner_glm(), keep = "bwt"), "prognos_model")
 })
@@ -25,8 +24,7 @@ test_that("identifiers, free text, numbers read as text and infinities name thei
   refused("`record` looks like an identifier", record = 1000 + seq_len(200))
   refused("`remark`", remark = paste("seen in clinic on visit", sample(1e5, 200)))
   refused("`complaint`.*free text", complaint = paste("pain at", pmin(sample(200), 70)))
-  refused("`x1`.*decimal mark", x1 = sub(".", ",", round(x1, 2), fixed = TRUE))
-  refused("`x1`.*\\?", x1 = replace(round(x1, 2), 3, "?"))
+  refused("`x1` holds numbers.*as text", x1 = as.character(round(x1, 2)))
   refused("`x3`.*[Ii]nf", x3 = replace(x3, 5, Inf))
 })
 
@@ -47,12 +45,12 @@ test_that("what is only suspect is noted, and the study runs", {
     flat = 1,
     twin = 2 * x1,
     sparse = replace(x3^2, 1:150, NA),
-    pulse = replace(round(70 + 5 * sin(1:200)), 1:6, 999),
+    pulse = replace(round(70 + 5 * sin(1:200)), 1:6, "?"),
     ward = rep(c("a", "b", "c"), c(100, 99, 1)),
     follow_up_days = round(100 + 50 * cos(1:200))
   )
   found <- noted(rbind(messy, messy[1:5, ]))
-  for (pattern in c("^flat", "twin", "^sparse", "^pulse.*999", "^ward", "^follow_up", "uplicate")) {
+  for (pattern in c("^flat", "twin", "^sparse", "^pulse read as missing", "^ward", "^follow_up", "uplicate")) {
     expect_match(found, pattern, all = FALSE)
   }
   expect_length(noted(simulated(200)), 0)
@@ -61,7 +59,7 @@ test_that("what is only suspect is noted, and the study runs", {
 
 test_that("numbers that were read as factors are refused too, and declared codes are not", {
   with_factor <- function(values) errors_in(y ~ ., cbind(data, z = factor(rep_len(values, 200))))
-  for (misread in list(c("0.0", "1.0", "?"), c("12,5", "13,1"), 36 + 1:20 / 10)) {
+  for (misread in list(c("12,5", "13,1", "14,2"), 36 + 1:20 / 10)) {
     expect_equal(with_factor(misread), "z")
   }
   for (meant in list(1:25, c("10%", "20%"), c(0.5, 1))) {
@@ -115,4 +113,56 @@ test_that("a later death that settles the outcome is a leak, and an unrelated on
   expect_equal(errors_in(y ~ ., cbind(data, death = pmax(data$y, coin))), "death")
   expect_length(errors_in(y ~ ., cbind(data, death_in_family = coin)), 0)
   expect_length(errors_in(y ~ ., cbind(data, marker = pmax(data$y, coin))), 0)
+})
+
+test_that("a leak with a few slips in it is still a leak", {
+  withr::local_seed(1)
+  events <- which(data$y == 1)
+  died_on <- replace(as.Date("2020-01-01") + sample(900, 200), -events, NA)
+  leaks <- list(
+    replace(died_on, events[1], NA),
+    replace(died_on, events[1:25], NA),
+    replace(died_on, which(data$y == 0)[1], as.Date("2021-01-01")),
+    replace(rnorm(200), events[-(1:3)], NA),
+    replace(data$y, 1:4, 1 - data$y[1:4]),
+    replace(ifelse(data$y == 1, sample(c("heart", "cancer"), 200, TRUE), "none"), events[1], "none"),
+    replace(data$y * rexp(200), events[1:2], 0),
+    replace(data$y + runif(200), 1:2, 2 - data$y[1:2])
+  )
+  for (leak in leaks) {
+    d <- cbind(data, leak)
+    followed <- follow_advice(quote(glm_study(y ~ . + x1:leak, d)), d)
+    expect_match(followed$errors, "`leak` gives `y`")
+    expect_equal(tidy(followed$value), tidy(glm_study(y ~ ., data)))
+  }
+})
+
+test_that("a number or a class can be given away too", {
+  stays <- transform(simulated(300), y = round(exp(2 + x1 / 2), 1), x1 = NULL)
+  hours <- replace(24 * stays$y, 1:2, 50)
+  for (leak in list(hours, stays$y %/% 7, stays$y > 9)) {
+    expect_equal(errors_in(y ~ ., cbind(stays, leak)), "leak")
+  }
+  expect_length(errors_in(y ~ ., transform(stays, close = y + x2 / 2)), 0)
+  classes <- simulated_classes(300)
+  expect_equal(errors_in(y ~ ., transform(classes, leak = ifelse(y == "a" | x4 > 2, NA, x4^3))), "leak")
+})
+
+test_that("the length of follow-up is a leak if it goes with the outcome", {
+  days <- withr::with_seed(1, round(rexp(200, 1 + data$y) * 300))
+  expect_equal(errors_in(y ~ ., cbind(data, time = days)), "time")
+  expect_length(errors_in(y ~ ., cbind(data, time = sort(days), operation_time = days)), 0)
+})
+
+test_that("advice keeps every character of a name", {
+  names <- c("Patient  No", "a`b\\c", " {x} ", strrep("a long name ", 9), "n\u00a0b")
+  for (name in names[c(rep(TRUE, 4), l10n_info()[["UTF-8"]])]) {
+    for (column in list(1:200, rep(1:50, each = 4), replace(round(50 + 9 * data$x3), 3, 999))) {
+      d <- replace(data, name, list(column))
+      if (identical(column, rep(1:50, each = 4))) d$y <- d$y[column]
+      followed <- follow_advice(quote(glm_study(y ~ ., d)), d)
+      expect_length(followed$errors, 1)
+      expect_match(capture.output(audit_cohort(y ~ ., d)), name, fixed = TRUE, all = FALSE)
+    }
+  }
 })

@@ -5,7 +5,8 @@ study <- quick_study(
   data,
   list(learner_gbdt(60, 4, min_leaf = 3), learner_knn(9), learner_glm()),
   y ~ . - remark,
-  group = "id"
+  group = "id",
+  keep = c("x3", "dose")
 )
 model <- final_model(study, "gbdt")
 

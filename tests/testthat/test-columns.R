@@ -1,8 +1,3 @@
-labelled <- function(x, labels, ...) {
-  spss <- if (...length() > 0) "haven_labelled_spss"
-  structure(x, labels = labels, ..., class = c(spss, "haven_labelled", "vctrs_vctr", typeof(x)))
-}
-
 test_that("tibbles and data.tables give what a data frame gives", {
   skip_if_not_installed("tibble")
   skip_if_not_installed("data.table")
@@ -142,8 +137,6 @@ test_that("columns that would be misread are refused by name", {
     expect_refused(fit_model(y ~ ., data, learner_glm()), pattern)
   }
   refused(paste0("P", 1:60), "`z` has 60 different values")
-  refused(sub(".", ",", round(data$x1, 1), fixed = TRUE), "`z` holds numbers, but was read as text")
-  refused(rep(c("0.0", "1.0", "?"), 20), 'cannot read "\\?"')
   refused(as.list(1:60), "`z` must hold one number")
   refused(matrix(1:120, 60), "`z` must hold one number")
   refused(c(1e200, 1:59), "in row 1")

@@ -108,7 +108,7 @@ test_that("a failed fit is counted, and its learner is not scored on the other f
   data[7, c("x1", "x2")] <- 1e90
   learners <- list(glm = learner_glm(), safe = learner_glm(variables = "x3"))
   expect_warning(
-    study <- quick_study(data, learners, y ~ x1:x2 + x3),
+    study <- quick_study(data, learners, y ~ x1:x2 + x3, keep = c("x1", "x2")),
     "glm failed in 4 of 5",
     class = "prognos_warning"
   )

@@ -96,7 +96,7 @@ test_that("distances equal their definition, with mixed types, ties and repeated
 test_that("neighbours closer than single precision can tell are still in order", {
   data <- transform(simulated(300, 3), x1 = c(1e6, x1[-1]), x2 = NULL, x3 = NULL)
   d <- replace(abs(outer(data$x1, data$x1, "-")), diag(300) == 1, Inf)
-  found <- measured(data, k = 3)
+  found <- measured(data, k = 3, keep = "x1")
   expect_near(found$kdn[-1], plain_kdn(d, data$y, 3)[-1], 1e-12)
   is_ally <- outer(data$y, data$y, "==") & d < Inf
   enemy <- apply(ifelse(is_ally, Inf, d), 1, min)
@@ -119,7 +119,7 @@ test_that("the spanning tree of many rows on a line joins each to the next", {
   crosses <- diff(data$y[order(data$x1)]) != 0
   expected <- rowMeans(cbind(c(NA, crosses), c(crosses, NA)), na.rm = TRUE)
   for_each_instruction_set({
-    found <- tidy(hardness(y ~ ., data, measures = "n1"))
+    found <- tidy(hardness(y ~ ., data, measures = "n1", keep = "x1"))
     expect_equal(found$n1[order(data$x1)], expected)
   })
 })

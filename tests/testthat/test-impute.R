@@ -28,9 +28,9 @@ test_that("training rows get their class's median, and new rows the overall one"
   filled <- prepare_cohort(y ~ twin, data, prep_impute("class_median"))
   by_class <- ave(data$twin, data$y, FUN = function(x) median(x, na.rm = TRUE))
   expect_equal(filled$twin[1:60], by_class[1:60])
-  model <- fit_model(y ~ twin, data, learner_glm(), prep_impute("class_median"))
-  overall <- data.frame(twin = median(data$twin, na.rm = TRUE))
-  expect_equal(risks(model, data[1:60, ]), rep(risks(model, overall), 60))
+  model <- fit_model(y ~ twin + x3, data, learner_glm(), prep_impute("class_median"))
+  overall <- transform(data[1:60, ], twin = median(data$twin, na.rm = TRUE))
+  expect_equal(risks(model, data[1:60, ]), risks(model, overall))
 })
 
 test_that("an indicator is a predictor like any other", {

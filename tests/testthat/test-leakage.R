@@ -8,7 +8,8 @@ test_that("changing a held-out row leaves its fold's model unchanged", {
       data,
       c(default_learners(), list(curved = learner_glm(splines = 3))),
       prep = prep_smote(),
-      design = design_custom(fold)
+      design = design_custom(fold),
+      keep = "x1"
     )
     list(
       inner = subset(inner_scores(study), .fold == 1),
@@ -61,7 +62,7 @@ test_that("terms that learn from all the rows are refused, with what to use", {
   refused(y ~ as.numeric(factor(x1)), "other rows")
   refused(y ~ I(x1 %in% x2), "other rows")
   refused(y ~ I(x1 * lookup), "other rows")
-  refused(y ~ rank(x1), "as a column")
+  refused(y ~ rank(x1), "other rows")
   refused(y ~ own(x1), "as a column")
   refused(y ~ x1 + I(y * 2), "cannot also predict")
 })

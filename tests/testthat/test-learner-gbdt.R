@@ -58,7 +58,7 @@ test_that("a long table's subsample has the stated share of rows", {
 
 test_that("the last row of a long table can be drawn like any other", {
   data <- data.frame(x = c(rep(0:1, 4096), 2), y = c(sin(1:8192), 100))
-  model <- fit_model(y ~ x, data, learner_gbdt(100, 1, 0.3, 1, 0.3), seed = 1)
+  model <- fit_model(y ~ x, data, learner_gbdt(100, 1, 0.3, 1, 0.3), seed = 1, keep = "y")
   expect_gt(predict(model, data[8193, ])$.pred, 90)
 })
 

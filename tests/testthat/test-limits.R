@@ -47,7 +47,7 @@ test_that("too many levels or classes are refused", {
     id = factor(paste0(c("Row", "row"), (1:n - 1) %/% 2))
   )
   expect_refused_at_once(run_study(y ~ ., data), "200,000 different values")
-  expect_refused_at_once(run_study(id ~ x, data), "200,000 different values")
+  expect_refused_at_once(run_study(id ~ x, data), "200,000 classes")
   expect_refused_at_once(
     run_study(factor(round(x * 10)) ~ y, data),
     "21 classes, and the limit is 20"

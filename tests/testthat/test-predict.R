@@ -38,7 +38,7 @@ test_that("every row gets the answer that it would get alone, gaps and all", {
   patients[3, ] <- NA
   for (model in study$models) {
     together <- risks(model, patients)
-    expect_false(anyNA(together))
+    expect_identical(which(is.na(together)), 3L)
     alone <- vapply(c(1:5, 299), function(i) risks(model, patients[i, ]), 0)
     expect_identical(alone, together[c(1:5, 299)])
     expect_identical(risks(model, data.frame(rx = NA, age = NA, nodes = NA, sex = NA)), together[3])
@@ -48,10 +48,13 @@ test_that("every row gets the answer that it would get alone, gaps and all", {
 
 test_that("numbers typed as text are read, and other text is refused", {
   expect_identical(predict(model, transform(patient, age = " 60")), predict(model, patient))
-  expect_refused(
+  expect_identical(
     predict(model, transform(patient, age = "60,5")),
-    '`age` must hold numbers.*"60,5"'
+    predict(model, transform(patient, age = 60.5))
   )
+  for (text in c("sixty", "1,060", "0x3C")) {
+    expect_refused(predict(model, transform(patient, age = text)), "`age` must hold numbers")
+  }
 })
 
 test_that("classes follow the threshold, which counts as the event", {

@@ -139,7 +139,10 @@ test_that("an awkward table gives a valid study or an error of ours", {
     }
     predicted <- attempt(predict(study, data), seed)
     if (!is.null(predicted)) {
-      expect_valid_predictions(predicted, type, seed)
+      needed <- data[needed_columns(final_model(study))]
+      is_blank <- length(needed) > 0 & rowSums(!is.na(needed)) == 0
+      expect_true(all(is.na(predicted[is_blank, ])))
+      expect_valid_predictions(predicted[!is_blank, , drop = FALSE], type, seed)
     }
     expect_no_nan(study, seed)
     uses <- alist(

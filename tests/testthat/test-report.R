@@ -6,7 +6,13 @@ report_of <- function(study, ...) {
 words_of <- function(page) gsub("\\s+", " ", gsub("<[^>]*>", " ", page))
 
 data <- hostile_cohort()
-study <- quick_study(data, list(learner_glm(), learner_knn(c(5, 15))), y ~ . - remark, group = "id")
+study <- quick_study(
+  data,
+  list(learner_glm(), learner_knn(c(5, 15))),
+  y ~ . - remark,
+  group = "id",
+  keep = c("x3", "dose")
+)
 
 test_that("a report says what was run and found, and leaves the author's items open", {
   skip_if_not_installed("MASS")
