@@ -28,7 +28,7 @@ list_codes <- function(values, extremes, j = 1) {
 #' in what the learners get, as a term can tame them or make them.
 #'
 #' @param survey A survey: see audit-run.R.
-#' @returns A data frame of findings.
+#' @returns A data frame of findings, or `NULL`.
 #' @noRd
 audit_extremes <- function(survey) {
   variables <- c(survey$variables, list(survey$outcome))
@@ -46,8 +46,7 @@ audit_extremes <- function(survey) {
   }
   extremes <- find_extremes(values[at], survey$threads)
   is_suspect <- kinds[at] == "date" | Reduce(`|`, lapply(extremes, Negate(is.na)))
-  stack_frames(c(
-    list(finding()),
+  stack_findings(
     lapply(which(is_suspect), function(k) {
       j <- at[k]
       codes <- if (is_source[j]) find_codes(specs[[j]], values[[j]], extremes, k)
@@ -59,7 +58,7 @@ audit_extremes <- function(survey) {
         report_wild(specs[[j]], values[[j]], which(is_wild & is_learned[j]), survey)
       }
     })
-  ))
+  )
 }
 
 #' @param spec A column's spec, a list.
@@ -81,7 +80,9 @@ find_codes <- function(spec, values, extremes, j) {
 #'   code, makes it missing, or makes each value of a predictor a category.
 #' @noRd
 unhandled_codes <- function(codes, name, values, variables, columns) {
-  users <- if (length(codes) > 0) which(vapply(variables, function(v) name %in% source_columns(v), NA))
+  users <- if (length(codes) > 0) {
+    which(vapply(variables, function(v) name %in% source_columns(v), NA))
+  }
   is_handled <- function(j, code) {
     variable <- variables[[j]]
     is_category <- rlang::is_call(variable$expr, c("factor", "as.factor")) && j < length(variables)
@@ -124,7 +125,7 @@ report_codes <- function(spec, values, codes, survey) {
 
 #' @inheritParams report_codes
 #' @param rows Integer vector: the positions of the wild values, if any.
-#' @returns A data frame of findings.
+#' @returns A data frame of findings, or `NULL`.
 #' @noRd
 report_wild <- function(spec, values, rows, survey) {
   finding(
@@ -158,7 +159,9 @@ code_to_blank <- function(name, rows, survey) {
   stored <- unique(without_labels(take_rows(given, survey$rows[rows], -1), NULL))
   if (is.character(stored) || is.factor(stored)) {
     code_to_replace(column, as_utf8(as.character(stored)))
-  } else if (!inherits(given, "integer64") && !is.object(stored) && all(stored == round(stored, 4))) {
+  } else if (
+    !inherits(given, "integer64") && !is.object(stored) && all(stored == round(stored, 4))
+  ) {
     code_to_replace(column, sort(stored))
   } else {
     sprintf("%s[%s] <- NA", column, code_for_values(survey$rows[rows]))
@@ -214,7 +217,9 @@ find_strays <- function(outcome, values) {
       is_flag <- spelling %in% words
       is_few <- sum(counts[!is_flag]) < max(0.1 * sum(counts), min(counts[is_flag], Inf) / 2)
       # A count or a grade goes on by ones.
-      goes_on <- any(numbers[!is_flag] %in% setdiff(outer(numbers[is_flag], c(-1, 1), `+`), c(-1, NA)))
+      goes_on <- any(
+        numbers[!is_flag] %in% setdiff(outer(numbers[is_flag], c(-1, 1), `+`), c(-1, NA))
+      )
       if (sum(is_flag) == 2 && is_few && !goes_on) is_stray <- !is_flag
     }
   }

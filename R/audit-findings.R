@@ -1,13 +1,12 @@
 #' @param variable Character vector: what each finding is about. With none, there is no finding.
 #' @param problem,detail Character vectors: its kind, and the facts.
 #' @param advice `NULL` for a note; or for an error a character vector: the cure, with any code in
-#'   backticks. It is not worded unless there is a finding.
-#' @returns A data frame of findings.
+#'   backticks. Neither it nor `detail` is evaluated unless there is a finding.
+#' @returns A data frame of findings, or `NULL`.
 #' @noRd
-finding <- function(variable = character(), problem = "", detail = "", advice = NULL) {
-  n <- length(variable)
-  if (n == 0) {
-    detail <- advice <- ""
+finding <- function(variable, problem, detail, advice = NULL) {
+  if (length(variable) == 0) {
+    return(NULL)
   }
   columns <- list(
     variable = variable,
@@ -16,7 +15,15 @@ finding <- function(variable = character(), problem = "", detail = "", advice = 
     severity = if (is.null(advice)) "note" else "error",
     advice = advice %||% ""
   )
-  list2DF(lapply(columns, rep_len, n), n)
+  list2DF(lapply(columns, rep_len, length(variable)))
+}
+
+#' @param found List of data frames of findings, or of `NULL`s.
+#' @inherit finding return
+#' @noRd
+stack_findings <- function(found) {
+  found <- found[lengths(found) > 0]
+  if (length(found) > 0) stack_frames(found)
 }
 
 # What a finding about whole rows has in place of a column.
@@ -28,7 +35,10 @@ all_columns <- "(all)"
 #'   an error has nothing more.
 #' @noRd
 settle_findings <- function(found, keep) {
-  findings <- stack_frames(c(list(finding()), Filter(NROW, found)))
+  findings <- stack_findings(found)
+  if (is.null(findings)) {
+    return(new_frame(list(variable = character(), problem = "", detail = "", severity = "")))
+  }
   findings$severity[findings$variable %in% keep & findings$problem != "unreadable"] <- "note"
   is_error <- findings$severity == "error"
   findings$detail[is_error] <- trimws(paste(findings$detail, findings$advice)[is_error])

@@ -32,7 +32,7 @@ names_patient_id <- function(names) {
 }
 
 #' @param survey A survey: see audit-run.R.
-#' @returns A data frame of findings.
+#' @returns A data frame of findings, or `NULL`.
 #' @noRd
 audit_identifiers <- function(survey) {
   profiles <- survey$profiles

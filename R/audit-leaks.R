@@ -6,7 +6,7 @@ chance_level <- 1e-3
 leak_errors <- c(categories = 0.12, numbers = 0.05, several_classes = 0.04)
 
 #' @param survey A survey: see audit-run.R.
-#' @returns A data frame of findings.
+#' @returns A data frame of findings, or `NULL`.
 #' @noRd
 audit_leaks <- function(survey) {
   profiles <- survey$profiles
@@ -14,7 +14,11 @@ audit_leaks <- function(survey) {
   limit <- log(chance_level / max(length(survey$variables), 1))
   classes <- survey$classes
   # A patient's rows are one observation.
-  rows <- if (is.null(survey$group)) TRUE else !duplicated(survey$patient + classes * max(survey$patient))
+  rows <- if (is.null(survey$group)) {
+    TRUE
+  } else {
+    !duplicated(survey$patient + classes * max(survey$patient))
+  }
   is_suspect <- profiles$overlap < 0.35 | (is_numeric & profiles$strength > 0.25)
   by_values <- lapply(which(is_suspect), function(j) {
     values <- survey$columns[[j]]
@@ -31,7 +35,7 @@ audit_leaks <- function(survey) {
     fit <- fit_missingness(is.na(survey$columns[[j]])[rows], classes[rows])
     if (isTRUE(fit$log_chance < limit)) report_leak(survey, j, fit$errors, "where it is missing")
   })
-  stack_frames(c(list(finding()), Filter(NROW, c(by_missing, by_values))))
+  stack_findings(c(by_missing, by_values))
 }
 
 #' @inheritParams audit_leaks
@@ -88,7 +92,13 @@ fit_classes <- function(values, classes, has_few) {
   errors <- sum(apart) -
     sum(apart[cbind(seq_len(nrow(apart)), max.col(apart, "first"))]) +
     errors_of_ranges(counts[!is_apart, , drop = FALSE])
-  kind <- if (length(sizes) > 2) "several_classes" else if (has_few) "categories" else "numbers"
+  kind <- if (length(sizes) > 2) {
+    "several_classes"
+  } else if (has_few) {
+    "categories"
+  } else {
+    "numbers"
+  }
   if (errors > leak_errors[[kind]] * (sum(sizes) - max(sizes))) {
     return(NULL)
   }

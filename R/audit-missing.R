@@ -1,7 +1,7 @@
 # Values that cannot be read, that a term loses or invents, or that are not there at all.
 
 #' @param survey A survey: see audit-run.R.
-#' @returns A data frame of findings.
+#' @returns A data frame of findings, or `NULL`.
 #' @noRd
 audit_unreadable <- function(survey) {
   # Squares of such differences vanish, so the column would pass for a constant.
@@ -12,7 +12,11 @@ audit_unreadable <- function(survey) {
     "unreadable",
     c(
       unname(survey$unreadable),
-      sprintf("Column `%s` varies by less than %g. Give it in other units.", tiny, 1 / largest_number)
+      sprintf(
+        "Column `%s` varies by less than %g. Give it in other units.",
+        tiny,
+        1 / largest_number
+      )
     ),
     vapply(c(names(survey$unreadable), tiny), FUN.VALUE = "", function(name) {
       if (name %in% names(survey$data)) sub("^T", "Or t", advise_dropping(survey, name)) else ""
@@ -29,7 +33,7 @@ audit_terms <- function(survey) {
     values <- replace(rep(NA, nrow(survey$data)), survey$rows, survey$values)
     found <- c(found, list(audit_term(outcome, survey, seq_along(values), values)))
   }
-  stack_frames(c(list(finding()), Filter(NROW, found)))
+  stack_findings(found)
 }
 
 #' @param term A variable or an outcome that is computed from columns, a list.
@@ -97,7 +101,9 @@ advise_covering <- function(term, inputs, lost, survey) {
     cut <- evaluate_term(term$expr$x, term$name, inputs)[lost]
     ends <- c(-Inf, Inf)[c(any(cut <= breaks[1]), any(cut >= max(breaks)))]
     # Labels fix the number of groups, so the outer ones are widened.
-    inner <- breaks[!(breaks %in% range(breaks)[c(-Inf, Inf) %in% ends] & "labels" %in% names(written))]
+    inner <- breaks[
+      !(breaks %in% range(breaks)[c(-Inf, Inf) %in% ends] & "labels" %in% names(written))
+    ]
     written$breaks <- sort(c(inner, ends))
     return(sprintf("Its breaks must cover every value: write it as `%s`.", text_of(written)))
   }
@@ -156,7 +162,7 @@ audit_absent <- function(survey) {
   is_empty <- vapply(survey$columns, function(values) anyNA(values) && all(is.na(values)), NA)
   empty <- variable_names(survey$variables[is_empty])
   blank <- survey$rows[which(are_blank(survey$columns) & !any(is_empty))]
-  stack_frames(list(
+  stack_findings(list(
     finding(
       empty,
       "nothing known",
@@ -166,8 +172,15 @@ audit_absent <- function(survey) {
     finding(
       all_columns[length(blank) > 0],
       "nothing known",
-      sprintf("No predictor is known in %s, so the model gives no risk there.", describe_rows(blank)),
-      sprintf("Leave them out, and say so: `%1$s <- %1$s[-%2$s, ]`.", survey$table_code, code_for_values(blank))
+      sprintf(
+        "No predictor is known in %s, so the model gives no risk there.",
+        describe_rows(blank)
+      ),
+      sprintf(
+        "Leave them out, and say so: `%1$s <- %1$s[-%2$s, ]`.",
+        survey$table_code,
+        code_for_values(blank)
+      )
     )
   ))
 }
@@ -193,7 +206,11 @@ are_blank <- function(columns) {
 find_linking_id <- function(survey, stranded) {
   holders <- which(!is.na(number_ids(survey$data[[stranded]], stranded)))
   names <- names(survey$data)
-  names <- unique(c(setdiff(survey$group, inferred_group), names[names_patient_id(names)], names[1]))
+  names <- unique(c(
+    setdiff(survey$group, inferred_group),
+    names[names_patient_id(names)],
+    names[1]
+  ))
   Find(x = setdiff(names, stranded), function(name) {
     ids <- tryCatch(number_ids(survey$data[[name]], name), prognos_error = function(e) NA)
     !anyNA(ids) &&

@@ -39,14 +39,19 @@ excess_agreement <- function(scores, rows, near, far) {
   }
   beyond <- apart(far)
   gain <- beyond - apart(near)
-  list(far = 1 - mean(beyond), excess = mean(gain), z = sum(gain) / sqrt(sum((gain - mean(gain))^2) + 1))
+  list(
+    far = 1 - mean(beyond),
+    excess = mean(gain),
+    z = sum(gain) / sqrt(sum((gain - mean(gain))^2) + 1)
+  )
 }
 
 #' @inheritParams outcome_scores
 #' @returns Integer vector: the first of its predictors that are numbers with many values.
 #' @noRd
 fine_predictors <- function(table) {
-  is_fine <- function(values) length(unique(utils::head(values, 200))) >= 10
+  first <- spread_rows(length(table$outcome), 60)
+  is_fine <- function(values) length(unique.default(values[first])) >= 10
   at <- utils::head(which(table$is_predictor & table$n_levels == 0), 32)
   at[vapply(table$columns[at], is_fine, NA)]
 }
@@ -101,7 +106,12 @@ find_runs <- function(table) {
 find_nearest_rows <- function(columns, rows, k, threads) {
   arguments <- list(x = core_columns(columns), queries = rows - 1L, k = k, threads = threads)
   found <- call_core("nearest_rows", arguments)
-  lapply(list(nearest = found$nearest + 1L, distance = found$distance), matrix, ncol = k, byrow = TRUE)
+  lapply(
+    list(nearest = found$nearest + 1L, distance = found$distance),
+    matrix,
+    ncol = k,
+    byrow = TRUE
+  )
 }
 
 #' A true pattern fades slowly among further neighbours, and does not crowd the rows
@@ -147,7 +157,9 @@ find_close_rows <- function(table, threads) {
       list_names(table$names[at])
     ),
     patients = function() {
-      depth <- sum(vapply(seq_len(k), function(rank) agreement(scores, rank)$excess, 0) > excess / 2)
+      depth <- sum(
+        vapply(seq_len(k), function(rank) agreement(scores, rank)$excess, 0) > excess / 2
+      )
       join_close_rows(table$columns[at], depth, threads)
     }
   )

@@ -1,7 +1,7 @@
 # Notes say how a table was read, or what prognos allows for by itself.
 
 #' @param survey A survey: see audit-run.R.
-#' @returns A data frame of findings.
+#' @returns A data frame of findings, or `NULL`.
 #' @noRd
 note_columns <- function(survey) {
   names <- variable_names(survey$variables)
@@ -9,7 +9,7 @@ note_columns <- function(survey) {
   missing <- profiles$n_missing / length(survey$rows)
   is_sparse <- missing > 0.5 & missing < 1
   is_later <- has_words(names, "(follow ?up|los|slos|stay|discharged?)")
-  stack_frames(list(
+  stack_findings(list(
     finding(names[missing == 1], "empty", "it is missing in every row, so it is not used"),
     finding(
       names[profiles$is_constant == 1 & missing < 1],
@@ -41,8 +41,8 @@ note_readings <- function(survey) {
   specs <- unname(source_specs(variables))
   note <- function(field, problem, what) {
     own <- specs[lengths(lapply(specs, `[[`, field)) > 0]
-    values <- vapply(own, function(spec) list_values(spec[[field]]), "")
-    finding(variable_names(own), problem, paste(values, what))
+    values <- lapply(own, `[[`, field)
+    finding(variable_names(own), problem, paste(vapply(values, list_values, ""), what))
   }
   rare <- lapply(which(lengths(lapply(survey$variables, `[[`, "levels")) > 1), function(j) {
     variable <- survey$variables[[j]]
@@ -50,13 +50,13 @@ note_readings <- function(survey) {
     counts <- rlang::set_names(counts, variable$levels)[counts > 0 & counts < 5]
     if (length(counts) > 0) finding(variable$name, "rare level", format_classes(counts))
   })
-  stack_frames(c(
+  stack_findings(c(
     list(
       note("merged", "spelling", "taken as another spelling of a commoner value"),
       note("unknown", "read as missing", "taken as missing"),
       note("bounds", "limit of detection", "taken as just past the limit")
     ),
-    Filter(NROW, rare)
+    rare
   ))
 }
 

@@ -34,7 +34,10 @@ audit_repeats <- function(survey, misread, has_copies) {
         c(
           advise_filling_ids(survey, repeats$id),
           sprintf("Give %s.", give(repeats$id)),
-          if (repeats$id %in% intersect(survey$lists, c(all_source_columns(survey$variables), misread))) {
+          if (
+            repeats$id %in%
+              intersect(survey$lists, c(all_source_columns(survey$variables), misread))
+          ) {
             advise_dropping(survey, repeats$id)
           }
         ),
@@ -99,7 +102,12 @@ find_named_id <- function(cohort) {
 #' @returns A string.
 #' @noRd
 describe_id <- function(name, n_patients, n_rows) {
-  sprintf("Column `%s` has %s in %s", name, count_of(n_patients, "patient"), count_of(n_rows, "row"))
+  sprintf(
+    "Column `%s` has %s in %s",
+    name,
+    count_of(n_patients, "patient"),
+    count_of(n_rows, "row")
+  )
 }
 
 #' @param key List of double vectors.
@@ -158,7 +166,11 @@ find_key <- function(table, threads) {
   is_id <- vapply(keys, function(key) length(key) == 1 && looks_like_id(table, key), NA)
   is_learnable <- vapply(keys, function(key) all(table$is_predictor[key]), NA)
   is_key <- marks_patients(found, is_small, is_id | is_learnable) &
-    vapply(sizes, function(own) max(own) <= n / 4 && sum(own - (own > 0)) >= harmless_copies * n, NA)
+    vapply(
+      sizes,
+      function(own) max(own) <= n / 4 && sum(own - (own > 0)) >= harmless_copies * n,
+      NA
+    )
   if (!any(is_key)) {
     return(NULL)
   }
@@ -178,7 +190,10 @@ find_key <- function(table, threads) {
 fixes_age_or_sex <- function(group, key, table) {
   first <- match(group, group)
   later <- which(first != seq_along(first))
-  traits <- table$columns[-key][has_words(table$names[-key], "(age|sex|gender|male|female|dob|birth ?date)")]
+  traits <- table$columns[-key][has_words(
+    table$names[-key],
+    "(age|sex|gender|male|female|dob|birth ?date)"
+  )]
   any(vapply(traits, FUN.VALUE = NA, function(values) {
     is_varied <- mean(values[later] != rev(values)[later], na.rm = TRUE) > 0.2
     isTRUE(is_varied && mean(values[later] == values[first[later]], na.rm = TRUE) > 0.97)
@@ -267,7 +282,9 @@ with_implied_patients <- function(cohort, keep, threads) {
     return(replace(with_found_patients(with_group(cohort, NULL), threads), "group", inferred_group))
   }
   named <- if (is.null(cohort$group) && length(cohort$removed) > 0) find_named_id(cohort)
-  is_implied <- isTRUE(named$id %in% setdiff(cohort$removed, keep) && named$n > 0.9 * cohort$flow$rows)
+  is_implied <- isTRUE(
+    named$id %in% setdiff(cohort$removed, keep) && named$n > 0.9 * cohort$flow$rows
+  )
   if (is_implied) with_group(cohort, named$id) else cohort
 }
 

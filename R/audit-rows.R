@@ -13,10 +13,17 @@ read_row_table <- function(cohort) {
   at <- utils::head(which(!are_terms(variables)), most_compared)
   roles <- c(source_columns(cohort$outcome), cohort$group, cohort$design_column)
   others <- setdiff(names(cohort$data), c(variable_names(variables[at]), roles))
-  others <- unique(c(utils::head(others, most_compared / 2), utils::tail(others, most_compared / 2)))
+  others <- unique(c(
+    utils::head(others, most_compared / 2),
+    utils::tail(others, most_compared / 2)
+  ))
   read <- Filter(length, lapply(rlang::set_names(others), read_other_column, cohort))
   n_levels <- lengths(lapply(variables[at], `[[`, "levels"))
-  positions <- if (is.null(cohort$group)) seq_along(cohort$rows) else which(!duplicated(cohort$patient))
+  positions <- if (is.null(cohort$group)) {
+    seq_along(cohort$rows)
+  } else {
+    which(!duplicated(cohort$patient))
+  }
   take <- function(values) take_rows(values, positions, length(cohort$rows))
   names <- c(variable_names(variables[at]), names(read))
   list(
@@ -108,11 +115,14 @@ find_copies <- function(table) {
   }
   id <- vctrs::vec_group_id(vctrs::new_data_frame(rlang::set_names(columns, seq_along(columns))))
   rows <- which(duplicated(id))
-  shares <- matrix(nrow = length(rows), vapply(columns, FUN.VALUE = 0 * rows, function(values) {
-    own <- vctrs::vec_group_id(values)
-    counts <- tabulate(own[-rows], attr(own, "n"))
-    ifelse(is.na(values[rows]), 1, counts[own[rows]] / attr(id, "n"))
-  }))
+  shares <- matrix(
+    nrow = length(rows),
+    vapply(columns, FUN.VALUE = 0 * rows, function(values) {
+      own <- vctrs::vec_group_id(values)
+      counts <- tabulate(own[-rows], attr(own, "n"))
+      ifelse(is.na(values[rows]), 1, counts[own[rows]] / attr(id, "n"))
+    })
+  )
   # Columns depend on one another, so only a row's four rarest values count.
   expected <- attr(id, "n")
   for (k in seq_len(min(4, ncol(shares)))) {

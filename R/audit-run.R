@@ -54,7 +54,11 @@ audit_external <- function(cohort, keep, table_code, threads) {
     !any(values < spec$range[1] | values > spec$range[2], na.rm = TRUE)
   }))
   cohort$row_table <- read_row_table(with_group(cohort, NULL))
-  found <- list(if (!isTRUE(cohort$group != inferred_group)) audit_copies(cohort), audit_absent(cohort), extremes)
+  found <- list(
+    if (!isTRUE(cohort$group != inferred_group)) audit_copies(cohort),
+    audit_absent(cohort),
+    extremes
+  )
   settle_findings(found, c(keep, intersect(extremes$variable, names(which(c(is_known, FALSE))))))
 }
 
@@ -178,7 +182,10 @@ stop_on_errors <- function(findings, has_dot = FALSE) {
       )
     },
     i = if (length(keepable) > 0 && rlang::env_has(user_call(), "keep")) {
-      sprintf("If the table is right as it is, overrule this: `keep = %s`.", code_for_values(keepable))
+      sprintf(
+        "If the table is right as it is, overrule this: `keep = %s`.",
+        code_for_values(keepable)
+      )
     }
   ))
 }

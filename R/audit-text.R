@@ -7,7 +7,7 @@ below_limit_pattern <- paste0(
 )
 
 #' @param cohort A cohort, with its `table_code`.
-#' @returns A data frame of findings.
+#' @returns A data frame of findings, or `NULL`.
 #' @noRd
 audit_text <- function(cohort) {
   variables <- c(cohort$variables, list(cohort$outcome))
@@ -19,7 +19,7 @@ audit_text <- function(cohort) {
     misread <- if (is_column && is_within_limits(list(variable))) audit_written(variable, cohort)
     misread %||% audit_many_levels(variable, counts, cohort)
   })
-  stack_frames(c(list(finding()), Filter(NROW, found)))
+  stack_findings(found)
 }
 
 #' @param variables List of variables.
@@ -134,9 +134,17 @@ audit_written_numbers <- function(text) {
     text$name,
     "numbers as text",
     if (all(is_number)) {
-      sprintf("Column `%s` holds numbers such as %s, as text.", text$name, list_values(numbers[1:2]))
+      sprintf(
+        "Column `%s` holds numbers such as %s, as text.",
+        text$name,
+        list_values(numbers[1:2])
+      )
     } else {
-      sprintf("Column `%s` has %s among its numbers.", text$name, list_values(text$tidy[!is_number]))
+      sprintf(
+        "Column `%s` has %s among its numbers.",
+        text$name,
+        list_values(text$tidy[!is_number])
+      )
     },
     if (all(is_number)) advise_converting(text, has_commas) else advise_on_words(text, is_number)
   )
@@ -200,7 +208,9 @@ audit_written_units <- function(text) {
   numbers <- sub(pattern, "", text$tidy, perl = TRUE)
   units <- unique(trimws(substring(text$tidy, nchar(numbers) + 1)))
   units <- units[nzchar(units)]
-  if (length(numbers) < 2 * fewest_quantities || length(units) != 1 || anyNA(parse_numbers(numbers))) {
+  if (
+    length(numbers) < 2 * fewest_quantities || length(units) != 1 || anyNA(parse_numbers(numbers))
+  ) {
     return(NULL)
   }
   finding(

@@ -4,28 +4,49 @@
 #' `audit_cohort()` lists both without stopping.
 #'
 #' @section Errors:
-#' These would make a result wrong. Name a column in `keep` to use it on purpose.
+#' These would make a result wrong. Each names its column, and gives code that cures it. To overrule
+#' one, name that column in `keep`; a finding about whole rows is called `"(all)"`.
 #'
-#' * `identifier`: a predictor with a value of its own in most rows; free text, which is over 50
-#'   phrases of which most occur once; whole
-#'   numbers that are too regular to be measurements; or one named as a patient's id.
-#' * `repeated patients`: with no `group`, a column named as a patient's id repeats. If the formula
-#'   takes it out and under a tenth of the rows are repeats, as with `- ID` in [MASS::biopsy], it
-#'   becomes the `group`, and the study says so.
-#' * `leak`: a predictor's values or gaps give the outcome exactly, beyond chance; or it is named
-#'   like a death and one of its values does. A predictor that
-#'   is merely very good is not refused, as no cut-off tells a leak from a good marker.
-#' * `numbers as text`: because of a decimal comma, or a marker such as "?".
-#' * `missing code` in a numeric outcome, such as 9 beside 0 and 1.
-#' * `unreadable`, such as an infinite value, and `too few patients` for the design. These cannot be
-#'   kept.
+#' * `repeated patients`: with no `group`, several rows of one patient: see below.
+#' * `duplicated rows`: copies of 5% or more of a class, too alike to be chance.
+#' * `missing code`: such as 999 or -9 apart from a column's other values, 9 after a scale of 1 to
+#'   5, or the date 9999-12-31; or a few other values in a yes-or-no outcome.
+#' * `wild value`: a few values that outweigh all the others, further out than even a skewed marker
+#'   reaches.
+#' * `leak`: a predictor that all but gives the outcome: see below.
+#' * `identifier`: a predictor with a value of its own in most rows, free text, or a row number.
+#' * `numbers as text`, `dates as text`: text that [cannot be read][prognos-data] without a guess.
+#' * `lost values`, `invented values`: a term that is missing where its columns are known, or the
+#'   reverse.
+#' * `nothing known`: most rows that have an outcome have no predictor, as in REDCap's long layout.
+#' * `unreadable`, `too few patients`: such as an infinite value. These cannot be overruled.
+#'
+#' @section Repeated patients:
+#' A column that is named as a patient's id and repeats is enough. If the formula takes it out and
+#' under a tenth of the rows are repeats, as with `- ID` in [MASS::biopsy], it becomes the `group`.
+#'
+#' Otherwise the values decide, in the formula's columns and in the table's others. Rows are one
+#' patient's if they share an id or a baseline fact, follow one another, or lie close together, and
+#' then agree in the outcome far more than a hospital's patients do. Visits that are barely alike,
+#' with no id and in no order, can be missed. So give `group` whenever a patient can have several
+#' rows. With no id to give, `group = ".patient"` keeps together the rows that the audit finds alike.
+#' It joins some different patients, so it counts too few; and where visits differ widely it splits
+#' some, so a true id is better.
+#'
+#' @section Leaks:
+#' A predictor is a leak if its best rule makes at most 12% of the errors that guessing would (5% if
+#' it has many values, and 4% for over two classes), beyond chance; or if it puts a numeric outcome
+#' in order as nearly. So is one that is recorded, or missing, in half of a class and hardly
+#' otherwise; one that is named like a death and settles the outcome in some rows; and one that is
+#' named like the length of follow-up and goes with the outcome. No audit can know when any other
+#' column was measured, so leave out what is not known at the moment of prediction.
 #'
 #' @section Notes:
-#' `constant`; `mostly missing`; `collinear` (a correlation over 0.95, or an exact sum of others, on
-#' up to 400 rows); `rare level` (under 5 rows); `missing code` (such as 999, well beyond the other
-#' values); `duplicated rows`; `very strong` (it explains over half the variance); `follow-up` (its
-#' name suggests that it is known only afterwards); and `spelling` (forms of one value were
-#' merged).
+#' These need no action. `read as missing`, `limit of detection` and `spelling` say how text was
+#' read. `empty` and `constant` columns are not used. The learners allow for `mostly missing`,
+#' `collinear` (a correlation over 0.95, or an exact sum of others) and `rare level` (under 5 rows).
+#' `duplicated rows` are too few to matter. `very strong` explains over half of the variance but is
+#' no leak as above, and `follow-up` is named like something that is known only after a stay.
 #'
 #' @inheritParams run_study
 #' @returns An object with `print()` and `tidy()` methods. The latter gives a data frame:
@@ -49,7 +70,10 @@ audit_cohort <- function(
       NULL
     },
     prognos_error = function(e) {
-      settle_findings(list(finding(cohort$outcome$name, "too few patients", message_of(e), "")), NULL)
+      settle_findings(
+        list(finding(cohort$outcome$name, "too few patients", message_of(e), "")),
+        NULL
+      )
     }
   )
   table <- stack_frames(c(list(cohort$findings), if (!is.null(infeasible)) list(infeasible)))
@@ -72,7 +96,10 @@ print.prognos_audit <- function(x, ...) {
       writeLines(c("", "Errors", gsub("[[:cntrl:]]", " ", paste("*", text))))
     } else {
       writeLines(c("", "Notes"))
-      print_fields(rlang::set_names(gsub("[[:cntrl:]]", " ", text), strtrim(as_plain_text(shown$variable), 24)))
+      print_fields(rlang::set_names(
+        gsub("[[:cntrl:]]", " ", text),
+        strtrim(as_plain_text(shown$variable), 24)
+      ))
     }
     if (nrow(rows) > 30) writeLines(sprintf("... and %d more: see tidy().", nrow(rows) - 30))
   }

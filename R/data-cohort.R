@@ -71,7 +71,12 @@ read_new_cohort <- function(blueprint, table, group) {
 new_cohort <- function(blueprint, table, rows, values, columns, group) {
   cohort <- c(
     blueprint,
-    list(data = table, rows = rows, values = take_rows(values, rows, nrow(table)), columns = columns)
+    list(
+      data = table,
+      rows = rows,
+      values = take_rows(values, rows, nrow(table)),
+      columns = columns
+    )
   )
   cohort$flow <- c(
     count_flow(blueprint$outcome, values, seq_along(rows)),

@@ -16,7 +16,11 @@ read_column <- function(x, spec, rows) {
   if (spec$kind %in% category_kinds) {
     return(read_categories(x, labels, spec, rows))
   }
-  values <- read_quantities(without_labels(x, list(values = unknown_codes(labels, spec))), spec, rows)
+  values <- read_quantities(
+    without_labels(x, list(values = unknown_codes(labels, spec))),
+    spec,
+    rows
+  )
   if (is_extreme(find_ranges(list(values)))) {
     extreme <- which.max(abs(values))
     stop_prognos(c(

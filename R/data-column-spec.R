@@ -56,7 +56,10 @@ learn_quantity <- function(x, spec, unknown) {
   spec <- c(spec, list(kind = quantity_kind(x, spec$name), units = units_of(x)))
   spec$zone <- if (inherits(x, "POSIXct")) zone_of(x)
   if (length(unknown) > 0) {
-    spec$missing <- list(values = c(spec$missing$values, unname(unknown)), range = spec$missing$range)
+    spec$missing <- list(
+      values = c(spec$missing$values, unname(unknown)),
+      range = spec$missing$range
+    )
     spec$unknown <- names(unknown)[unknown %in% x]
   }
   spec
@@ -162,7 +165,9 @@ learn_labelled <- function(x, labels, name) {
 #' @returns It, with such levels as missing values.
 #' @noRd
 without_unknown_levels <- function(spec) {
-  is_unknown <- means_unknown(as.character(spec$levels)) & !spec$levels %in% spec$spared
+  is_unknown <- if (!is.null(spec$levels)) {
+    means_unknown(spec$levels) & !spec$levels %in% spec$spared
+  }
   if (!any(is_unknown)) {
     return(spec)
   }

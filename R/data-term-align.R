@@ -7,7 +7,14 @@ membership_functions <- c("%in%" = 1, is.element = 1, grepl = 2)
 
 # With one of these, or a literal NA, a term deals with missing values on purpose.
 missing_value_functions <- c(
-  "is.na", "is.finite", "is.nan", "complete.cases", "coalesce", "fcoalesce", "replace_na", "na_if"
+  "is.na",
+  "is.finite",
+  "is.nan",
+  "complete.cases",
+  "coalesce",
+  "fcoalesce",
+  "replace_na",
+  "na_if"
 )
 
 # Arithmetic leaves its error well past this many significant digits.

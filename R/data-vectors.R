@@ -35,7 +35,9 @@ learn_truth <- function(truth, event, classes) {
   }
   place <- match_levels(seen, classes)
   is_known <- !is.na(place) | means_unknown(seen)
-  if (length(classes) > 1 && length(seen) > 0 && all(is_known) && sum(!is.na(place)) < length(classes)) {
+  if (
+    length(classes) > 1 && length(seen) > 0 && all(is_known) && sum(!is.na(place)) < length(classes)
+  ) {
     text <- as_level_text(restore_column(values, spec))
     classes[place[!is.na(place)]] <- seen[!is.na(place)]
     every <- factor(c(text, classes), classes)
@@ -80,7 +82,9 @@ check_measurements <- function(x, size = NULL, range = c(-Inf, Inf), arg = rlang
   if (!inherits(x, "AsIs") && length(values) > 0) {
     stop_on_codes(list_codes(values, find_extremes(list(values))), arg)
   }
-  wrong <- which(without_rounding_error(values) < range[1] | without_rounding_error(values) > range[2])
+  wrong <- which(
+    without_rounding_error(values) < range[1] | without_rounding_error(values) > range[2]
+  )
   if (length(wrong) > 0) {
     stop_prognos(c(
       "{.arg {arg}} is {values[wrong[1]]} in row {wrong[1]}, and must be from {range[1]} to \\

@@ -54,7 +54,9 @@ outcome_mcid <- function(baseline, follow_up, mcid = NULL, direction = "higher",
   }
   beyond <- c(baseline, follow_up)[which(sign * (c(baseline, follow_up) - best) > 0)]
   if (length(beyond) > 0) {
-    stop_prognos("A score of {beyond[1]} is better than {.arg best}. Check it and {.arg direction}.")
+    stop_prognos(
+      "A score of {beyond[1]} is better than {.arg best}. Check it and {.arg direction}."
+    )
   }
   if (any(ceiling, na.rm = TRUE)) {
     warn_prognos(

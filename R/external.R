@@ -42,7 +42,14 @@ scored_external <- function(model, new_data, group, threads, keep = NULL) {
   threads <- resolve_threads(threads)
   is_needed <- needed_variables(model)
   blueprint <- list(outcome = model$outcome, variables = model$variables[is_needed])
-  cohort <- read_validation_cohort(blueprint, as_rows(new_data, "new_data"), group, model$group, keep, threads)
+  cohort <- read_validation_cohort(
+    blueprint,
+    as_rows(new_data, "new_data"),
+    group,
+    model$group,
+    keep,
+    threads
+  )
   columns <- rep(list(NA_real_ * cohort$rows), length(is_needed))
   columns[is_needed] <- cohort$columns
   label <- paste0(model$learner$label, if (model$learner$label %in% model$outcome$levels) " model")
@@ -68,13 +75,19 @@ scored_external <- function(model, new_data, group, threads, keep = NULL) {
 #' @returns A cohort that has passed its audit, with each patient's rows known.
 #' @noRd
 read_validation_cohort <- function(blueprint, table, group, own_group, keep, threads) {
-  group <- check_group(group, table, "new_data") %||% Find(function(x) x %in% names(table), own_group)
+  group <- check_group(group, table, "new_data") %||%
+    Find(function(x) x %in% names(table), own_group)
   keep <- check_keep(keep)
   cohort <- read_new_cohort(blueprint, table, if (!identical(group, inferred_group)) group)
   if (is.null(cohort$group)) {
     cohort <- with_found_patients(cohort, threads)
   }
-  stop_on_errors(audit_external(cohort, widen_keep(keep, cohort), code_for_argument("new_data"), threads))
+  stop_on_errors(audit_external(
+    cohort,
+    widen_keep(keep, cohort),
+    code_for_argument("new_data"),
+    threads
+  ))
   warn_outside_range(blueprint$variables, cohort$columns, table, cohort$rows)
   cohort
 }

@@ -72,9 +72,14 @@ tell_missing <- function(model, columns, is_blank) {
   rows <- utils::head(rows[lengths(rows) > 0], 5)
   lines <- c(
     if (length(at) > 0) describe_filling(model, model$variables[at[seq_along(rows)]], rows),
-    if (length(at) > 5) sprintf("i So were those of %s.", count_of(length(at) - 5, "more variable")),
+    if (length(at) > 5) {
+      sprintf("i So were those of %s.", count_of(length(at) - 5, "more variable"))
+    },
     if (any(is_blank)) {
-      sprintf("No predictor is known in %s, so the prediction is NA.", describe_rows(which(is_blank)))
+      sprintf(
+        "No predictor is known in %s, so the prediction is NA.",
+        describe_rows(which(is_blank))
+      )
     }
   )
   message(structure(
@@ -90,7 +95,11 @@ tell_missing <- function(model, columns, is_blank) {
 #' @noRd
 describe_filling <- function(model, variables, rows) {
   names <- variable_names(variables)
-  steps <- lapply(steps_in_use(list(learners = list(model$learner), prep = model$prep)), `[[`, "steps")
+  steps <- lapply(
+    steps_in_use(list(learners = list(model$learner), prep = model$prep)),
+    `[[`,
+    "steps"
+  )
   fills <- any(step_flags(unlist(steps, recursive = FALSE), "fills_gaps"))
   is_single <- is.null(model$learner$members) && length(model$fit$members) == 1
   fill <- if (fills && is_single) describe_fill(model$variables, step_states(model))[names]
@@ -98,7 +107,11 @@ describe_filling <- function(model, variables, rows) {
     if (is.null(fill[[j]])) "" else paste(", with", as_plain_text(format(fill[[j]], digits = 4)))
   })
   c(
-    if (fills) "Missing values were filled in as in training:" else "Missing values count as no evidence:",
+    if (fills) {
+      "Missing values were filled in as in training:"
+    } else {
+      "Missing values count as no evidence:"
+    },
     sprintf("* %s in %s%s.", as_plain_text(names), vapply(rows, describe_rows, ""), with)
   )
 }
@@ -107,5 +120,9 @@ describe_filling <- function(model, variables, rows) {
 #' @returns A string such as "row 3 and 2 more".
 #' @noRd
 describe_rows <- function(rows) {
-  paste0("row ", rows[1], if (length(rows) > 1) paste(" and", format_count(length(rows) - 1), "more"))
+  paste0(
+    "row ",
+    rows[1],
+    if (length(rows) > 1) paste(" and", format_count(length(rows) - 1), "more")
+  )
 }

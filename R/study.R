@@ -2,8 +2,8 @@
 #'
 #' Tunes each learner inside every training part, scores it on the rows held out, and fits final
 #' models on all the rows. Nothing that is learned from a patient is used to score that patient.
-#' If a patient can have several rows, give `group`: the audit can tell that only from a column's
-#' name.
+#' If a patient can have several rows, give `group`. [The audit][audit_cohort] stops a table whose
+#' rows show such repeats, or that would give a wrong result in another way.
 #'
 #' The study also validates `"selected"`: the procedure that takes, in each training part, the
 #' learner with the best inner score. That row is the honest estimate for `predict(study, ...)`. The
@@ -22,6 +22,8 @@
 #'   logical. `NULL` is enough for logical, 0/1, yes/no and true/false outcomes.
 #' @param group `NULL`, or a string: the column of patient ids, if a patient can have several rows.
 #'   They are then never split between training and held-out parts. It is not a predictor.
+#'   With no such column, `".patient"` keeps together the rows that [the audit][audit_cohort] finds
+#'   alike.
 #' @param metric String: the [metric][metrics] that tuning optimises. `NULL` is the log loss for
 #'   classes, which rewards calibration as well as discrimination, and the RMSE for numbers.
 #' @param search A [search].
@@ -29,7 +31,7 @@
 #'   from it, so that [set.seed()] governs.
 #' @param threads Whole number, or `NULL` for the option `prognos.threads`, else 2.
 #' @param keep `NULL`, or a character vector: columns to use on purpose although
-#'   [the audit][audit_cohort] refuses them.
+#'   [the audit][audit_cohort] refuses them. `"(all)"` overrules what it finds in whole rows.
 #' @param checkpoint `NULL`, or a string: a folder in which finished work is kept, so that the same
 #'   call resumes.
 #' @returns A `prognos_study` object: plain R data, which holds all of `data` and can be

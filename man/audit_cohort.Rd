@@ -22,12 +22,14 @@ audit_cohort(
 logical. \code{NULL} is enough for logical, 0/1, yes/no and true/false outcomes.}
 
 \item{group}{\code{NULL}, or a string: the column of patient ids, if a patient can have several rows.
-They are then never split between training and held-out parts. It is not a predictor.}
+They are then never split between training and held-out parts. It is not a predictor.
+With no such column, \code{".patient"} keeps together the rows that \link[=audit_cohort]{the audit} finds
+alike.}
 
 \item{design}{A \link[=designs]{design}.}
 
 \item{keep}{\code{NULL}, or a character vector: columns to use on purpose although
-\link[=audit_cohort]{the audit} refuses them.}
+\link[=audit_cohort]{the audit} refuses them. \code{"(all)"} overrules what it finds in whole rows.}
 }
 \value{
 An object with \code{print()} and \code{tidy()} methods. The latter gives a data frame:
@@ -39,31 +41,56 @@ An object with \code{print()} and \code{tidy()} methods. The latter gives a data
 }
 \section{Errors}{
 
-These would make a result wrong. Name a column in \code{keep} to use it on purpose.
+These would make a result wrong. Each names its column, and gives code that cures it. To overrule
+one, name that column in \code{keep}; a finding about whole rows is called \code{"(all)"}.
 \itemize{
-\item \code{identifier}: a predictor with a value of its own in most rows; free text, which is over 50
-phrases of which most occur once; whole
-numbers that are too regular to be measurements; or one named as a patient's id.
-\item \verb{repeated patients}: with no \code{group}, a column named as a patient's id repeats. If the formula
-takes it out and under a tenth of the rows are repeats, as with \code{- ID} in \link[MASS:biopsy]{MASS::biopsy}, it
-becomes the \code{group}, and the study says so.
-\item \code{leak}: a predictor's values or gaps give the outcome exactly, beyond chance; or it is named
-like a death and one of its values does. A predictor that
-is merely very good is not refused, as no cut-off tells a leak from a good marker.
-\item \verb{numbers as text}: because of a decimal comma, or a marker such as "?".
-\item \verb{missing code} in a numeric outcome, such as 9 beside 0 and 1.
-\item \code{unreadable}, such as an infinite value, and \verb{too few patients} for the design. These cannot be
-kept.
+\item \verb{repeated patients}: with no \code{group}, several rows of one patient: see below.
+\item \verb{duplicated rows}: copies of 5\% or more of a class, too alike to be chance.
+\item \verb{missing code}: such as 999 or -9 apart from a column's other values, 9 after a scale of 1 to
+5, or the date 9999-12-31; or a few other values in a yes-or-no outcome.
+\item \verb{wild value}: a few values that outweigh all the others, further out than even a skewed marker
+reaches.
+\item \code{leak}: a predictor that all but gives the outcome: see below.
+\item \code{identifier}: a predictor with a value of its own in most rows, free text, or a row number.
+\item \verb{numbers as text}, \verb{dates as text}: text that \link[=prognos-data]{cannot be read} without a guess.
+\item \verb{lost values}, \verb{invented values}: a term that is missing where its columns are known, or the
+reverse.
+\item \verb{nothing known}: most rows that have an outcome have no predictor, as in REDCap's long layout.
+\item \code{unreadable}, \verb{too few patients}: such as an infinite value. These cannot be overruled.
 }
+}
+
+\section{Repeated patients}{
+
+A column that is named as a patient's id and repeats is enough. If the formula takes it out and
+under a tenth of the rows are repeats, as with \code{- ID} in \link[MASS:biopsy]{MASS::biopsy}, it becomes the \code{group}.
+
+Otherwise the values decide, in the formula's columns and in the table's others. Rows are one
+patient's if they share an id or a baseline fact, follow one another, or lie close together, and
+then agree in the outcome far more than a hospital's patients do. Visits that are barely alike,
+with no id and in no order, can be missed. So give \code{group} whenever a patient can have several
+rows. With no id to give, \code{group = ".patient"} keeps together the rows that the audit finds alike.
+It joins some different patients, so it counts too few; and where visits differ widely it splits
+some, so a true id is better.
+}
+
+\section{Leaks}{
+
+A predictor is a leak if its best rule makes at most 12\% of the errors that guessing would (5\% if
+it has many values, and 4\% for over two classes), beyond chance; or if it puts a numeric outcome
+in order as nearly. So is one that is recorded, or missing, in half of a class and hardly
+otherwise; one that is named like a death and settles the outcome in some rows; and one that is
+named like the length of follow-up and goes with the outcome. No audit can know when any other
+column was measured, so leave out what is not known at the moment of prediction.
 }
 
 \section{Notes}{
 
-\code{constant}; \verb{mostly missing}; \code{collinear} (a correlation over 0.95, or an exact sum of others, on
-up to 400 rows); \verb{rare level} (under 5 rows); \verb{missing code} (such as 999, well beyond the other
-values); \verb{duplicated rows}; \verb{very strong} (it explains over half the variance); \code{follow-up} (its
-name suggests that it is known only afterwards); and \code{spelling} (forms of one value were
-merged).
+These need no action. \verb{read as missing}, \verb{limit of detection} and \code{spelling} say how text was
+read. \code{empty} and \code{constant} columns are not used. The learners allow for \verb{mostly missing},
+\code{collinear} (a correlation over 0.95, or an exact sum of others) and \verb{rare level} (under 5 rows).
+\verb{duplicated rows} are too few to matter. \verb{very strong} explains over half of the variance but is
+no leak as above, and \code{follow-up} is named like something that is known only after a stay.
 }
 
 \examples{

@@ -28,7 +28,9 @@ describe_cohort(
 logical. \code{NULL} is enough for logical, 0/1, yes/no and true/false outcomes.}
 
 \item{group}{\code{NULL}, or a string: the column of patient ids, if a patient can have several rows.
-They are then never split between training and held-out parts. It is not a predictor.}
+They are then never split between training and held-out parts. It is not a predictor.
+With no such column, \code{".patient"} keeps together the rows that \link[=audit_cohort]{the audit} finds
+alike.}
 
 \item{included}{\code{NULL}, or a logical vector with one value for each row. Rows without an outcome
 are always excluded.}

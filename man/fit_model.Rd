@@ -42,7 +42,9 @@ inner score on all the rows.}
 logical. \code{NULL} is enough for logical, 0/1, yes/no and true/false outcomes.}
 
 \item{group}{\code{NULL}, or a string: the column of patient ids, if a patient can have several rows.
-They are then never split between training and held-out parts. It is not a predictor.}
+They are then never split between training and held-out parts. It is not a predictor.
+With no such column, \code{".patient"} keeps together the rows that \link[=audit_cohort]{the audit} finds
+alike.}
 
 \item{metric}{String: the \link[=metrics]{metric} that tuning optimises. \code{NULL} is the log loss for
 classes, which rewards calibration as well as discrimination, and the RMSE for numbers.}
@@ -55,7 +57,7 @@ from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
 \item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
 
 \item{keep}{\code{NULL}, or a character vector: columns to use on purpose although
-\link[=audit_cohort]{the audit} refuses them.}
+\link[=audit_cohort]{the audit} refuses them. \code{"(all)"} overrules what it finds in whole rows.}
 
 \item{study}{A \code{prognos_study}.}
 

@@ -38,12 +38,14 @@ does? Otherwise they sum to 1 over the classes.}
 logical. \code{NULL} is enough for logical, 0/1, yes/no and true/false outcomes.}
 
 \item{group}{\code{NULL}, or a string: the column of patient ids, if a patient can have several rows.
-They are then never split between training and held-out parts. It is not a predictor.}
+They are then never split between training and held-out parts. It is not a predictor.
+With no such column, \code{".patient"} keeps together the rows that \link[=audit_cohort]{the audit} finds
+alike.}
 
 \item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
 
 \item{keep}{\code{NULL}, or a character vector: columns to use on purpose although
-\link[=audit_cohort]{the audit} refuses them.}
+\link[=audit_cohort]{the audit} refuses them. \code{"(all)"} overrules what it finds in whole rows.}
 }
 \value{
 An object with \code{print()}, \code{autoplot()}, \code{plot()} and \code{tidy()} methods. The last gives a

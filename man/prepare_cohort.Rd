@@ -38,7 +38,9 @@ select_variables(
 logical. \code{NULL} is enough for logical, 0/1, yes/no and true/false outcomes.}
 
 \item{group}{\code{NULL}, or a string: the column of patient ids, if a patient can have several rows.
-They are then never split between training and held-out parts. It is not a predictor.}
+They are then never split between training and held-out parts. It is not a predictor.
+With no such column, \code{".patient"} keeps together the rows that \link[=audit_cohort]{the audit} finds
+alike.}
 
 \item{seed}{Whole number from 0, which leaves R's random stream untouched; or \code{NULL} to draw one
 from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
@@ -46,7 +48,7 @@ from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
 \item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
 
 \item{keep}{\code{NULL}, or a character vector: columns to use on purpose although
-\link[=audit_cohort]{the audit} refuses them.}
+\link[=audit_cohort]{the audit} refuses them. \code{"(all)"} overrules what it finds in whole rows.}
 
 \item{selector}{A \link[=selectors]{selector}. Each of several values of \code{size} gives a set.}
 }

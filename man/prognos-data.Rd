@@ -14,11 +14,16 @@ predicting. prognos reads no files.
 varies by less than 1e-100, is an error.
 \item Logicals, text, factors: categories: an indicator for each level, or one if there are two.
 \item Ordered factors: an "at least this level" indicator for each level but the lowest.
-\item Dates and date-times: days, by the column's own clock.
-\item Durations: numbers, in the units of the training column.
+\item Dates and date-times: days, by the column's own clock. One that names no time zone has
+training's.
+\item Durations, lubridate's among them: numbers, in the units of the training column.
+\item Numbers from the units and bit64 packages: numbers. Other units than training's are an error.
 \item haven's labelled columns: categories if every observed value has a label, else numbers.
-Declared missing codes are missing.
+Declared missing codes are missing, and so is a number that is labelled as "Don't know" is.
 }
+
+Differences of rounding, as between 0.3 and 0.1 + 0.2, count for nothing. Nor do the locale and
+R's options.
 
 Any column name works, if it is unique. Rows without an outcome are left out and counted; no
 other row is ever dropped.
@@ -32,6 +37,15 @@ repeated spaces, or by a closing stop or comma. Case is merged
 for yes and no, and for the lower, UPPER and Title forms of a word of three letters or more.
 Other values that differ only in case, such as the genotypes "AA" and "Aa", stay apart in a
 factor and are an error in text. A level that a training part lacks is missing in that part.
+
+Markers of an empty cell, such as "N/A", "NULL", "?" and "#DIV/0!", are missing. A phrase such as
+"unknown" or "not done" is missing among numbers, in a comparison and beside an outcome's two
+classes. In a predictor's categories it is one more.
+
+Text is read as numbers if only markers, decimal commas, marks of thousands or limits made it
+text. "<5" is 4.995 and ">90" is 90.09: just past the limit. "1,234" is an error unless the column
+shows which the comma marks. Ten or more dates that start with their year are dates. Make a
+column of a few numeric codes a factor, to have it read as categories.
 
 \code{\link[=audit_cohort]{audit_cohort()}} lists what else is refused or noted, and \link{prognos-limits} how large a table can
 be.
@@ -49,17 +63,23 @@ is refused. The left side of the formula may compute the outcome, as in \code{I(
 
 \code{.}, \code{-}, \code{:}, \code{*} and \code{^} work as in \code{\link[=lm]{lm()}}. Interactions are formed after imputation. A term
 may use arithmetic, comparisons, \code{\%in\%}, \code{ifelse()}, \code{is.na()}, \code{pmin()}, \code{pmax()}, base R's
-mathematical and rounding functions, \code{as.numeric()} and its kin, \code{factor()}, \code{ordered()}, \code{cut()}
-with fixed breaks, the \link[=cut_bmi]{clinical groupings}, and for date-times \code{difftime()} with its
-\code{units}. Its constants are stored in the model. Any other function could learn from held-out
-rows, as \code{scale()}, \code{poly()} and \code{ns()} do, and is refused.
+mathematical, rounding and simple text functions, \code{qlogis()}, \code{qnorm()} and their inverses,
+\code{as.numeric()} and its kin, \code{factor()}, \code{ordered()}, \code{cut()} and \code{findInterval()} with fixed
+breaks, the \link[=cut_bmi]{clinical groupings}, and for date-times \code{difftime()} with its \code{units}. Its
+constants are stored in the model. Any other function is refused, as it could learn from held-out
+rows; \code{scale()}, \code{poly()} and \code{ns()} do.
+
+On either side of the formula, unknown stays unknown: \code{\%in\%} and \code{grepl()} give \code{NA} for a missing
+value. Known stays known: it is an error if \code{cut()} or \code{factor()} leaves out a value. A term that
+has \code{NA} or \code{is.na()} in it deals with missing values itself.
 }
 
 \section{New patients}{
 
 Columns are matched by name, and others are ignored, as are those that a selector dropped. A
-level may be typed in another case if only one fits; one that training never saw is an error. A
-missing value is imputed as in training. A number outside the training range gets a prediction
+level may be typed in another case if only one fits; one that training never saw is an error,
+unless it says "unknown". A missing value is filled in as in training, and a message says so. A
+patient with no known predictor gets \code{NA}. A number outside the training range gets a prediction
 and a warning.
 }
 

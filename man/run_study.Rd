@@ -36,7 +36,9 @@ unnamed one is called after its function, as \code{"glm"}.}
 logical. \code{NULL} is enough for logical, 0/1, yes/no and true/false outcomes.}
 
 \item{group}{\code{NULL}, or a string: the column of patient ids, if a patient can have several rows.
-They are then never split between training and held-out parts. It is not a predictor.}
+They are then never split between training and held-out parts. It is not a predictor.
+With no such column, \code{".patient"} keeps together the rows that \link[=audit_cohort]{the audit} finds
+alike.}
 
 \item{metric}{String: the \link[=metrics]{metric} that tuning optimises. \code{NULL} is the log loss for
 classes, which rewards calibration as well as discrimination, and the RMSE for numbers.}
@@ -49,7 +51,7 @@ from it, so that \code{\link[=set.seed]{set.seed()}} governs.}
 \item{threads}{Whole number, or \code{NULL} for the option \code{prognos.threads}, else 2.}
 
 \item{keep}{\code{NULL}, or a character vector: columns to use on purpose although
-\link[=audit_cohort]{the audit} refuses them.}
+\link[=audit_cohort]{the audit} refuses them. \code{"(all)"} overrules what it finds in whole rows.}
 
 \item{checkpoint}{\code{NULL}, or a string: a folder in which finished work is kept, so that the same
 call resumes.}
@@ -63,8 +65,8 @@ A \code{prognos_study} object: plain R data, which holds all of \code{data} and 
 \description{
 Tunes each learner inside every training part, scores it on the rows held out, and fits final
 models on all the rows. Nothing that is learned from a patient is used to score that patient.
-If a patient can have several rows, give \code{group}: the audit can tell that only from a column's
-name.
+If a patient can have several rows, give \code{group}. \link[=audit_cohort]{The audit} stops a table whose
+rows show such repeats, or that would give a wrong result in another way.
 }
 \details{
 The study also validates \code{"selected"}: the procedure that takes, in each training part, the

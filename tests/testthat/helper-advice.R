@@ -26,14 +26,18 @@ paste_advice <- function(line, call, scope) {
     return(call)
   }
   statement <- find("`((?:d(?:ata)?[$[ ]|for \\().*?<- .*?)`(?:[.,](?: |$))")
-  if (length(statement) > 0) eval(str2lang(statement), scope)
+  if (length(statement) > 0) {
+    eval(str2lang(statement), scope)
+  }
   for (argument in c(find("`(group = \".*?\")`"), find("`(prep = .*?)`"))) {
     given <- str2lang(argument)
     call[[as.character(given[[2]])]] <- given[[3]]
   }
   formula <- deparse1(call$formula)
   rewritten <- find("The term `(.*?)` .* write it as `(.*)`[.]$")
-  if (length(rewritten) > 0) formula <- sub(rewritten[1], rewritten[2], formula, fixed = TRUE)
+  if (length(rewritten) > 0) {
+    formula <- sub(rewritten[1], rewritten[2], formula, fixed = TRUE)
+  }
   dropped <- if (length(statement) == 0) find("it out of the formula with `(.*)`[.]$")
   call$formula <- str2lang(paste(formula, dropped[1][length(dropped) > 0]))
   call

@@ -24,7 +24,9 @@ clinical_columns <- list(
   dose = function(z) c(0, 2.5, 5, 10, 20)[1 + findInterval(z, c(-1, 0, 0.8, 1.6))],
   marker = function(z) z,
   seen = function(z) as.Date("2020-01-01") + round(1000 * pnorm(z)),
-  stage = function(z) cut(z, c(-Inf, -0.5, 0.5, 1.5, Inf), c("I", "II", "III", "IV"), ordered = TRUE),
+  stage = function(z) {
+    cut(z, c(-Inf, -0.5, 0.5, 1.5, Inf), c("I", "II", "III", "IV"), ordered = TRUE)
+  },
   diagnosis = function(z) paste0("D", 10 + floor(18 * pnorm(z)^2))
 )
 

@@ -50,7 +50,15 @@ test_that("what is only suspect is noted, and the study runs", {
     follow_up_days = round(100 + 50 * cos(1:200))
   )
   found <- noted(rbind(messy, messy[1:5, ]))
-  for (pattern in c("^flat", "twin", "^sparse", "^pulse read as missing", "^ward", "^follow_up", "uplicate")) {
+  for (pattern in c(
+    "^flat",
+    "twin",
+    "^sparse",
+    "^pulse read as missing",
+    "^ward",
+    "^follow_up",
+    "uplicate"
+  )) {
     expect_match(found, pattern, all = FALSE)
   }
   expect_length(noted(simulated(200)), 0)
@@ -125,7 +133,11 @@ test_that("a leak with a few slips in it is still a leak", {
     replace(died_on, which(data$y == 0)[1], as.Date("2021-01-01")),
     replace(rnorm(200), events[-(1:3)], NA),
     replace(data$y, 1:4, 1 - data$y[1:4]),
-    replace(ifelse(data$y == 1, sample(c("heart", "cancer"), 200, TRUE), "none"), events[1], "none"),
+    replace(
+      ifelse(data$y == 1, sample(c("heart", "cancer"), 200, TRUE), "none"),
+      events[1],
+      "none"
+    ),
     replace(data$y * rexp(200), events[1:2], 0),
     replace(data$y + runif(200), 1:2, 2 - data$y[1:2])
   )
@@ -145,7 +157,10 @@ test_that("a number or a class can be given away too", {
   }
   expect_length(errors_in(y ~ ., transform(stays, close = y + x2 / 2)), 0)
   classes <- simulated_classes(300)
-  expect_equal(errors_in(y ~ ., transform(classes, leak = ifelse(y == "a" | x4 > 2, NA, x4^3))), "leak")
+  expect_equal(
+    errors_in(y ~ ., transform(classes, leak = ifelse(y == "a" | x4 > 2, NA, x4^3))),
+    "leak"
+  )
 })
 
 test_that("the length of follow-up is a leak if it goes with the outcome", {
@@ -159,7 +174,9 @@ test_that("advice keeps every character of a name", {
   for (name in names[c(rep(TRUE, 4), l10n_info()[["UTF-8"]])]) {
     for (column in list(1:200, rep(1:50, each = 4), replace(round(50 + 9 * data$x3), 3, 999))) {
       d <- replace(data, name, list(column))
-      if (identical(column, rep(1:50, each = 4))) d$y <- d$y[column]
+      if (identical(column, rep(1:50, each = 4))) {
+        d$y <- d$y[column]
+      }
       followed <- follow_advice(quote(glm_study(y ~ ., d)), d)
       expect_length(followed$errors, 1)
       expect_match(capture.output(audit_cohort(y ~ ., d)), name, fixed = TRUE, all = FALSE)

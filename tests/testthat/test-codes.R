@@ -57,7 +57,13 @@ test_that("a yes-or-no outcome with a few other values never becomes another kin
   words <- transform(clean, y = c("no", "yes")[y + 1])
   damaged <- c(
     lapply(list(c(7, 9), -1, 99, 3, "NULL", "N/A"), with_values, name = "y", rows = 1:6),
-    lapply(list("NULL", "#N/A", "Unknown", "?", "9"), with_values, name = "y", rows = 1:6, data = words)
+    lapply(
+      list("NULL", "#N/A", "Unknown", "?", "9"),
+      with_values,
+      name = "y",
+      rows = 1:6,
+      data = words
+    )
   )
   for (d in damaged) {
     expect_equal(tidy(follow_advice(quote(glm_study(y ~ age, d)), d)$value), expected)

@@ -59,21 +59,25 @@ random_damage <- function(seed) {
 }
 
 test_that("a damaged table gives the clean one's model, or an error whose advice leads to it", {
-  endings <- vapply(seq_len(as.integer(Sys.getenv("PROGNOS_CASES", 100))), FUN.VALUE = "", function(seed) {
-    case <- random_damage(seed)
-    if (length(errors_in(y ~ ., case$clean)) > 0) {
-      return("not clean")
+  endings <- vapply(
+    seq_len(as.integer(Sys.getenv("PROGNOS_CASES", 100))),
+    FUN.VALUE = "",
+    function(seed) {
+      case <- random_damage(seed)
+      if (length(errors_in(y ~ ., case$clean)) > 0) {
+        return("not clean")
+      }
+      followed <- follow_advice(quote(fit_model(y ~ ., d, learner_enet(0, 0.01))), case$damaged)
+      label <- paste("Seed", seed)
+      expect_true(all(grepl(case$name %||% "^$", followed$errors)), label = label)
+      expect_equal(
+        risks(followed$value, cbind(case$clean, flat = 0.3)),
+        fitted_risks(y ~ ., case$clean, learner_enet(0, 0.01)),
+        label = label
+      )
+      if (length(followed$errors) > 0) "advised" else "read"
     }
-    followed <- follow_advice(quote(fit_model(y ~ ., d, learner_enet(0, 0.01))), case$damaged)
-    label <- paste("Seed", seed)
-    expect_true(all(grepl(case$name %||% "^$", followed$errors)), label = label)
-    expect_equal(
-      risks(followed$value, cbind(case$clean, flat = 0.3)),
-      fitted_risks(y ~ ., case$clean, learner_enet(0, 0.01)),
-      label = label
-    )
-    if (length(followed$errors) > 0) "advised" else "read"
-  })
+  )
   expect_lt(mean(endings == "not clean"), 0.05)
   expect_true(all(c("advised", "read") %in% endings))
 })

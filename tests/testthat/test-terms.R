@@ -23,7 +23,10 @@ test_that("a term keeps unknown unknown, on either side of the formula", {
     expect_match(printed(validate_external(model, d[-400, ])), "60 rows without an outcome")
   }
   filled <- transform(unknown, alive = status == "alive")
-  expect_equal(fitted_risks(x ~ share + I(status %in% "alive"), unknown), fitted_risks(x ~ share + alive, filled))
+  expect_equal(
+    fitted_risks(x ~ share + I(status %in% "alive"), unknown),
+    fitted_risks(x ~ share + alive, filled)
+  )
   asked <- x ~ I(status %in% c("dead", NA))
   expect_equal(fitted_risks(asked, unknown), unname(fitted(lm(asked, unknown))))
 })
@@ -36,13 +39,24 @@ test_that("the user's own function may not invent an outcome", {
 })
 
 test_that("a term keeps known known, in fitting and in predicting", {
-  followed <- follow_advice(quote(fit_model(y ~ cut(cigs, c(0, 10, 20, 60)), d, learner_glm())), data)
+  followed <- follow_advice(
+    quote(fit_model(y ~ cut(cigs, c(0, 10, 20, 60)), d, learner_glm())),
+    data
+  )
   expect_match(followed$errors, "whose values are known, as where `cigs` is 0")
   expect_equal(risks(followed$value, data), glm_risks(y ~ cut(cigs, c(-1, 0, 10, 20, 60)), data))
   expect_refused(predict(followed$value, data.frame(cigs = c(5, 70))), "row 2, where `cigs` is 70")
-  named <- quote(fit_model(y ~ cut(cigs, c(0, 10, 30), labels = c("few", "many")), d, learner_glm()))
+  named <- quote(fit_model(
+    y ~ cut(cigs, c(0, 10, 30), labels = c("few", "many")),
+    d,
+    learner_glm()
+  ))
   expect_equal(risks(follow_advice(named, data)$value, data), glm_risks(y ~ I(cigs > 10), data))
-  for (formula in c(y ~ factor(cigs, c(0, 5, 8)), y ~ I(cigs / cigs), cut(cigs, c(0, 6, 10, 60)) ~ x)) {
+  for (formula in c(
+    y ~ factor(cigs, c(0, 5, 8)),
+    y ~ I(cigs / cigs),
+    cut(cigs, c(0, 6, 10, 60)) ~ x
+  )) {
     expect_refused(fit_model(formula, data, learner_glm()), "whose values are known")
   }
   expect_refused(fitted_risks(y ~ as.numeric(f), transform(data, f = factor(cigs))), "positions")
@@ -98,7 +112,10 @@ test_that("accented names and levels match in the C locale, marked or not", {
   saveRDS(fit_model(as.formula(text), marked, learner_glm()), file)
   withr::local_locale(c(LC_CTYPE = "C", LC_COLLATE = "C"))
   for (table in list(marked, raw)) {
-    models <- list(suppressWarnings(readRDS(file)), fit_model(as.formula(text), table, learner_glm()))
+    models <- list(
+      suppressWarnings(readRDS(file)),
+      fit_model(as.formula(text), table, learner_glm())
+    )
     for (model in models) {
       expect_equal(risks(model, marked), expected)
       expect_equal(risks(model, raw), expected)

@@ -30,7 +30,10 @@ test_that("numbers with markers or decimal commas give the clean table's model",
     }
   }
   d$troponin <- factor(d$troponin)
-  expect_equal(fitted_risks(y ~ sqrt(troponin), d), fitted_risks(y ~ sqrt(troponin), clean, new_data = d))
+  expect_equal(
+    fitted_risks(y ~ sqrt(troponin), d),
+    fitted_risks(y ~ sqrt(troponin), clean, new_data = d)
+  )
 })
 
 test_that("patients below a limit of detection get the risk that they have", {
@@ -63,7 +66,11 @@ test_that("other text among numbers is refused, with advice that keeps those pat
 })
 
 test_that("bands and codes stay categories", {
-  for (levels in list(c("<18", "18-65", ">65"), c("0", "1", "2", ">2"), c(11:25, "11A", "11B", "V5"))) {
+  for (levels in list(
+    c("<18", "18-65", ">65"),
+    c("0", "1", "2", ">2"),
+    c(11:25, "11A", "11B", "V5")
+  )) {
     d <- transform(data, band = rep_len(levels, 600))
     expect_length(coef(fit_model(y ~ band, d, learner_glm())), length(levels) + 1)
   }
