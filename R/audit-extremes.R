@@ -1,6 +1,6 @@
 # Codes for missing, and wild values. The rules are in src/audit/extremes.c.
 
-# Spreadsheets show an empty date as one of the first, and databases an open one as the last or later.
+# How spreadsheets show an empty date, and from when on databases show an open one.
 empty_dates <- as.double(as.Date(c("1800-01-01", "1899-12-30", "1899-12-31", "1900-01-01")))
 open_date <- as.double(as.Date("2099-01-01"))
 
@@ -146,101 +146,4 @@ report_wild <- function(spec, values, rows, survey) {
       if (spec$kind == "number") " If it is real, use its logarithm." else ""
     )
   )
-}
-
-#' @param name String: a column.
-#' @param rows Integer vector: positions in the cohort.
-#' @inheritParams audit_extremes
-#' @returns A string: the code that makes that column missing wherever it is as in those rows.
-#' @noRd
-code_to_blank <- function(name, rows, survey) {
-  column <- code_for_column(survey$table_code, name)
-  given <- survey$data[[name]]
-  stored <- unique(without_labels(take_rows(given, survey$rows[rows], -1), NULL))
-  if (is.character(stored) || is.factor(stored)) {
-    code_to_replace(column, as_utf8(as.character(stored)))
-  } else if (
-    !inherits(given, "integer64") && !is.object(stored) && all(stored == round(stored, 4))
-  ) {
-    code_to_replace(column, sort(stored))
-  } else {
-    sprintf("%s[%s] <- NA", column, code_for_values(survey$rows[rows]))
-  }
-}
-
-#' A yes-or-no outcome with a few other values would be taken for classes, or for a number
-#'
-#' @inheritParams audit_extremes
-#' @returns `NULL`, or a data frame with one finding.
-#' @noRd
-audit_outcome <- function(survey) {
-  outcome <- survey$outcome
-  is_stray <- find_strays(outcome, survey$values)
-  if (!any(is_stray)) {
-    return(NULL)
-  }
-  strays <- unique(restore_outcome(outcome, survey$values[is_stray]))
-  sources <- source_columns(outcome)
-  finding(
-    if (length(sources) == 1) sources else outcome$name,
-    "missing code",
-    sprintf(
-      "The outcome `%s` is %s in %s, like a code for missing.",
-      outcome$name,
-      list_values(if (is.factor(strays)) as.character(strays) else sort(strays)),
-      count_of(sum(is_stray), "row")
-    ),
-    sprintf("If so: `%s`.", code_to_blank(sources[1], which(is_stray), survey))
-  )
-}
-
-#' @param outcome An outcome, a list.
-#' @param values Double vector: its values.
-#' @returns Logical vector, by row: is the value no true one of the outcome? It may be `FALSE` alone.
-#' @noRd
-find_strays <- function(outcome, values) {
-  if (outcome$type == "binary" || length(unique(utils::head(values, 500))) > most_classes) {
-    return(FALSE)
-  }
-  distinct <- sort(unique(values))
-  position <- match(values, distinct)
-  counts <- tabulate(position)
-  labels <- outcome$levels[distinct + 1] %||% as_level_text(distinct)
-  codes <- names(outcome$codes)[match(distinct + 1, outcome$codes)] %||% labels
-  numbers <- parse_numbers(codes)
-  is_stray <- means_unknown(labels)
-  if (!anyNA(numbers) && outcome$type != "numeric" && is.null(outcome$codes)) {
-    is_stray <- numbers %in% list_codes(numbers, find_extremes(list(numbers[position])))
-  }
-  for (spelling in list(fold_case(labels), codes)) {
-    for (words in c(flag_words, list(c("1", "2")))) {
-      is_flag <- spelling %in% words
-      is_few <- sum(counts[!is_flag]) < max(0.1 * sum(counts), min(counts[is_flag], Inf) / 2)
-      # A count or a grade goes on by ones.
-      goes_on <- any(
-        numbers[!is_flag] %in% setdiff(outer(numbers[is_flag], c(-1, 1), `+`), c(-1, NA))
-      )
-      if (sum(is_flag) == 2 && is_few && !goes_on) is_stray <- !is_flag
-    }
-  }
-  is_stray[position]
-}
-
-#' Refuse codes for missing in a vector that is given outside any table
-#'
-#' @param codes Character or double vector: those found.
-#' @param arg String: the argument that it was given as.
-#' @returns `NULL`, invisibly, if there are none. The restart `use_as_given` overrules it.
-#' @noRd
-stop_on_codes <- function(codes, arg) {
-  if (length(codes) == 0) {
-    return(invisible())
-  }
-  vector <- code_for_source(arg)
-  lines <- c(
-    sprintf("`%s` has %s, like a code for missing.", vector, list_values(codes)),
-    i = sprintf("If so: `%s`.", code_to_replace(vector, codes)),
-    i = sprintf("If it is right as it is: %1$s <- I(%1$s)", vector)
-  )
-  withRestarts(stop_with_lines(lines, "prognos_error_missing_code"), use_as_given = invisible)
 }

@@ -106,3 +106,23 @@ describe_findings <- function(findings) {
   )
   paste0(paste0(names(by_problem), by_problem, collapse = "; "), ". See audit_cohort().")
 }
+
+#' @param name String: a column.
+#' @param rows Integer vector: positions in the cohort.
+#' @inheritParams audit_leaks
+#' @returns A string: the code that makes that column missing wherever it is as in those rows.
+#' @noRd
+code_to_blank <- function(name, rows, survey) {
+  column <- code_for_column(survey$table_code, name)
+  given <- survey$data[[name]]
+  stored <- unique(without_labels(take_rows(given, survey$rows[rows], -1), NULL))
+  if (is.character(stored) || is.factor(stored)) {
+    code_to_replace(column, as_utf8(as.character(stored)))
+  } else if (
+    !inherits(given, "integer64") && !is.object(stored) && all(stored == round(stored, 4))
+  ) {
+    code_to_replace(column, sort(stored))
+  } else {
+    sprintf("%s[%s] <- NA", column, code_for_values(survey$rows[rows]))
+  }
+}

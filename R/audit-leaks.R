@@ -50,7 +50,7 @@ report_leak <- function(survey, j, errors, how) {
     name,
     "leak",
     sprintf(
-      "Column `%s` gives `%s` %s, by %s. It was probably recorded after the outcome, or defines it.",
+      "Column `%s` gives `%s` %s, by %s. It was probably recorded afterwards, or defines it.",
       name,
       survey$outcome$name,
       if (errors == 0) "exactly" else paste("in all but", count_of(errors, "row")),
@@ -219,9 +219,12 @@ audit_later_outcomes <- function(survey) {
 audit_follow_up <- function(survey) {
   names <- variable_names(survey$variables)
   span <- "(time|days?|weeks?|months?|years?|length|duration)"
-  until <- "(fu|follow ?up|surv|survival|os|pfs|dfs|rfs|efs|event|death|d|censor(ing)?|obs)"
+  until <- paste0(
+    "(fu|follow ?up|surv|survival|os|pfs|dfs|rfs|efs|event|death|d|censor(ing)?|obs|recurrence|",
+    "relapse|progression)"
+  )
   pattern <- sprintf(
-    "^(time|fu|follow ?up|%2$s ?%1$s|%1$s (of |to )?%2$s|%1$s to (recurrence|relapse|progression))( %1$s)?$",
+    "^(time|fu|follow ?up|%2$s ?%1$s|%1$s (of |to )?%2$s)( %1$s)?$",
     span,
     until
   )
@@ -234,7 +237,7 @@ audit_follow_up <- function(survey) {
     names[is_leak],
     "leak",
     sprintf(
-      "Column `%s` is named like the length of follow-up and goes with `%s`, as it would if the outcome ended it.",
+      "Column `%s` seems to be the length of follow-up, which `%s` ends, so it is known too late.",
       names[is_leak],
       survey$outcome$name
     ),

@@ -133,20 +133,26 @@ find_close_rows <- function(table, threads) {
   found <- find_nearest_rows(columns, rows, k, threads)
   nearness <- found$distance[, 1] / found$distance[, k]
   close <- which(nearness <= stats::median(nearness, na.rm = TRUE))
-  agreement <- function(scores, rank = 1) {
-    far <- found$nearest[close, k - 0:3, drop = FALSE]
-    excess_agreement(scores, rows[close], found$nearest[close, rank], far)
+  agreement <- function(scores, ranks, own = close) {
+    far <- found$nearest[own, k - 0:3, drop = FALSE]
+    excess_agreement(scores, rows[own], found$nearest[own, ranks], far)
   }
   scores <- outcome_scores(table)
-  outcome <- agreement(scores)
-  if (!isTRUE(outcome$excess >= 0.35 && outcome$z > 4.5)) {
+  # Close visits show best in the closest pairs, and loose ones in every row's nearest few.
+  tight <- agreement(scores, 1)
+  loose <- agreement(scores, 1:3, TRUE)
+  is_tight <- isTRUE(tight$excess >= 0.35 && tight$z > 4.5)
+  is_loose <- isTRUE(loose$excess >= 0.25 && loose$z > 6 && loose$far < 0.1)
+  if (!is_tight && !is_loose) {
     return(NULL)
   }
   fit <- qr(cbind(1, standardise(lapply(columns, normal_scores))))
-  excess <- min(outcome$excess, agreement(unit_variance(qr.resid(fit, scores)))$excess)
+  unexplained <- unit_variance(qr.resid(fit, scores))
+  excess <- min(tight$excess, agreement(unexplained, 1)$excess)
   uncorrelated <- qr.Q(fit)[, seq_len(fit$rank)[-1], drop = FALSE]
-  is_repeated <- (excess >= 0.35 && outcome$far < 0.15 && outcome$z > 6) ||
-    (excess >= 0.5 && isTRUE(measure_crowding(uncorrelated, rows, threads) < 0.85))
+  is_repeated <- (is_loose && agreement(unexplained, 1:3, TRUE)$excess >= 0.25) ||
+    (is_tight && excess >= 0.35 && tight$far < 0.15 && tight$z > 6) ||
+    (is_tight && excess >= 0.5 && isTRUE(measure_crowding(uncorrelated, rows, threads) < 0.85))
   if (!is_repeated) {
     return(NULL)
   }
@@ -157,9 +163,8 @@ find_close_rows <- function(table, threads) {
       list_names(table$names[at])
     ),
     patients = function() {
-      depth <- sum(
-        vapply(seq_len(k), function(rank) agreement(scores, rank)$excess, 0) > excess / 2
-      )
+      by_rank <- vapply(seq_len(k), function(rank) agreement(scores, rank)$excess, 0)
+      depth <- sum(by_rank >= max(by_rank) / 2)
       join_close_rows(table$columns[at], depth, threads)
     }
   )
@@ -174,7 +179,7 @@ normal_scores <- function(values) {
 
 #' @param x Numeric matrix of uncorrelated columns.
 #' @inheritParams find_nearest_rows
-#' @returns A number: how far rows are from their nearest, over how far once each column is shuffled.
+#' @returns A number: the rows' distance to their nearest, over that once each column is shuffled.
 #' @noRd
 measure_crowding <- function(x, rows, threads) {
   spacing <- function(columns) {

@@ -3,6 +3,8 @@
 #   profiles    by variable, the fields of src/audit/profile.h and collinearity.h
 #   classes     each row's class from 0; a numeric outcome is cut in two
 #   row_table   see audit-rows.R
+#   copies      from `find_copies()`
+#   repeats     from `find_repeats()`
 #   threads
 
 #' What is wrong with a table, as a plain function of what was read
@@ -10,7 +12,8 @@
 #' @param cohort A cohort, from `read_cohort()`.
 #' @inheritParams run_study
 #' @param table_code String: what the user calls the table.
-#' @returns A data frame of findings, as `tidy()` gives.
+#' @returns A list: the `findings`, as `tidy()` gives them; and, if a few rows repeat others, which
+#'   rows must stay `together` in the folds, as a patient's do.
 #' @noRd
 audit <- function(cohort, keep, table_code, threads) {
   cohort[c("table_code", "threads")] <- list(table_code, threads)
@@ -18,8 +21,9 @@ audit <- function(cohort, keep, table_code, threads) {
   is_sound <- !variable_names(cohort$variables) %in% setdiff(misread$variable, keep)
   survey <- with_profiles(keep_variables(cohort, is_sound & is_within_limits(cohort$variables)))
   survey$row_table <- read_row_table(survey)
-  copies <- audit_copies(survey)
-  repeats <- audit_repeats(survey, misread$variable, identical(copies$severity, "error"))
+  survey$copies <- find_copies(survey$row_table)
+  survey$repeats <- if (!identical(survey$group, inferred_group)) find_repeats(survey)
+  repeats <- audit_repeats(survey, misread$variable)
   checks <- c(
     audit_unreadable,
     audit_empty,
@@ -34,16 +38,19 @@ audit <- function(cohort, keep, table_code, threads) {
     note_readings,
     note_relations
   )
-  settle_findings(
-    c(list(copies, repeats, misread), lapply(checks, rlang::exec, survey)),
+  findings <- settle_findings(
+    c(list(audit_copies(survey), repeats, misread), lapply(checks, rlang::exec, survey)),
     c(keep, all_columns[any(repeats$variable %in% keep)])
   )
+  few <- Find(function(found) isTRUE(found$is_few), survey[c("repeats", "copies")])
+  list(findings = findings, together = if (!is.null(few)) few$patients()[cohort$patient])
 }
 
 #' What would spoil a model's validation on other patients
 #'
 #' @param cohort A cohort, from `read_new_cohort()`.
-#' @inherit audit params return
+#' @inheritParams audit
+#' @returns A data frame of findings, as `tidy()` gives.
 #' @noRd
 audit_external <- function(cohort, keep, table_code, threads) {
   cohort[c("table_code", "threads")] <- list(table_code, threads)
@@ -54,11 +61,8 @@ audit_external <- function(cohort, keep, table_code, threads) {
     !any(values < spec$range[1] | values > spec$range[2], na.rm = TRUE)
   }))
   cohort$row_table <- read_row_table(with_group(cohort, NULL))
-  found <- list(
-    if (!isTRUE(cohort$group != inferred_group)) audit_copies(cohort),
-    audit_absent(cohort),
-    extremes
-  )
+  cohort$copies <- if (!isTRUE(cohort$group != inferred_group)) find_copies(cohort$row_table)
+  found <- list(audit_copies(cohort), audit_absent(cohort), extremes)
   settle_findings(found, c(keep, intersect(extremes$variable, names(which(c(is_known, FALSE))))))
 }
 
@@ -93,7 +97,7 @@ spread_rows <- function(n, most) {
 #'
 #' @inheritParams read_cohort
 #' @inheritParams run_study
-#' @returns A cohort with its `findings`.
+#' @returns A cohort, with the fields that `audit()` gives.
 #' @noRd
 read_and_audit <- function(formula, data, event, group, design_column, keep, threads) {
   keep <- check_keep(keep)
@@ -102,7 +106,9 @@ read_and_audit <- function(formula, data, event, group, design_column, keep, thr
   known <- c(all_columns, cohort$outcome$name, variable_names(cohort$variables))
   check_columns_exist(setdiff(keep, known), cohort$data, "data")
   cohort <- with_implied_patients(cohort, keep, threads)
-  cohort$findings <- audit(cohort, widen_keep(keep, cohort), code_for_argument("data"), threads)
+  audited <- audit(cohort, widen_keep(keep, cohort), code_for_argument("data"), threads)
+  cohort$findings <- audited$findings
+  cohort$together <- audited$together
   if (!"error" %in% cohort$findings$severity) {
     check_event_applies(cohort$outcome, event, cohort$flow)
     check_width(count_columns(cohort$variables, cohort$terms, less = 0))

@@ -218,7 +218,7 @@ audit_written_units <- function(text) {
     "numbers as text",
     sprintf("Column `%s` holds numbers with the unit %s.", text$name, code_for_values(units)),
     sprintf(
-      "Take the unit off: `%1$s <- type.convert(sub(%2$s, \"\", %1$s, fixed = TRUE), as.is = TRUE)`.",
+      "Drop the unit: `%1$s <- type.convert(sub(%2$s, \"\", %1$s, fixed = TRUE), as.is = TRUE)`.",
       text$code,
       code_for_values(units)
     )

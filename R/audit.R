@@ -27,11 +27,11 @@
 #'
 #' Otherwise the values decide, in the formula's columns and in the table's others. Rows are one
 #' patient's if they share an id or a baseline fact, follow one another, or lie close together, and
-#' then agree in the outcome far more than a hospital's patients do. Visits that are barely alike,
-#' with no id and in no order, can be missed. So give `group` whenever a patient can have several
-#' rows. With no id to give, `group = ".patient"` keeps together the rows that the audit finds alike.
-#' It joins some different patients, so it counts too few; and where visits differ widely it splits
-#' some, so a true id is better.
+#' then agree in the outcome far more than a hospital's patients do. A handful of repeats, or visits
+#' that are barely alike, with no id and in no order, can be missed. So give `group` whenever a
+#' patient can have several rows. With no id to give, `group = ".patient"` keeps together the rows
+#' that the audit finds alike. It joins some different patients, so it counts too few; and where
+#' visits differ widely it splits some, so a true id is better.
 #'
 #' @section Leaks:
 #' A predictor is a leak if its best rule makes at most 12% of the errors that guessing would (5% if
@@ -45,8 +45,9 @@
 #' These need no action. `read as missing`, `limit of detection` and `spelling` say how text was
 #' read. `empty` and `constant` columns are not used. The learners allow for `mostly missing`,
 #' `collinear` (a correlation over 0.95, or an exact sum of others) and `rare level` (under 5 rows).
-#' `duplicated rows` are too few to matter. `very strong` explains over half of the variance but is
-#' no leak as above, and `follow-up` is named like something that is known only after a stay.
+#' `duplicated rows` and `repeated patients` of under 5% of the rows are kept in one fold, unless
+#' the folds are your own. `very strong` explains over half of the variance but is no leak as above,
+#' and `follow-up` is named like something that is known only after a stay.
 #'
 #' @inheritParams run_study
 #' @returns An object with `print()` and `tidy()` methods. The latter gives a data frame:

@@ -1,6 +1,7 @@
 # A blueprint is learned once, from the training table, and reads that and any later one. It is a
-# list of the `outcome` (outcome.R), the `variables` (data-variable.R) and the `terms` that a learner
-# makes of those. `source_specs()` describes the columns that it reads. A model carries its own.
+# list of the `outcome` (outcome.R), the `variables` (data-variable.R) and the `terms` that a
+# learner makes of those. `source_specs()` describes the columns that it reads. A model carries its
+# own.
 
 #' @param parts A list, from `read_formula()`.
 #' @param table A data frame.

@@ -125,16 +125,13 @@ learn_written_quantity <- function(values, is_factor, spared) {
     return(list(kind = "date", unknown = values[is_unknown]))
   }
   is_plain <- !is.na(suppressWarnings(as.double(known)))
-  fewest <- if (is_factor || any(grepl(",", known, fixed = TRUE))) {
-    fewest_quantities
-  } else {
-    if (all(is_plain)) 1 else fewest_quantities / 2
-  }
-  is_numbers <- sum(!is_bound(known)) >= fewest &&
-    !(all(is_plain) && !any(is_unknown)) &&
-    !any(grepl("^0[0-9]", known)) &&
-    !any(c(known[!is_plain], values[is_unknown]) %in% spared) &&
-    !anyNA(parse_numbers(known))
+  odd <- c(known[!is_plain], values[is_unknown])
+  # A few values with commas may be lists of answers, and a few with bounds may be bands.
+  is_doubtful <- is_factor | any(grepl(",", known, fixed = TRUE))
+  fewest <- max(1, fewest_quantities * c(is_doubtful, any(!is_plain) / 2))
+  is_numbers <- length(odd) > 0 &&
+    sum(!is_bound(known)) >= fewest &&
+    !any(odd %in% spared, grepl("^0[0-9]", known), is.na(parse_numbers(known)))
   if (is_numbers) {
     list(
       kind = "number",

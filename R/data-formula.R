@@ -4,8 +4,8 @@
 #' @param data A data frame.
 #' @param reserved Character vector: the columns of the `group` and of the `design`, by those names.
 #' @returns A list: the `outcome` and a list of `variables`, each a column's name or a call;
-#'   `terms`, with for each the positions of its `variables` and whether they need `every_level`; and
-#'   the columns that are only `removed`.
+#'   `terms`, with for each the positions of its `variables` and whether they need `every_level`;
+#'   and the columns that are only `removed`.
 #' @noRd
 read_formula <- function(formula, data, reserved) {
   if (length(formula) != 3) {

@@ -34,9 +34,9 @@
 #' classes. In a predictor's categories it is one more.
 #'
 #' Text is read as numbers if only markers, decimal commas, marks of thousands or limits made it
-#' text. "<5" is 4.995 and ">90" is 90.09: just past the limit. "1,234" is an error unless the column
-#' shows which the comma marks. Ten or more dates that start with their year are dates. Make a
-#' column of a few numeric codes a factor, to have it read as categories.
+#' text. "<5" is 4.995 and ">90" is 90.09: just past the limit. "1,234" is an error unless the
+#' column shows which the comma marks. Ten or more dates that start with their year are dates. Make
+#' a column of a few numeric codes a factor, to have it read as categories.
 #'
 #' [audit_cohort()] lists what else is refused or noted, and [prognos-limits] how large a table can
 #' be.
@@ -56,9 +56,9 @@
 #' constants are stored in the model. Any other function is refused, as it could learn from held-out
 #' rows; `scale()`, `poly()` and `ns()` do.
 #'
-#' On either side of the formula, unknown stays unknown: `%in%` and `grepl()` give `NA` for a missing
-#' value. Known stays known: it is an error if `cut()` or `factor()` leaves out a value. A term that
-#' has `NA` or `is.na()` in it deals with missing values itself.
+#' On either side of the formula, unknown stays unknown: `%in%` and `grepl()` give `NA` for a
+#' missing value. Known stays known: it is an error if `cut()` or `factor()` leaves out a value. A
+#' term that has `NA` or `is.na()` in it deals with missing values itself.
 #'
 #' @section New patients:
 #' Columns are matched by name, and others are ignored, as are those that a selector dropped. A

@@ -147,7 +147,8 @@ learning_functions <- list(
   ),
   list(
     names = c("ns", "bs", "rcs", "s", "poly", "pol", "pspline"),
-    advice = "Use {.code learner_glm(splines = 4)}, or {.code splines = c(age = 4)} for one variable, which places its knots inside the folds."
+    advice = "Use {.code learner_glm(splines = 4)}, or {.code c(age = 4)} for one variable. Its
+      knots are placed inside the folds."
   ),
   list(
     names = c("factor", "ordered", "as.factor", "as.ordered"),

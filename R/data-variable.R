@@ -13,8 +13,8 @@ gap_flag <- 1000000L
 #' @param data A list of columns: the rows to learn from.
 #' @param rows Integer vector: their numbers in the user's table.
 #' @param env Environment in which a term's functions are found.
-#' @returns A list: the `variable`, its `values` as `read_column()` gives them, and the `column` that
-#'   those were read from.
+#' @returns A list: the `variable`, its `values` as `read_column()` gives them, and the `column`
+#'   that those were read from.
 #' @noRd
 learn_variable <- function(expr, name, data, rows, env = baseenv()) {
   if (is.character(expr)) {

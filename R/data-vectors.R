@@ -94,3 +94,22 @@ check_measurements <- function(x, size = NULL, range = c(-Inf, Inf), arg = rlang
   }
   values
 }
+
+#' Refuse codes for missing in a vector that is given outside any table
+#'
+#' @param codes Character or double vector: those found.
+#' @param arg String: the argument that it was given as.
+#' @returns `NULL`, invisibly, if there are none. The restart `use_as_given` overrules it.
+#' @noRd
+stop_on_codes <- function(codes, arg) {
+  if (length(codes) == 0) {
+    return(invisible())
+  }
+  vector <- code_for_source(arg)
+  lines <- c(
+    sprintf("`%s` has %s, like a code for missing.", vector, list_values(codes)),
+    i = sprintf("If so: `%s`.", code_to_replace(vector, codes)),
+    i = sprintf("If it is right as it is: %1$s <- I(%1$s)", vector)
+  )
+  withRestarts(stop_with_lines(lines, "prognos_error_missing_code"), use_as_given = invisible)
+}

@@ -35,10 +35,11 @@ design_bootstrap <- function(resamples = 200, inner = 4, inner_repeats = 1) {
 #' @export
 outer_splits.prognos_bootstrap <- function(design, cohort, seed) {
   attempts <- 50L
+  units <- resampling_units(cohort)
   lapply(seq_len(design$resamples), function(b) {
     for (key in (b - 1L) * attempts + seq_len(attempts)) {
-      arguments <- list(n_patients = max(cohort$patient), seed = seed, key = key)
-      times <- call_core("draw_patients", arguments)$times[cohort$patient]
+      arguments <- list(n_patients = max(units), seed = seed, key = key)
+      times <- call_core("draw_patients", arguments)$times[units]
       split <- new_split(
         b,
         1L,

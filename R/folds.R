@@ -17,6 +17,14 @@ splits_from_folds <- function(fold, repetition) {
   })
 }
 
+#' @param cohort A cohort.
+#' @returns Integer vector, from 1: rows with one number are never parted. They are a patient's, or
+#'   the few that the audit found to repeat one another.
+#' @noRd
+resampling_units <- function(cohort) {
+  cohort$together %||% cohort$patient
+}
+
 #' Stratified folds that keep patients whole. They depend on the rows given and on no others.
 #'
 #' @param cohort A list, from `read_cohort()`.
@@ -27,7 +35,8 @@ splits_from_folds <- function(fold, repetition) {
 #' @returns Integer vector: each row's fold, from 1.
 #' @noRd
 draw_folds <- function(cohort, rows, shares, seed, key) {
-  patient <- match(cohort$patient[rows], unique(cohort$patient[rows]))
+  units <- resampling_units(cohort)[rows]
+  patient <- match(units, unique(units))
   stratum <- cohort$values[rows]
   if (cohort$outcome$type == "numeric") {
     n_strata <- max(1, min(5, max(patient) %/% (4 * length(shares))))
@@ -53,7 +62,7 @@ draw_folds <- function(cohort, rows, shares, seed, key) {
 #'   A numeric outcome has no label, and counts them all.
 #' @noRd
 scarcest_class <- function(cohort, rows = seq_along(cohort$rows)) {
-  patient <- cohort$patient[rows]
+  patient <- resampling_units(cohort)[rows]
   if (cohort$outcome$type == "numeric") {
     return(list(n = length(unique(patient))))
   }

@@ -2,7 +2,7 @@
 # is tidy: see `tidy_text()`.
 
 # What programs write in an empty cell, spreadsheets' errors in any language among them.
-marker_pattern <- "^(na|n[./]a[.]?|nan|null|[?]+|[.]+|-{2,}|\\\\n|<na>|#[^0-9 ][^ ]*[!?]|#n/?[adv])$"
+marker_pattern <- "^(n[./]?a[.]?|nan|null|[?]+|[.]+|--+|\\\\n|<na>|#[^0-9 ][^ ]*[!?]|#n/?[adv])$"
 
 # Phrases that say that a value is not known. Each may also be a category in its own right.
 unknown_pattern <- paste0(
@@ -81,7 +81,10 @@ number_part <- function(text) {
 parse_with_mark <- function(text, decimal) {
   thousands <- sprintf("[%s '\u2019\u00a0\u202f]", setdiff(c(".", ","), decimal))
   pattern <- sprintf(
-    "^[-+]?(?=[%1$s]?[0-9])([0-9]*|[1-9][0-9]{0,2}(%2$s[0-9]{3})+)([%1$s][0-9]*)?([eE][-+]?[0-9]+)?$",
+    paste0(
+      "^[-+]?(?=[%1$s]?[0-9])([0-9]*|[1-9][0-9]{0,2}(%2$s[0-9]{3})+)",
+      "([%1$s][0-9]*)?([eE][-+]?[0-9]+)?$"
+    ),
     decimal,
     thousands
   )

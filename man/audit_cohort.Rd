@@ -67,11 +67,11 @@ under a tenth of the rows are repeats, as with \code{- ID} in \link[MASS:biopsy]
 
 Otherwise the values decide, in the formula's columns and in the table's others. Rows are one
 patient's if they share an id or a baseline fact, follow one another, or lie close together, and
-then agree in the outcome far more than a hospital's patients do. Visits that are barely alike,
-with no id and in no order, can be missed. So give \code{group} whenever a patient can have several
-rows. With no id to give, \code{group = ".patient"} keeps together the rows that the audit finds alike.
-It joins some different patients, so it counts too few; and where visits differ widely it splits
-some, so a true id is better.
+then agree in the outcome far more than a hospital's patients do. A handful of repeats, or visits
+that are barely alike, with no id and in no order, can be missed. So give \code{group} whenever a
+patient can have several rows. With no id to give, \code{group = ".patient"} keeps together the rows
+that the audit finds alike. It joins some different patients, so it counts too few; and where
+visits differ widely it splits some, so a true id is better.
 }
 
 \section{Leaks}{
@@ -89,8 +89,9 @@ column was measured, so leave out what is not known at the moment of prediction.
 These need no action. \verb{read as missing}, \verb{limit of detection} and \code{spelling} say how text was
 read. \code{empty} and \code{constant} columns are not used. The learners allow for \verb{mostly missing},
 \code{collinear} (a correlation over 0.95, or an exact sum of others) and \verb{rare level} (under 5 rows).
-\verb{duplicated rows} are too few to matter. \verb{very strong} explains over half of the variance but is
-no leak as above, and \code{follow-up} is named like something that is known only after a stay.
+\verb{duplicated rows} and \verb{repeated patients} of under 5\% of the rows are kept in one fold, unless
+the folds are your own. \verb{very strong} explains over half of the variance but is no leak as above,
+and \code{follow-up} is named like something that is known only after a stay.
 }
 
 \examples{

@@ -43,9 +43,9 @@ Markers of an empty cell, such as "N/A", "NULL", "?" and "#DIV/0!", are missing.
 classes. In a predictor's categories it is one more.
 
 Text is read as numbers if only markers, decimal commas, marks of thousands or limits made it
-text. "<5" is 4.995 and ">90" is 90.09: just past the limit. "1,234" is an error unless the column
-shows which the comma marks. Ten or more dates that start with their year are dates. Make a
-column of a few numeric codes a factor, to have it read as categories.
+text. "<5" is 4.995 and ">90" is 90.09: just past the limit. "1,234" is an error unless the
+column shows which the comma marks. Ten or more dates that start with their year are dates. Make
+a column of a few numeric codes a factor, to have it read as categories.
 
 \code{\link[=audit_cohort]{audit_cohort()}} lists what else is refused or noted, and \link{prognos-limits} how large a table can
 be.
@@ -69,9 +69,9 @@ breaks, the \link[=cut_bmi]{clinical groupings}, and for date-times \code{diffti
 constants are stored in the model. Any other function is refused, as it could learn from held-out
 rows; \code{scale()}, \code{poly()} and \code{ns()} do.
 
-On either side of the formula, unknown stays unknown: \code{\%in\%} and \code{grepl()} give \code{NA} for a missing
-value. Known stays known: it is an error if \code{cut()} or \code{factor()} leaves out a value. A term that
-has \code{NA} or \code{is.na()} in it deals with missing values itself.
+On either side of the formula, unknown stays unknown: \code{\%in\%} and \code{grepl()} give \code{NA} for a
+missing value. Known stays known: it is an error if \code{cut()} or \code{factor()} leaves out a value. A
+term that has \code{NA} or \code{is.na()} in it deals with missing values itself.
 }
 
 \section{New patients}{

@@ -101,3 +101,20 @@ test_that("an external cohort's intervals allow for its repeated patients", {
   once <- new[!duplicated(new$nummer), -1]
   expect_refused(validate_external(model, rbind(once, once)), "80 of the rows are copies")
 })
+
+test_that("a few copies or second visits need no question, and are never parted", {
+  data <- cbind(nummer = 1000 + 7 * (1:400), simulated(400))
+  again <- data[1:14, ]
+  tables <- list(
+    rbind(data, again)[-1],
+    rbind(data, transform(again, x1 = x1 + 0.1, x2 = x2 + 0.1))
+  )
+  for (d in tables) {
+    for (design in list(design_nested(repeats = 3), design_bootstrap(5))) {
+      study <- run_study(y ~ x1 + x2 + x3, d, learner_glm(), design = design, seed = 1)
+      tested <- subset(study_splits(study), .set == "test")
+      where <- split(paste(tested$.repeat, tested$.fold), factor(tested$.row, 1:414))
+      expect_equal(unname(where[401:414]), unname(where[1:14]))
+    }
+  }
+})

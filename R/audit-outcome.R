@@ -1,0 +1,66 @@
+#' A yes-or-no outcome with a few other values would be taken for classes, or for a number
+#'
+#' @inheritParams audit_extremes
+#' @returns `NULL`, or a data frame with one finding.
+#' @noRd
+audit_outcome <- function(survey) {
+  outcome <- survey$outcome
+  is_stray <- find_strays(outcome, survey$values)
+  if (!any(is_stray)) {
+    return(NULL)
+  }
+  strays <- unique(restore_outcome(outcome, survey$values[is_stray]))
+  sources <- source_columns(outcome)
+  finding(
+    if (length(sources) == 1) sources else outcome$name,
+    "missing code",
+    sprintf(
+      "The outcome `%s` is %s in %s, like a code for missing.",
+      outcome$name,
+      list_values(if (is.factor(strays)) as.character(strays) else sort(strays)),
+      count_of(sum(is_stray), "row")
+    ),
+    sprintf("If so: `%s`.", code_to_blank(sources[1], which(is_stray), survey))
+  )
+}
+
+#' @param outcome An outcome, a list.
+#' @param values Double vector: its values.
+#' @returns Logical vector, by row: is the value no true one of the outcome? It is `FALSE` alone if
+#'   there is nothing to look into.
+#' @noRd
+find_strays <- function(outcome, values) {
+  if (outcome$type == "binary" || length(unique(utils::head(values, 500))) > most_classes) {
+    return(FALSE)
+  }
+  distinct <- sort(unique(values))
+  position <- match(values, distinct)
+  labels <- outcome$levels[distinct + 1] %||% as_level_text(distinct)
+  codes <- names(outcome$codes)[match(distinct + 1, outcome$codes)] %||% labels
+  numbers <- parse_numbers(codes)
+  has_numerals <- !anyNA(numbers) && outcome$type != "numeric" && is.null(outcome$codes)
+  is_code <- if (has_numerals) {
+    numbers %in% list_codes(numbers, find_extremes(list(numbers[position])))
+  } else {
+    means_unknown(labels)
+  }
+  counts <- tabulate(position)
+  is_stray <- beside_flag(fold_case(labels), counts) %||% beside_flag(codes, counts) %||% is_code
+  is_stray[position]
+}
+
+#' @param spellings Character vector: an outcome's distinct values.
+#' @param counts Integer vector: the rows of each.
+#' @returns `NULL` unless they are a yes and a no with few others; then which are the others.
+#' @noRd
+beside_flag <- function(spellings, counts) {
+  words <- Find(function(words) sum(spellings %in% words) == 2, c(flag_words, list(c("1", "2"))))
+  if (is.null(words)) {
+    return(NULL)
+  }
+  is_other <- !spellings %in% words
+  is_few <- sum(counts[is_other]) < max(0.1 * sum(counts), min(counts[!is_other]) / 2)
+  # A count or a grade goes on by ones.
+  goes_on <- any(spellings %in% switch(words[1], "0" = "2", "1" = "3"))
+  if (is_few && !goes_on) is_other
+}
