@@ -11,7 +11,6 @@ audit_copies <- function(survey) {
   if (is.null(copies)) {
     return(NULL)
   }
-  table <- survey$row_table
   compared <- c(copies$names, source_columns(survey$outcome))
   left <- setdiff(names(survey$data), compared)
   columns <- if (length(left) == 0) {
@@ -21,7 +20,7 @@ audit_copies <- function(survey) {
     chosen <- toString(code_for_names(if (is_left) left else compared))
     sprintf("subset(%s, select = %sc(%s))", survey$table_code, if (is_left) "-" else "", chosen)
   }
-  rows <- survey$rows[table$positions[c(copies$rows[1], copies$original)]]
+  rows <- survey$rows[c(copies$rows[1], copies$original)]
   finding(
     all_columns,
     "duplicated rows",
@@ -43,14 +42,34 @@ audit_copies <- function(survey) {
   )
 }
 
+#' One patient's rows may well be equal, unless it is the patients of one class whose are
+#'
+#' @param cohort A cohort, with its `row_table`.
+#' @inherit find_equal_rows return
+#' @noRd
+find_copies <- function(cohort) {
+  among_patients <- find_equal_rows(cohort$row_table)
+  if (cohort$flow$patients == cohort$flow$rows || isFALSE(among_patients$is_few)) {
+    return(among_patients)
+  }
+  every_row <- read_row_table(with_group(cohort, NULL))
+  copies <- if (every_row$n_classes > 0) find_equal_rows(every_row)
+  is_first <- !duplicated(cohort$patient)
+  has_copy <- cohort$patient[is_first] %in% cohort$patient[copies$rows]
+  shares <- if (any(has_copy)) tapply(has_copy, cohort$values[is_first], mean)
+  is_lopsided <- isFALSE(copies$is_few) && sum(has_copy) >= 10 && max(shares) > 5 * min(shares)
+  if (is_lopsided) copies else among_patients
+}
+
 #' Equal rows are to be expected among a few coarse columns. A copy also has rare values, and has
 #' the outcome of its original.
 #'
 #' @param table A list, from `read_row_table()`.
-#' @returns `NULL`, or a list: the `rows` that are copies, the `original` of the first, the `names`
-#'   of the columns that they have in common, and `is_few` and `patients` as in audit-repeats.R.
+#' @returns `NULL`, or a list: the cohort's `rows` that are copies, the `original` of the first, the
+#'   `names` of the columns that they have in common, and `is_few` and `patients` as in
+#'   audit-repeats.R.
 #' @noRd
-find_copies <- function(table) {
+find_equal_rows <- function(table) {
   # A row number may have been added since the copying.
   is_compared <- table$is_predictor
   is_compared[!is_compared] <- vapply(table$columns[!is_compared], anyDuplicated, 0L) > 0
@@ -85,8 +104,8 @@ find_copies <- function(table) {
   classes <- if (table$n_classes > 0) table$outcome else 0 * table$outcome
   copied <- tabulate(classes[rows] + 1, max(classes) + 1) / tabulate(classes + 1)
   list(
-    rows = rows,
-    original = match(id[rows[1]], id),
+    rows = table$positions[rows],
+    original = table$positions[match(id[rows[1]], id)],
     names = table$names[is_compared],
     is_few = length(rows) < 3 || max(copied, na.rm = TRUE) < few_repeats,
     patients = function() own_or_alone(list(replace(c(id), !id %in% id[rows], NA)))

@@ -45,11 +45,15 @@ audit_extremes <- function(survey) {
     return(NULL)
   }
   extremes <- find_extremes(values[at], survey$threads)
-  is_suspect <- kinds[at] == "date" | Reduce(`|`, lapply(extremes, Negate(is.na)))
+  columns_at <- .subset(survey$data, match(variable_names(specs[at]), names(survey$data)))
+  labels <- lapply(columns_at, attr, "labels", exact = TRUE)
+  is_suspect <- lengths(labels) > 0 |
+    kinds[at] == "date" |
+    Reduce(`|`, lapply(extremes, Negate(is.na)))
   stack_findings(
     lapply(which(is_suspect), function(k) {
       j <- at[k]
-      codes <- if (is_source[j]) find_codes(specs[[j]], values[[j]], extremes, k)
+      codes <- if (is_source[j]) find_codes(specs[[j]], values[[j]], extremes, k, labels[[k]])
       codes <- unhandled_codes(codes, specs[[j]]$name, values[[j]], variables, columns)
       if (length(codes) > 0) {
         report_codes(specs[[j]], values[[j]], codes, survey)
@@ -62,13 +66,30 @@ audit_extremes <- function(survey) {
 }
 
 #' @param spec A column's spec, a list.
+#' @param labels `NULL`, or a named vector: its value labels.
 #' @inherit list_codes params return
 #' @noRd
-find_codes <- function(spec, values, extremes, j) {
+find_codes <- function(spec, values, extremes, j, labels) {
   if (spec$kind != "date") {
-    return(list_codes(values, extremes, j))
+    return(union(list_codes(values, extremes, j), find_labelled_codes(values, labels)))
   }
   sort(unique(values[which(floor(values) %in% empty_dates | values >= open_date)]))
+}
+
+#' A scale is labelled at both ends, or by a limit such as "90 or over". Any other label beyond the
+#' unlabelled values marks no value, in whatever language.
+#'
+#' @inherit find_codes params return
+#' @noRd
+find_labelled_codes <- function(values, labels) {
+  if (!is.numeric(labels) || all(values %in% c(labels, NA))) {
+    return(NULL)
+  }
+  ends <- range(values[!values %in% labels], na.rm = TRUE)
+  is_scale <- any(labels >= 0 & labels < ends[1])
+  is_beyond <- labels > ends[2] + is_scale | (labels < 0 & ends[1] >= 0)
+  is_limit <- grepl("[0-9] ?([+]|(or|and) )|[<>] ?=? ?[0-9]|(over|than) [0-9]", names(labels))
+  intersect(unname(labels[is_beyond & !is_limit]), values)
 }
 
 #' @param codes `NULL`, or a double vector: the codes in a column.
@@ -146,4 +167,31 @@ report_wild <- function(spec, values, rows, survey) {
       if (spec$kind == "number") " If it is real, use its logarithm." else ""
     )
   )
+}
+
+#' Other patients may differ from training's, but not by this much
+#'
+#' @param sources A list, from `read_sources()`.
+#' @returns A data frame of findings, or `NULL`.
+#' @noRd
+audit_shifted <- function(sources) {
+  stack_findings(Map(sources$specs, sources$columns, f = function(spec, values) {
+    if (spec$kind != "number" || is.null(spec$range)) {
+      return(NULL)
+    }
+    typical <- stats::median(values, na.rm = TRUE)
+    ends <- spec$range + c(-2, 2) * diff(spec$range)
+    ends[1] <- max(ends[1], if (spec$range[1] > 0) spec$range[1] / 3)
+    finding(
+      spec$name[isTRUE(diff(spec$range) > 0 && (typical < ends[1] || typical > ends[2]))],
+      "wild value",
+      sprintf(
+        "Column `%s` has a median of %s, and training had %s.",
+        spec$name,
+        format_exactly(typical, spec),
+        paste(format_exactly(spec$range, spec), collapse = " to ")
+      ),
+      "Give it in training's units, with NA for any code for missing."
+    )
+  }))
 }

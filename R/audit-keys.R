@@ -11,8 +11,8 @@ most_visits <- 15
 find_key <- function(table, threads) {
   found <- measure_keys(table, threads)
   # The rows are grouped only for the keys that would pass if all else spoke for them.
-  found[c("is_small", "is_personal", "suffices")] <- list(rep(TRUE, length(found$key)))
-  found <- lapply(found, `[`, marks_patients(found))
+  hopeful <- list(is_small = TRUE, is_personal = TRUE, is_id = FALSE, is_learned = TRUE)
+  found <- lapply(found, `[`, marks_patients(c(found, hopeful)))
   if (length(found$key) == 0) {
     return(NULL)
   }
@@ -23,7 +23,8 @@ find_key <- function(table, threads) {
   is_id <- vapply(found$key, function(key) length(key) == 1 && looks_like_id(table, key), NA)
   found$is_small <- vapply(sizes, function(own) sum(own^2) / sum(own) <= most_visits, NA)
   found$is_personal <- unlist(Map(fixes_age_or_sex, groups, found$key, list(table)))
-  found$suffices <- is_id | vapply(found$key, function(key) all(table$is_predictor[key]), NA)
+  found$is_id <- is_id
+  found$is_learned <- vapply(found$key, function(key) all(table$is_predictor[key]), NA)
   n <- length(table$outcome)
   is_key <- marks_patients(found) & vapply(sizes, max, 0) <= n / 4
   if (!any(is_key)) {
@@ -97,20 +98,23 @@ is_serial_number <- function(values) {
 #' misses against false alarms, which bench/audit.R measures.
 #'
 #' @param found A list, from `measure_keys()`. It also says of each key whether its groups are small
-#'   (`is_small`), whether it fixes age or sex (`is_personal`), and whether agreement in the outcome
-#'   `suffices`, as it does for an id and for predictors, whose values a model can memorise.
+#'   (`is_small`), whether it fixes age or sex (`is_personal`), whether it looks like an id
+#'   (`is_id`), and whether it is of predictors, whose values a model can memorise (`is_learned`).
 #' @returns Logical vector, by key.
 #' @noRd
 marks_patients <- function(found) {
   outcome <- function(excess, z) found$outcome_excess >= excess & found$outcome_z > z
   others <- function(excess) found$median_excess >= excess & found$mean_z > 5
   has_fixed <- function(n) found$n_fixed >= n & found$mean_z > 5
-  of_any_size <- (outcome(0.8, 5) & found$suffices) |
+  suffices <- found$is_id | found$is_learned
+  # No measurement acts in jumps from each value to the next, though a hospital's number may.
+  of_any_size <- (outcome(0.4, 5) & found$is_learned & !found$is_id & lengths(found$key) == 1) |
+    (outcome(0.8, 5) & suffices) |
     (outcome(0.6, 5) & others(0.15)) |
     (outcome(0.5, 5) & has_fixed(1) & found$n_fixed_numbers >= 1) |
     (outcome(0.35, 5) & others(0.3)) |
     (outcome(0.15, 3) & others(0.5))
-  if_small <- (outcome(0.55, 5) & found$suffices) |
+  if_small <- (outcome(0.55, 5) & suffices) |
     (outcome(0.35, 4) & has_fixed(2)) |
     (outcome(0.1, 3) & (others(0.3) | (has_fixed(2) & others(0.15))))
   # In a table that is sorted by its outcome, only the other columns can show an excess.

@@ -3,7 +3,7 @@ chance_level <- 1e-3
 
 # A leak's rule errs in at most this share of the rows that guessing would. The best markers in
 # public cohorts err in a fifth; a flower's petals give its species, one of three, in all but 6%.
-leak_errors <- c(categories = 0.12, numbers = 0.05, several_classes = 0.04)
+leak_errors <- c(categories = 0.08, numbers = 0.05, several_classes = 0.04)
 
 #' @param survey A survey: see audit-run.R.
 #' @returns A data frame of findings, or `NULL`.
@@ -99,7 +99,9 @@ fit_classes <- function(values, classes, has_few) {
   } else {
     "numbers"
   }
-  if (errors > leak_errors[[kind]] * (sum(sizes) - max(sizes))) {
+  # A test has false positives. A value such as "expired" has most of the rarer class, and none.
+  is_pure <- kind == "categories" && max(sizes) >= 100 && has_pure_value(counts)
+  if (errors > (if (is_pure) 0.25 else leak_errors[[kind]]) * (sum(sizes) - max(sizes))) {
     return(NULL)
   }
   exact <- if (has_few) {
@@ -108,6 +110,14 @@ fit_classes <- function(values, classes, has_few) {
     lfactorial(length(sizes)) + sum(lfactorial(sizes)) - lfactorial(sum(sizes))
   }
   list(errors = errors, log_chance = exact + lchoose(sum(sizes), errors))
+}
+
+#' @param counts Integer matrix: by value, and by two classes.
+#' @returns A flag: do the values that point to the rarer class never occur in the other?
+#' @noRd
+has_pure_value <- function(counts) {
+  counts <- counts[, order(colSums(counts)), drop = FALSE]
+  sum(counts[counts[, 1] > counts[, 2], 2]) <= 0.002 * sum(counts[, 2])
 }
 
 #' @param counts Integer matrix: by rising value, and class.
@@ -178,69 +188,4 @@ fit_order <- function(values, outcome, strength) {
   n <- length(sorted)
   exact <- log(2) + sum(lfactorial(n * shares[[coarse]])) - lfactorial(n)
   list(errors = errors, log_chance = exact + 2 * lchoose(n, errors))
-}
-
-#' Find another outcome among the predictors, as any death is beside death in hospital
-#'
-#' Neither a name nor a pure subgroup is enough alone: a good marker has the second.
-#'
-#' @inherit audit_leaks params return
-#' @noRd
-audit_later_outcomes <- function(survey) {
-  names <- variable_names(survey$variables)
-  is_named <- has_words(names, "(deaths?|died|dead|deceased|mortality|alive|survived)[0-9]*")
-  suspects <- which(is_named & survey$profiles$has_few == 1 & survey$outcome$type != "numeric")
-  settled <- vapply(survey$columns[suspects], FUN.VALUE = 0, function(values) {
-    counts <- table(values, survey$values)
-    shares <- (colSums(counts) / sum(counts))[col(counts)]
-    sizes <- rowSums(counts)[row(counts)]
-    is_pure <- sizes - counts <= leak_errors[["numbers"]] * sizes * (1 - shares)
-    log_chance <- stats::pbinom(counts - 1, sizes, shares, lower.tail = FALSE, log.p = TRUE)
-    sum(counts[is_pure & log_chance < 2 * log(chance_level)])
-  })
-  names <- names[suspects[settled > 0]]
-  finding(
-    names,
-    "leak",
-    sprintf(
-      "Column `%s` is named like an outcome, and settles `%s` in %s rows.",
-      names,
-      survey$outcome$name,
-      format_count(settled[settled > 0])
-    ),
-    vapply(names, advise_dropping, "", cohort = survey)
-  )
-}
-
-#' Follow-up ends at the event, so its length is known only afterwards
-#'
-#' @inherit audit_leaks params return
-#' @noRd
-audit_follow_up <- function(survey) {
-  names <- variable_names(survey$variables)
-  span <- "(time|days?|weeks?|months?|years?|length|duration)"
-  until <- paste0(
-    "(fu|follow ?up|surv|survival|os|pfs|dfs|rfs|efs|event|death|d|censor(ing)?|obs|recurrence|",
-    "relapse|progression)"
-  )
-  pattern <- sprintf(
-    "^(time|fu|follow ?up|%2$s ?%1$s|%1$s (of |to )?%2$s)( %1$s)?$",
-    span,
-    until
-  )
-  is_leak <- grepl(pattern, name_words(names), perl = TRUE) &
-    survey$profiles$has_few == 0 &
-    survey$profiles$strength * survey$flow$patients > stats::qchisq(1 - chance_level, 1) &
-    survey$outcome$type != "numeric" &
-    survey$flow$patients > 0.9 * survey$flow$rows
-  finding(
-    names[is_leak],
-    "leak",
-    sprintf(
-      "Column `%s` seems to be the length of follow-up, which `%s` ends, so it is known too late.",
-      names[is_leak],
-      survey$outcome$name
-    ),
-    vapply(names[is_leak], advise_dropping, "", cohort = survey)
-  )
 }

@@ -28,18 +28,20 @@ audit_unreadable <- function(survey) {
 #' @noRd
 audit_empty <- function(survey) {
   n <- length(survey$rows)
-  is_empty <- survey$profiles$n_missing == n
-  stranded <- Filter(x = all_source_columns(survey$variables[is_empty]), function(name) {
-    ids <- number_ids(survey$data[[name]], name)
-    all(is.na(ids[survey$rows])) && !all(is.na(ids))
+  is_empty <- survey$profiles$n_missing >= 0.9 * n
+  is_sparse <- survey$profiles$n_missing > n / 2 & n < nrow(survey$data)
+  stranded <- Filter(x = all_source_columns(survey$variables[is_sparse]), function(name) {
+    is_known <- !is.na(number_ids(survey$data[[name]], name))
+    sum(is_known[-survey$rows]) > sum(is_known[survey$rows])
   })
   id <- if (length(stranded) > 0) find_linking_id(survey, stranded[1])
   if (!is.null(id)) {
     return(report_long_layout(survey, stranded, id))
   }
   n_blank <- if (min(survey$profiles$n_missing, n) > n / 2) sum(are_blank(survey$columns)) else 0
-  is_hollow <- any(is_empty) && all(survey$profiles$is_constant == 1)
-  names <- if (is_hollow || 2 * length(stranded) >= length(is_empty)) {
+  is_hollow <- any(is_empty) && all(survey$profiles$is_constant == 1 | is_empty)
+  is_lost <- is_empty & variable_names(survey$variables) %in% stranded
+  names <- if (is_hollow || (any(is_lost) && mean(is_lost) >= 0.5)) {
     variable_names(survey$variables[is_empty])
   } else if (n_blank > n / 2) {
     variable_names(survey$variables)
@@ -50,7 +52,7 @@ audit_empty <- function(survey) {
     sprintf(
       "%s missing in %s of the rows that have `%s`, which leaves little to predict it from.",
       list_subjects(names),
-      if (all(is_empty[match(names, variable_names(survey$variables))])) "all" else "most",
+      if (all(survey$profiles$n_missing[is_empty] == n) && any(is_empty)) "all" else "most",
       survey$outcome$name
     ),
     "Check how the table was joined: a patient's predictors and outcome must share a row."
@@ -71,7 +73,8 @@ list_subjects <- function(names) {
 audit_absent <- function(survey) {
   is_empty <- vapply(survey$columns, function(values) anyNA(values) && all(is.na(values)), NA)
   empty <- variable_names(survey$variables[is_empty])
-  blank <- survey$rows[which(are_blank(survey$columns) & !any(is_empty))]
+  is_blank <- are_unknown(survey$variables, survey$columns, survey$data, survey$rows)
+  blank <- survey$rows[which(is_blank & !any(is_empty))]
   stack_findings(list(
     finding(
       empty,
@@ -95,6 +98,18 @@ audit_absent <- function(survey) {
   ))
 }
 
+#' @inheritParams read_sources
+#' @returns As `are_blank()`: is nothing known of the patient? A term such as `is.na(x)` knows
+#'   nothing that its columns do not, unless such terms are all there is.
+#' @noRd
+are_unknown <- function(variables, columns, data, rows) {
+  asks <- vapply(variables, function(variable) isTRUE(variable$handles_missing), NA)
+  if (any(asks) && !all(asks)) {
+    columns <- read_sources(variables, columns, data, rows)$columns
+  }
+  are_blank(columns)
+}
+
 #' @param columns List of double vectors.
 #' @returns Logical vector, by row: is each of them missing? `FALSE` alone if that is so of no row.
 #' @noRd
@@ -110,11 +125,11 @@ are_blank <- function(columns) {
 }
 
 #' @inheritParams audit_unreadable
-#' @param stranded String: a column that is known only in rows without an outcome.
+#' @param stranded String: a column that is known mostly in rows without an outcome.
 #' @returns `NULL`, or a string: a column that joins one such row to most of those with an outcome.
 #' @noRd
 find_linking_id <- function(survey, stranded) {
-  holders <- which(!is.na(number_ids(survey$data[[stranded]], stranded)))
+  holders <- setdiff(which(!is.na(number_ids(survey$data[[stranded]], stranded))), survey$rows)
   names <- names(survey$data)
   names <- unique(c(
     setdiff(survey$group, inferred_group),
@@ -139,16 +154,16 @@ report_long_layout <- function(survey, stranded, id) {
     stranded[1],
     "nothing known",
     sprintf(
-      "%s missing in every row that has `%s`, but known in other rows of the same `%s`.",
+      "%s missing in most rows that have `%s`, but known in other rows of the same `%s`.",
       list_subjects(stranded),
       survey$outcome$name,
       id
     ),
     sprintf(
       paste0(
-        "Give each row the patient's first known value: `for (v in %1$s) { ",
-        "k <- which(!as.character(%2$s[[v]]) %%in%% c(NA, \"\")); ",
-        "%2$s[[v]] <- %2$s[[v]][k[match(%3$s, %3$s[k])]] }`."
+        "Fill those rows with the patient's first known value: `for (v in %1$s) { ",
+        "k <- !as.character(%2$s[[v]]) %%in%% c(NA, \"\"); ",
+        "%2$s[[v]][!k] <- %2$s[[v]][k][match(%3$s[!k], %3$s[k])] }`."
       ),
       code_for_values(stranded),
       survey$table_code,

@@ -114,8 +114,6 @@ find_nearest_rows <- function(columns, rows, k, threads) {
   )
 }
 
-#' A true pattern fades slowly among further neighbours, and does not crowd the rows
-#'
 #' @inheritParams outcome_scores
 #' @param threads Integer.
 #' @returns As `find_repeats()`.
@@ -138,22 +136,7 @@ find_close_rows <- function(table, threads) {
     excess_agreement(scores, rows[own], found$nearest[own, ranks], far)
   }
   scores <- outcome_scores(table)
-  # Close visits show best in the closest pairs, and loose ones in every row's nearest few.
-  tight <- agreement(scores, 1)
-  loose <- agreement(scores, 1:3, TRUE)
-  is_tight <- isTRUE(tight$excess >= 0.35 && tight$z > 4.5)
-  is_loose <- isTRUE(loose$excess >= 0.25 && loose$z > 6 && loose$far < 0.1)
-  if (!is_tight && !is_loose) {
-    return(NULL)
-  }
-  fit <- qr(cbind(1, standardise(lapply(columns, normal_scores))))
-  unexplained <- unit_variance(qr.resid(fit, scores))
-  excess <- min(tight$excess, agreement(unexplained, 1)$excess)
-  uncorrelated <- qr.Q(fit)[, seq_len(fit$rank)[-1], drop = FALSE]
-  is_repeated <- (is_loose && agreement(unexplained, 1:3, TRUE)$excess >= 0.25) ||
-    (is_tight && excess >= 0.35 && tight$far < 0.15 && tight$z > 6) ||
-    (is_tight && excess >= 0.5 && isTRUE(measure_crowding(uncorrelated, rows, threads) < 0.85))
-  if (!is_repeated) {
+  if (!have_twins(scores, agreement, columns, rows, threads)) {
     return(NULL)
   }
   list(
@@ -164,10 +147,35 @@ find_close_rows <- function(table, threads) {
     ),
     patients = function() {
       by_rank <- vapply(seq_len(k), function(rank) agreement(scores, rank)$excess, 0)
-      depth <- sum(by_rank >= max(by_rank) / 2)
-      join_close_rows(table$columns[at], depth, threads)
+      join_close_rows(table$columns[at], sum(by_rank >= max(by_rank) / 2), threads)
     }
   )
+}
+
+#' A true pattern is partly linear, fades slowly among further neighbours, and does not crowd the
+#' rows. Close visits show best in the closest pairs, and loose ones in every row's nearest few.
+#'
+#' @param scores Numeric matrix, from `outcome_scores()`.
+#' @param agreement A function that gives `excess_agreement()` of some scores, for the neighbours of
+#'   some ranks, of the closest of `rows` or with `TRUE` of all.
+#' @inheritParams find_nearest_rows
+#' @returns A flag.
+#' @noRd
+have_twins <- function(scores, agreement, columns, rows, threads) {
+  tight <- agreement(scores, 1)
+  loose <- agreement(scores, 1:3, TRUE)
+  is_tight <- isTRUE(tight$excess >= 0.35 & tight$z > 4.5)
+  is_loose <- isTRUE(loose$excess >= 0.25 & loose$z > 6 & loose$far < 0.1)
+  if (!is_tight && !is_loose) {
+    return(FALSE)
+  }
+  fit <- qr(cbind(1, standardise(lapply(columns, normal_scores))))
+  unexplained <- unit_variance(qr.resid(fit, scores))
+  excess <- min(tight$excess, agreement(unexplained, 1)$excess)
+  uncorrelated <- qr.Q(fit)[, seq_len(fit$rank)[-1], drop = FALSE]
+  isTRUE(is_loose & agreement(unexplained, 1:3, TRUE)$excess >= 0.25) ||
+    isTRUE(excess >= 0.35 & tight$far < 0.15 & tight$z > 6) ||
+    isTRUE(is_tight && excess >= 0.5 && measure_crowding(uncorrelated, rows, threads) < 0.85)
 }
 
 #' @param values Double vector.

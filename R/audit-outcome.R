@@ -45,22 +45,29 @@ find_strays <- function(outcome, values) {
     means_unknown(labels)
   }
   counts <- tabulate(position)
-  is_stray <- beside_flag(fold_case(labels), counts) %||% beside_flag(codes, counts) %||% is_code
+  is_stray <- beside_flag(fold_case(labels), counts, outcome$type == "numeric") %||%
+    (if (!is.null(outcome$codes)) beside_flag(codes, counts, FALSE)) %||%
+    is_code
   is_stray[position]
 }
 
 #' @param spellings Character vector: an outcome's distinct values.
 #' @param counts Integer vector: the rows of each.
+#' @param is_count Flag: are they numbers, and not classes?
 #' @returns `NULL` unless they are a yes and a no with few others; then which are the others.
 #' @noRd
-beside_flag <- function(spellings, counts) {
+beside_flag <- function(spellings, counts, is_count) {
   words <- Find(function(words) sum(spellings %in% words) == 2, c(flag_words, list(c("1", "2"))))
   if (is.null(words)) {
     return(NULL)
   }
   is_other <- !spellings %in% words
-  is_few <- sum(counts[is_other]) < max(0.1 * sum(counts), min(counts[!is_other]) / 2)
-  # A count or a grade goes on by ones.
-  goes_on <- any(spellings %in% switch(words[1], "0" = "2", "1" = "3"))
+  is_few <- sum(counts[is_other]) < sum(counts) / 4
+  # Classes go on by ones, and so does a count, at no less than about Poisson's rate.
+  follows <- spellings %in% switch(words[1], "0" = "2", "1" = "3")
+  expected <- counts[spellings == words[2]]^2 / counts[spellings == words[1]] / 2
+  is_too_rare <- is_count &&
+    stats::ppois(sum(counts[follows]), min(expected, sum(counts) / 10)) < 1e-3
+  goes_on <- any(follows) && !is_too_rare
   if (is_few && !goes_on) is_other
 }

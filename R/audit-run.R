@@ -21,7 +21,7 @@ audit <- function(cohort, keep, table_code, threads) {
   is_sound <- !variable_names(cohort$variables) %in% setdiff(misread$variable, keep)
   survey <- with_profiles(keep_variables(cohort, is_sound & is_within_limits(cohort$variables)))
   survey$row_table <- read_row_table(survey)
-  survey$copies <- find_copies(survey$row_table)
+  survey$copies <- find_copies(survey)
   survey$repeats <- if (!identical(survey$group, inferred_group)) find_repeats(survey)
   repeats <- audit_repeats(survey, misread$variable)
   checks <- c(
@@ -31,6 +31,7 @@ audit <- function(cohort, keep, table_code, threads) {
     audit_extremes,
     audit_outcome,
     audit_leaks,
+    audit_sums,
     audit_later_outcomes,
     audit_follow_up,
     audit_identifiers,
@@ -60,9 +61,10 @@ audit_external <- function(cohort, keep, table_code, threads) {
   is_known <- unlist(Map(sources$specs, sources$columns, f = function(spec, values) {
     !any(values < spec$range[1] | values > spec$range[2], na.rm = TRUE)
   }))
-  cohort$row_table <- read_row_table(with_group(cohort, NULL))
-  cohort$copies <- if (!isTRUE(cohort$group != inferred_group)) find_copies(cohort$row_table)
-  found <- list(audit_copies(cohort), audit_absent(cohort), extremes)
+  # Patients that were only inferred may be nothing but copies.
+  declared <- if (identical(cohort$group, inferred_group)) with_group(cohort, NULL) else cohort
+  cohort$copies <- find_copies(c(declared, list(row_table = read_row_table(declared))))
+  found <- list(audit_copies(cohort), audit_absent(cohort), extremes, audit_shifted(sources))
   settle_findings(found, c(keep, intersect(extremes$variable, names(which(c(is_known, FALSE))))))
 }
 

@@ -32,7 +32,11 @@ audit_term <- function(
   lost <- if (!"outcome_transition" %in% all.names(str2lang(term$name))) {
     find_lost_values(values, inputs)
   }
-  invented <- which(!is.na(values) & Reduce(`&`, lapply(inputs, is.na)))
+  # These answer "no" for a patient of whom only some is known.
+  skips <- identical(term$type, "binary") && grepl("na.rm = T|case_when", term$name)
+  operator <- if (skips) "|" else "&"
+  is_unknown <- Reduce(operator, lapply(inputs, is.na))
+  invented <- which(is_unknown & !is.na(values) & !(skips & values == 1))
   if (length(lost) > 0) {
     finding(
       term$name,
@@ -46,6 +50,11 @@ audit_term <- function(
       advise_covering(term, inputs, lost, survey)
     )
   } else if (length(invented) > 0) {
+    unknown <- code_for_missing(names(inputs), operator)
+    if (skips) {
+      event <- code_for_values(term$levels[term$event])
+      unknown <- sprintf("(%s) & (%s) != %s", unknown, term$name, event)
+    }
     finding(
       term$name,
       "invented values",
@@ -57,7 +66,7 @@ audit_term <- function(
       ),
       sprintf(
         "To keep unknown unknown, write it as `ifelse(%s, NA, %s)`.",
-        paste0("is.na(", code_for_names(names(inputs)), ")", collapse = " & "),
+        unknown,
         term$name
       )
     )

@@ -158,6 +158,9 @@ advise_converting <- function(text, has_commas) {
   convert <- function(template) sprintf(paste0("`%1$s <- as.numeric(", template, ")`."), text$code)
   paste(
     c(
+      if (!has_commas && outgrows_points(text$tidy)) {
+        paste("If a point marks thousands:", convert("gsub(\".\", \"\", %1$s, fixed = TRUE)"))
+      },
       if (!has_commas) paste("If they are quantities:", convert("as.character(%1$s)")),
       if (has_commas) paste("If a comma marks decimals:", convert("chartr(\",\", \".\", %1$s)")),
       if (has_commas) paste("If it marks thousands:", convert("gsub(\",\", \"\", %1$s)")),

@@ -9,8 +9,9 @@
 #'
 #' * `repeated patients`: with no `group`, several rows of one patient: see below.
 #' * `duplicated rows`: copies of 5% or more of a class, too alike to be chance.
-#' * `missing code`: such as 999 or -9 apart from a column's other values, 9 after a scale of 1 to
-#'   5, or the date 9999-12-31; or a few other values in a yes-or-no outcome.
+#' * `missing code`: such as 999 or -9 apart from a column's other values, a heap of zeros far below
+#'   them, 9 after a scale of 1 to 5, or the date 9999-12-31; or a few other values in a yes-or-no
+#'   outcome.
 #' * `wild value`: a few values that outweigh all the others, further out than even a skewed marker
 #'   reaches.
 #' * `leak`: a predictor that all but gives the outcome: see below.
@@ -34,12 +35,13 @@
 #' visits differ widely it splits some, so a true id is better.
 #'
 #' @section Leaks:
-#' A predictor is a leak if its best rule makes at most 12% of the errors that guessing would (5% if
+#' A predictor is a leak if its best rule makes at most 8% of the errors that guessing would (5% if
 #' it has many values, and 4% for over two classes), beyond chance; or if it puts a numeric outcome
-#' in order as nearly. So is one that is recorded, or missing, in half of a class and hardly
-#' otherwise; one that is named like a death and settles the outcome in some rows; and one that is
-#' named like the length of follow-up and goes with the outcome. No audit can know when any other
-#' column was measured, so leave out what is not known at the moment of prediction.
+#' in order as nearly. So is one with a value that has three quarters of the rarer class and no
+#' other; one of several that add up to the outcome; one that is recorded, or missing, in half of a
+#' class and hardly otherwise; one that is named like a death and settles the outcome in some rows;
+#' and one that is named like the length of follow-up and goes with the outcome. No audit can know
+#' when any other column was measured, so leave out what is not known at the moment of prediction.
 #'
 #' @section Notes:
 #' These need no action. `read as missing`, `limit of detection` and `spelling` say how text was

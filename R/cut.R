@@ -72,13 +72,13 @@ cut_rank <- function(x, pool_from = 2) {
 #' @rdname cut
 #' @export
 cut_height <- function(x) {
-  group_at(check_measurements(x, range = c(20, 280)), c(170, 180))
+  group_at(check_measurements(x, range = c(20, 280), units = "cm"), c(170, 180))
 }
 
 #' @rdname cut
 #' @export
 cut_weight <- function(x) {
-  group_at(check_measurements(x, range = c(0.2, 700)), c(75, 85, 95))
+  group_at(check_measurements(x, range = c(0.2, 700), units = "kg"), c(75, 85, 95))
 }
 
 #' @rdname cut
@@ -94,21 +94,21 @@ cut_bmi <- function(x) {
 #' @rdname cut
 #' @export
 cut_systolic <- function(systolic) {
-  group_at(check_measurements(systolic, range = c(0, 400)), c(120, 130, 140))
+  group_at(check_measurements(systolic, range = c(0, 400), units = "mmHg"), c(120, 130, 140))
 }
 
 #' @rdname cut
 #' @export
 cut_diastolic <- function(diastolic) {
-  group_at(check_measurements(diastolic, range = c(0, 300)), c(80, 90))
+  group_at(check_measurements(diastolic, range = c(0, 300), units = "mmHg"), c(80, 90))
 }
 
 #' @inheritParams cut
 #' @returns List of the two double vectors.
 #' @noRd
 check_pressures <- function(systolic, diastolic) {
-  systolic <- check_measurements(systolic, range = c(0, 400))
-  diastolic <- check_measurements(diastolic, length(systolic), c(0, 300))
+  systolic <- check_measurements(systolic, range = c(0, 400), units = "mmHg")
+  diastolic <- check_measurements(diastolic, length(systolic), c(0, 300), units = "mmHg")
   swapped <- which(diastolic > systolic)
   if (length(swapped) > 0) {
     stop_prognos("In row {swapped[1]}, {.arg diastolic} is above {.arg systolic}.")

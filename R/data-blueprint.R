@@ -47,7 +47,7 @@ learn_predictors <- function(expressions, table, rows, env) {
   plain <- read_plain_numbers(data[match(replace(names, is_term, NA), names(data))])
   read[plain$is_plain] <- .mapply(
     function(name, values, lowest, highest) {
-      variable <- list(name = name, kind = "number")
+      variable <- list(name = name, kind = "number", heeds_labels = TRUE)
       variable$range <- as_range(lowest, highest)
       list(variable = variable, values = values)
     },

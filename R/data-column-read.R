@@ -84,7 +84,7 @@ read_categories <- function(x, labels, spec, rows) {
     text <- first_known(label, text)
   }
   position <- match(x, distinct)
-  unknown <- which(is.na(level) & !is.na(text))
+  unknown <- which(is.na(level) & !is.na(text) & !text %in% spec$unknown)
   unknown <- unknown[!means_unknown(text[unknown])]
   if (length(unknown) > 0) {
     stop_prognos(c(
@@ -118,7 +118,7 @@ read_quantities <- function(x, spec, rows) {
     stop_prognos("Column {.var {spec$name}} must hold {spec$kind}s, not {kind}s.")
   }
   if (kind == "number" && isTRUE(units_of(x) != spec$units)) {
-    stop_prognos("Column {.var {spec$name}} is in {units_of(x)}, but training was in {spec$units}.")
+    stop_prognos("Column {.var {spec$name}} is in {units_of(x)}. Give it in {spec$units}.")
   }
   switch(
     kind,

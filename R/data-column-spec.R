@@ -6,6 +6,7 @@
 #   range    of the first three. They may have `units`, a time `zone`, and a `decimal` mark
 #   missing  the codes that the file declares or labels as missing
 #   unknown  the text and labels that were taken as missing
+#   heeds_labels  is a number missing if a later table labels it as "Don't know"?
 #   spared   the values that stand for themselves, whatever they look like
 
 category_kinds <- c("logical", "nominal", "ordinal")
@@ -21,7 +22,7 @@ fewest_quantities <- 10
 #' @noRd
 learn_column <- function(x, name, use_labels = TRUE, spared = NULL) {
   x <- as_plain_column(x, name)
-  spec <- list(name = name, missing = declared_missing(x))
+  spec <- list(name = name, missing = declared_missing(x), heeds_labels = TRUE)
   spec$spared <- spared
   labels <- value_labels(x)
   use_labels <- use_labels && inherits(x, "haven_labelled") && !is.null(labels)
@@ -42,7 +43,7 @@ learn_column <- function(x, name, use_labels = TRUE, spared = NULL) {
 #' @returns Those that say that the value is not known.
 #' @noRd
 unknown_codes <- function(labels, spec) {
-  if (!is.null(labels)) {
+  if (!is.null(labels) && isTRUE(spec$heeds_labels)) {
     labels[means_unknown(tidy_text(names(labels), spec$name)) & !labels %in% spec$spared]
   }
 }
@@ -119,7 +120,7 @@ learn_written_quantity <- function(values, is_factor, spared) {
   if (!any(grepl("[0-9]", values))) {
     return(NULL)
   }
-  is_unknown <- means_unknown(values) | grepl("^[-\u2013\u2014]$", values)
+  is_unknown <- means_unknown(values)
   known <- values[!is_unknown]
   if (length(known) >= fewest_quantities && !anyNA(parse_dates(known))) {
     return(list(kind = "date", unknown = values[is_unknown]))

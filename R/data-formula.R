@@ -11,7 +11,7 @@ read_formula <- function(formula, data, reserved) {
   if (length(formula) != 3) {
     stop_prognos("{.arg formula} must have the outcome on its left, as in {.code died ~ .}")
   }
-  formula <- with_native_names(formula)
+  formula <- with_native_names(formula, names(data))
   check_column_names(names(data), names_in(formula))
   check_term_count(formula[[3]], ncol(data) - 1 - length(reserved))
   listed <- read_all_but(formula, names(data), reserved)
@@ -62,16 +62,6 @@ read_formula <- function(formula, data, reserved) {
 }
 
 #' @param expr An expression.
-#' @returns It, with each name spelled as R spells a column's in this locale, however it was typed.
-#' @noRd
-with_native_names <- function(expr) {
-  typed <- all.vars(expr)
-  typed <- typed[typed != enc2native(as_utf8(typed))]
-  respelled <- lapply(rlang::set_names(as_utf8(typed), typed), as_symbol)
-  if (length(typed) == 0) expr else eval(do.call(substitute, list(expr, respelled)))
-}
-
-#' @inheritParams with_native_names
 #' @returns A string if it is a name; otherwise itself.
 #' @noRd
 as_column_or_call <- function(expr) {

@@ -35,6 +35,9 @@ align_term <- function(expr, specs) {
   parts <- as.list(with_argument_names(expr, fun))
   is_call <- vapply(parts, is.call, NA)
   parts[is_call] <- lapply(parts[is_call], align_term, specs)
+  if (fun %in% c("+", "-", "pmin", "pmax", equalities, inequalities)) {
+    check_one_unit(lapply(parts[-1], spec_of, specs), fun)
+  }
   if (fun %in% c(equalities, inequalities)) {
     parts[2:3] <- align_sides(parts[2:3], fun, specs)
   } else if (fun %in% c("cut", "findInterval") && is_computed_number(parts[[2]], specs)) {
@@ -111,6 +114,20 @@ check_not_numerals <- function(spec, fun) {
       "{.fn {fun}} gives the positions of the levels of {.var {spec$name}}, not their numbers.",
       i = "Write `{fun}(as.character({code_for_names(spec$name)}))`."
     ))
+  }
+}
+
+#' @param specs List: the specs of the columns that are added or compared, or `NULL`s.
+#' @param fun String: the function that does so.
+#' @returns `NULL`, invisibly.
+#' @noRd
+check_one_unit <- function(specs, fun) {
+  specs <- Filter(function(spec) identical(spec$kind, "number") && !is.null(spec$units), specs)
+  units <- vapply(specs, `[[`, "", "units")
+  if (length(unique(units)) > 1) {
+    stop_prognos(
+      "{.var {variable_names(specs)}} are in {units}. Give them one unit for {.code {fun}}."
+    )
   }
 }
 

@@ -60,8 +60,8 @@ read_inputs <- function(inputs, data, rows) {
 #'   is an error.
 #' @noRd
 evaluate_term <- function(expr, term, inputs, env = baseenv()) {
-  symbols <- all.vars(expr)[names_in(expr) %in% names(inputs)]
-  scope <- c(stats::setNames(inputs[as_utf8(symbols)], symbols), `-` = subtract_by_row)
+  expr <- with_native_names(expr, names(inputs))
+  scope <- c(stats::setNames(inputs, enc2native(names(inputs))), `-` = subtract_by_row)
   evaluate <- function() {
     withCallingHandlers(
       with_plain_numbers(withr::with_collate("C", eval(expr, scope, env))),
@@ -74,7 +74,7 @@ evaluate_term <- function(expr, term, inputs, env = baseenv()) {
     stop_prognos("The term {.code {term}} cannot be computed: {message_of(value)}")
   }
   if (!inherits(value, "condition")) {
-    return(value)
+    return(check_finite(value, term, inputs))
   }
   quiet <- tryCatch(suppressWarnings(evaluate()), error = function(e) NULL)
   spoiled <- which(is.na(quiet) & stats::complete.cases(inputs))
@@ -82,6 +82,21 @@ evaluate_term <- function(expr, term, inputs, env = baseenv()) {
     "The term {.code {term}} cannot be computed: {conditionMessage(value)}.",
     x = if (length(spoiled) > 0) "It fails where {describe_inputs(inputs, spoiled[1])}."
   ))
+}
+
+#' @param value A term's vector.
+#' @inheritParams evaluate_term
+#' @returns `value`.
+#' @noRd
+check_finite <- function(value, term, inputs) {
+  row <- if (is.double(value) && is.null(dim(value))) which(is.infinite(value))[1] else NA
+  if (!is.na(row)) {
+    stop_prognos(c(
+      "The term {.code {term}} is {as.double(value[row])} where {describe_inputs(inputs, row)}.",
+      i = "Write a term that covers every value, as {.code log1p(x)} and {.code sqrt(x)} cover 0."
+    ))
+  }
+  value
 }
 
 #' R picks the units of a difference of date-times by its smallest value, so by the other rows

@@ -48,7 +48,7 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
   fun <- sub("^(base|stats|prognos)::", "", deparse1(expr[[1]], backtick = FALSE))
   is_allowed <- fun %in% c(unlist(rowwise_functions), category_functions[is_outermost])
   if (!is_allowed && !is_grouping(fun)) {
-    stop_learning_term(term, fun)
+    stop_learning_term(term, fun, columns)
   }
   expr <- with_argument_names(expr, fun)
   arguments <- as.list(expr)[-1]
@@ -59,7 +59,7 @@ freeze_term <- function(expr, term, columns, env, is_outermost = TRUE) {
     arguments[[i]] <- freeze_term(arguments[[i]], term, columns, env, is_whole)
   }
   if (mixes_rows(fun, arguments) || leaves_choice_to_data(fun, arguments)) {
-    stop_learning_term(term, fun)
+    stop_learning_term(term, fun, columns)
   }
   package <- c("prognos"[is_grouping(fun)], "stats"[fun %in% rowwise_functions$stats])
   head <- as.symbol(fun)
@@ -169,7 +169,7 @@ learning_functions <- list(
 #' @param fun String: the function at fault.
 #' @returns Never returns.
 #' @noRd
-stop_learning_term <- function(term, fun) {
+stop_learning_term <- function(term, fun, columns) {
   advice <- Find(function(own) sub(".*::", "", fun) %in% own$names, learning_functions)$advice
   if (!is.null(advice) || fun %in% unlist(rowwise_functions) || is_grouping(fun)) {
     stop_prognos(c(
@@ -178,7 +178,10 @@ stop_learning_term <- function(term, fun) {
       i = advice %||% "Give it columns where it takes values, and constants for its options."
     ))
   }
-  code <- sprintf("%1$s$new_term <- with(%1$s, %2$s)", code_for_argument("data"), term)
+  written <- str2lang(term)
+  unknown <- code_for_missing(intersect(names_in(written), columns), "&")
+  value <- if (handles_missing(written)) term else sprintf("replace(%s, %s, NA)", term, unknown)
+  code <- sprintf("%1$s$new_term <- with(%1$s, %2$s)", code_for_argument("data"), value)
   stop_prognos(c(
     "The term {.code {term}} uses {.fn {fun}}, which prognos does not know, and so can neither \\
      check nor save in a model.",

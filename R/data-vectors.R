@@ -67,15 +67,22 @@ few_values <- function(values) {
 #' @param x What the user gave as measurements.
 #' @param size `NULL`, or the length that it must have.
 #' @param range Numeric vector: the least and the most that is possible.
+#' @param units `NULL`, or a string: the units that it must be in, if it says.
 #' @param arg String.
 #' @returns Double vector, with `NA` where missing.
 #' @noRd
-check_measurements <- function(x, size = NULL, range = c(-Inf, Inf), arg = rlang::caller_arg(x)) {
+check_measurements <- function(
+  x,
+  size = NULL,
+  range = c(-Inf, Inf),
+  units = NULL,
+  arg = rlang::caller_arg(x)
+) {
   if (missing(x)) {
     stop_prognos("{.arg {arg}} is missing.")
   }
-  force(arg)
-  values <- read_column(x, list(name = arg, kind = "number"), seq_len(NROW(x)))
+  spec <- list(name = arg, kind = "number", units = units, heeds_labels = TRUE)
+  values <- read_column(x, spec, seq_len(NROW(x)))
   if (!is.null(size) && length(values) != size) {
     stop_prognos("{.arg {arg}} has {length(values)} value{?s}, not {size}.")
   }

@@ -40,8 +40,9 @@ direction_sign <- function(direction) {
 #' @export
 outcome_mcid <- function(baseline, follow_up, mcid = NULL, direction = "higher", best = NULL) {
   sign <- direction_sign(direction)
+  units <- if (!missing(baseline)) units_of(baseline)
   baseline <- check_measurements(baseline)
-  follow_up <- check_measurements(follow_up, length(baseline))
+  follow_up <- check_measurements(follow_up, length(baseline), units = units)
   gain <- sign * (follow_up - baseline)
   if (is.null(mcid)) {
     mcid <- stats::sd(gain, na.rm = TRUE) / 2
@@ -79,7 +80,12 @@ outcome_transition <- function(baseline, follow_up, cuts = "barthel", direction 
     sort(check_numbers(cuts, -1e12, 1e12))
   }
   before <- findInterval(without_rounding_error(check_measurements(baseline, range = range)), cuts)
-  after <- without_rounding_error(check_measurements(follow_up, length(before), range))
+  after <- without_rounding_error(check_measurements(
+    follow_up,
+    length(before),
+    range,
+    units_of(baseline)
+  ))
   after <- findInterval(after, cuts)
   if (is_named && (sign < 0 || (sum(!is.na(after)) >= 10 && all(c(before, after) %in% c(0, NA))))) {
     stop_prognos(

@@ -38,9 +38,16 @@ predict.prognos_model <- function(
   if (threshold != 0.5 && (outcome$type != "binary" || type != "class")) {
     stop_prognos("{.arg threshold} is for {.code type = \"class\"} and an outcome with two values.")
   }
-  columns <- read_new_patients(model, as_plain_frame(new_data, "new_data"))
+  table <- as_plain_frame(new_data, "new_data")
+  columns <- read_new_patients(model, table)
   predicted <- predict_columns(model, columns, resolve_threads(threads))
-  is_blank <- are_blank(columns[needed_variables(model)])
+  is_needed <- needed_variables(model)
+  is_blank <- are_unknown(
+    model$variables[is_needed],
+    columns[is_needed],
+    table,
+    seq_len(nrow(table))
+  )
   predicted[, which(is_blank)] <- NA
   tell_missing(model, columns, is_blank)
   if (type != "class") {

@@ -31,7 +31,7 @@ section_patients <- function(report) {
       html_paragraph("The audit found nothing to report.")
     } else {
       list(
-        html_paragraph("These columns may have a fault. audit_cohort() gives the details."),
+        html_paragraph("The audit noted the following. audit_cohort() gives the details."),
         html_fields(rlang::set_names(
           vapply(by_problem, list_in_words, ""),
           upper_first(names(by_problem))

@@ -26,6 +26,14 @@ code_for_names <- function(names) {
   ifelse(is_syntactic(names), names, paste0("`", gsub("([`\\\\])", "\\\\\\1", names), "`"))
 }
 
+#' @inheritParams code_for_names
+#' @param operator String: `"&"` or `"|"`.
+#' @returns A string: the test of whether all of those, or any, are missing.
+#' @noRd
+code_for_missing <- function(names, operator) {
+  paste0("is.na(", code_for_names(names), ")", collapse = sprintf(" %s ", operator))
+}
+
 #' @param table String: the code for a table.
 #' @param name String: one of its columns.
 #' @returns A string.

@@ -9,7 +9,8 @@ unknown_pattern <- paste0(
   "^([-0-9 .:=_]*)\\(?(unknown|unk|dk|missing|(don'?t|do not|doesn'?t) know|refus(ed|al)|declined|",
   "not (known|recorded|stated|available|asked|applicable|done|tested|assessed|measured|reported|",
   "answered|documented|ascertained|sure)|no (answer|data|response|information)|inapplicable|",
-  "prefer not to (say|answer)|lost to follow.?up|ltfu|unbekannt|fehlend|wei(ss|\u00df) nicht|",
+  "prefer not to (say|answer)|can'?t (say|remember|recall)|not (collected|yet known)|pending|",
+  "lost( to .*)?|ltfu|withdr[ae]wn?|unbekannt|fehlend|wei(ss|\u00df) nicht|",
   "keine angabe|inconnue?|manquante?|ne sait pas|desconocid[oa]|no sabe|desconhecid[oa]|",
   "ignorado|sconosciut[oa]|non so|onbekend|weet niet|ok\u00e4nd|ukendt|ukjent|vet (ej|ikke))",
   "\\)?( ?[/,:(].*| or .*| to answer| value| data)?$"
@@ -25,10 +26,14 @@ is_marker <- function(text) {
 }
 
 #' @inheritParams is_marker
-#' @returns Logical vector: is each a marker, or a phrase such as "Don't know"?
+#' @returns Logical vector: is each a marker, a phrase such as "Don't know", a "U" beside "Y"
+#'   and "N", or a dash that is no result?
 #' @noRd
 means_unknown <- function(text) {
-  is_marker(text) | grepl(unknown_pattern, fold_case(plain_spelling(text)), perl = TRUE)
+  words <- fold_case(plain_spelling(text))
+  is_initial <- words %in% "u" & all(c("y", "n") %in% words)
+  is_dash <- words %in% c("-", "\u2013", "\u2014") & length(words) > 2 & !"+" %in% words
+  is_marker(text) | is_initial | is_dash | grepl(unknown_pattern, words, perl = TRUE)
 }
 
 #' @inheritParams is_marker
@@ -94,18 +99,26 @@ parse_with_mark <- function(text, decimal) {
 }
 
 #' @inheritParams is_marker
-#' @returns `","` if some value can only have a decimal comma, else `"."` if some can only have a
-#'   point or a thousands comma, else `NULL`.
+#' @returns `","` if some value can only have a decimal comma or points seem to mark thousands, else
+#'   `"."` if some can only have a point or a thousands comma, else `NULL`.
 #' @noRd
 find_decimal_mark <- function(text) {
   digits <- number_part(grep("[.,]", text, value = TRUE))
   by_point <- !is.na(parse_with_mark(digits, "."))
   by_comma <- !is.na(parse_with_mark(digits, ","))
-  if (any(by_comma & !by_point)) {
+  if (any(by_comma & !by_point) || (!any(by_point & !by_comma) && outgrows_points(text))) {
     ","
   } else if (any(by_point & !by_comma)) {
     "."
   }
+}
+
+#' @inheritParams is_marker
+#' @returns A flag: are its whole numbers far above those with a point, as 242 is above 3.502?
+#' @noRd
+outgrows_points <- function(text) {
+  typical <- function(pattern) stats::median(as.double(grep(pattern, text, value = TRUE)))
+  isTRUE(typical("^[0-9]{1,3}$") > 20 * typical("^[0-9]+[.][0-9]{3}$"))
 }
 
 #' Read dates that start with their year. In any other order, day and month can be mistaken.

@@ -52,11 +52,22 @@ names_in <- function(expr) {
   as_utf8(all.vars(expr))
 }
 
-#' @param name String.
-#' @returns A symbol, as near to `name` as the locale can spell.
+#' @param expr An expression.
+#' @param columns Character vector: a table's column names.
+#' @returns `expr`, with each of those spelled as R spells it in this locale, however it was typed.
 #' @noRd
-as_symbol <- function(name) {
-  as.symbol(enc2native(name))
+with_native_names <- function(expr, columns) {
+  foreign <- intersect(names_in(expr), columns)
+  foreign <- foreign[Encoding(foreign) == "UTF-8"]
+  respell <- function(part) {
+    if (is.call(part)) {
+      part[-1] <- lapply(as.list(part)[-1], respell)
+    } else if (is.symbol(part) && as_utf8(as.character(part)) %in% foreign) {
+      part <- as.symbol(enc2native(as_utf8(as.character(part))))
+    }
+    part
+  }
+  if (length(foreign) == 0 || l10n_info()[["UTF-8"]]) expr else respell(expr)
 }
 
 #' @param code Code that turns numbers into text.

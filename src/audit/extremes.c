@@ -92,7 +92,8 @@ static bool precedes_zero(const ends *e, int n_codes) {
   if (e->is_whole && t->value[n_codes - 1] - t->value[n_codes] == 1) {
     const int zeros = t->count[n_codes], next = t->count[n_codes + 1];
     const bool is_flag = t->value[n_codes + 1] == -1 && t->n - n_codes <= 2;
-    return 2 * coded < next && (is_flag || (n_codes == 1 && zeros >= next));
+    return 2 * coded < next && 20 * coded <= e->n_rows &&
+           (is_flag || (n_codes == 1 && zeros >= next));
   }
   const bool is_usual = t->value[0] >= 9 || t->value[n_codes - 1] == 1;
   const double landing = pow(e->is_whole ? 0.5 : 0.1, coded);
@@ -116,6 +117,15 @@ static bool stands_apart(const ends *e, const tail *t, int n_codes, double other
   return chance_of_gap(t, n_codes, e->is_whole) * pow(landing, coded) < 5e-4;
 }
 
+/* 0, or whole hundreds, that several rows share, far from a measurement's many others: a
+ * blood pressure of 0. */
+static bool is_lone_heap(const ends *e, const tail *t, double other_end) {
+  if (fmod(t->value[0], 100) != 0) return false;
+  if (t->n < 15 || t->count[0] < 3 || 3 * t->count[0] > e->n_rows) return false;
+  return t->value[0] - t->value[1] > 0.3 * (t->value[1] - other_end) &&
+         chance_of_gap(t, 1, e->is_whole) < 0.05;
+}
+
 /* How many of the tail's values are codes. `other_end` is on the tail's own sign. */
 static int count_codes(const ends *e, const tail *t, double other_end) {
   const bool is_low = t == &e->low;
@@ -132,7 +142,7 @@ static int count_codes(const ends *e, const tail *t, double other_end) {
                             : follows_scale(e, n, other_end))
       break;
   }
-  return n;
+  return n > 0 ? n : is_lone_heap(e, t, other_end);
 }
 
 /* 999 or 9999 far more often than any of the hundred whole numbers around it. */
@@ -194,7 +204,7 @@ static double find_wild_distance(const double *values, int n, const ends *e,
     const double distance = t.value[n_wild - 1];
     const double ratio = distance / (t.value[n_wild] + (e->is_whole ? 1 : 0));
     if (ratio < 4 || count_rows(&t, 0, n_wild) > pg_max(e->n_rows / 20, 1) ||
-        count_rows(&t, n_wild, t.n) < 10)
+        (count_rows(&t, n_wild, t.n) < 10 && ratio < 200))
       continue;
     if (ratio < 20 && pow(ratio, -1 / tail_index(&t, n_wild)) > 1e-3) continue;
     double balance = 0;

@@ -120,14 +120,20 @@ static bool is_residue(double value) {
   return fabs(value) < 1e-12 && scaled == floor(scaled);
 }
 
+static bool is_single_of(double single, double value) {
+  return fabs(value) < 1e6 && single == (double)(float)value;
+}
+
 bool pg_varies_by_rounding(const double *values, int n) {
   double first = NAN;
   bool varies = false;
   for (int i = 0; i < n; i++) {
     if (isnan(first)) first = values[i];
     if (isnan(values[i]) || values[i] == first) continue;
-    const bool is_close = fabs(values[i] - first) <= 1e-12 * fabs(first) &&
-                          (values[i] != floor(values[i]) || first != floor(first));
+    const bool is_close =
+        (fabs(values[i] - first) <= 1e-12 * fabs(first) ||
+         is_single_of(first, values[i]) || is_single_of(values[i], first)) &&
+        (values[i] != floor(values[i]) || first != floor(first));
     if (!is_close && !(is_residue(first) && is_residue(values[i]))) return false;
     varies = true;
   }

@@ -183,3 +183,18 @@ test_that("advice keeps every character of a name", {
     }
   }
 })
+
+test_that("predictors that add up to the outcome are a leak, and so is a value of its own", {
+  withr::local_seed(1)
+  admitted <- as.Date("2020-01-01") + sample(900, 200)
+  stays <- transform(data, y = rpois(200, 6), admitted = admitted)
+  stays$left <- admitted + replace(stays$y, 1:3, 1)
+  expect_equal(errors_in(y ~ ., stays), "left")
+  heart <- data$y * rbinom(200, 1, 0.5)
+  expect_equal(errors_in(y ~ ., cbind(data, heart, other = data$y - heart)), c("heart", "other"))
+  large <- simulated(600)
+  expired <- large$y == 1 & runif(600) < 0.85
+  expect_equal(errors_in(y ~ ., cbind(large, left = ifelse(expired, "expired", "home"))), "left")
+  test <- rbinom(600, 1, c(0.04, 0.9)[large$y + 1])
+  expect_length(errors_in(y ~ ., cbind(large, test)), 0)
+})

@@ -64,7 +64,14 @@ test_that("the folder predicts as the model does, and holds no patient's value",
     learner_svm("linear")
   )
   models <- lapply(learners, function(learner) {
-    fit_model(y ~ . - remark + abs(x3), data, learner, group = "id", seed = 1)
+    fit_model(
+      y ~ . - remark + abs(x3),
+      data,
+      learner,
+      group = "id",
+      keep = c("x3", "dose"),
+      seed = 1
+    )
   })
   for (own in c(models, list(model))) {
     dir <- write_calculator(own, withr::local_tempfile(), hostile[["title"]])
@@ -86,7 +93,8 @@ test_that("a model that needs rows is refused, and so is a folder in use", {
     data,
     learner_vote(list(learner_glm(), learner_lda())),
     prep_scale("range"),
-    group = "id"
+    group = "id",
+    keep = "x3"
   )
   expect_refused(write_calculator(scaled, dir), "exact extremes")
   expect_refused(

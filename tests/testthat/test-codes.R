@@ -126,7 +126,12 @@ test_that("a wild value is refused, and its advice restores the study", {
 test_that("rounding error is no information", {
   data <- simulated(120, 3)
   new <- transform(data[1:5, ], flat = c(0.3, 0.1 + 0.2, 0.31, 5, 0))
-  for (flat in list(c(0.3, 0.1 + 0.2), c(0, 0.1 + 0.2 - 0.3), c(100.3 - 100, 0.3))) {
+  for (flat in list(
+    c(0.3, 0.1 + 0.2),
+    c(0, 0.1 + 0.2 - 0.3),
+    c(100.3 - 100, 0.3),
+    c(0.3, 0.300000011920928955078125)
+  )) {
     d <- cbind(data, flat = flat[1 + data$y * (data$x1 > 0)])
     expect_equal(fitted_risks(y ~ ., d, new_data = new), glm_risks(y ~ ., data, new))
     expect_equal(
@@ -138,4 +143,32 @@ test_that("rounding error is no information", {
   expect_false(c(outcome_split(0.1 + 0.2, 0.3)))
   sized <- transform(data, kg = 64 + 4 * (x1 > 0) - 8 * (x1 < -0.5), m = 1.6)
   expect_equal(fitted_risks(y ~ I(kg / m^2 >= 25), sized), glm_risks(y ~ I(kg >= 64), sized))
+})
+
+test_that("zeros far below a measurement are codes, and so is a label beyond its scale", {
+  for (case in list(list("bmi", 1:10, 0), list("age", 1:20, 200))) {
+    expect_equal(errors_in(y ~ ., do.call(with_values, case)), case[[1]])
+  }
+  asked <- labelled(replace(clean$pain, 1:40, 6), c("Ei vastausta" = 6))
+  expect_equal(errors_in(y ~ ., replace(clean, "pain", list(asked))), "pain")
+  for (labels in list(c(none = 1, worst = 5), c("5 or more" = 5))) {
+    expect_length(errors_in(y ~ ., replace(clean, "pain", list(labelled(clean$pain, labels)))), 0)
+  }
+  signed <- with_values("smoker", 1:60, -1)
+  expect_length(errors_in(y ~ ., signed), 0)
+})
+
+test_that("many -1s or a lone 2 do not make a yes-or-no outcome a number, and a count is one", {
+  expect_equal(errors_in(y ~ age, with_values("y", 1:80, -1)), "y")
+  expect_equal(errors_in(y ~ age, with_values("y", 1, 2)), "y")
+  expect_length(errors_in(y ~ age, transform(clean, y = qpois(ppoints(400), 0.3))), 0)
+})
+
+test_that("a wild value is found among zeros, and a whole column of them in other patients", {
+  sparse <- transform(clean, units = c(3, 8, 12, 5, 1e5, rep(0, 395)))
+  expect_equal(errors_in(y ~ ., sparse), "units")
+  model <- fit_model(y ~ age + bmi, clean, learner_glm())
+  for (other in list(-99, 999, clean$age / 12)) {
+    expect_refused(recalibrate(model, transform(clean, age = other)), "`age` has a median of")
+  }
 })

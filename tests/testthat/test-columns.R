@@ -127,7 +127,7 @@ test_that("a constant in a term is matched to the levels, or refused", {
   expect_refused(fitted_risks(y ~ I(sex == "m"), data), "never is.*female")
   expect_refused(fitted_risks(y ~ I(x1 > "0"), data), "holds numbers")
   expect_refused(fitted_risks(y ~ log(x1), data), "log\\(x1\\).*where `x1` is")
-  expect_refused(fitted_risks(y ~ log(abs(round(x1))), data), "-Inf in row")
+  expect_refused(fitted_risks(y ~ log(abs(round(x1))), data), "-Inf where `x1` is.*log1p")
 })
 
 test_that("columns that would be misread are refused by name", {

@@ -118,3 +118,11 @@ test_that("a few copies or second visits need no question, and are never parted"
     }
   }
 })
+
+test_that("an id does not excuse copies of one class's patients", {
+  clean <- cbind(simulated(300), patient_id = 1:300)
+  d <- rbind(clean, clean[clean$y == 1, ])
+  expect_refused(glm_study(y ~ ., d, group = "patient_id"), "are copies")
+  model <- fit_model(y ~ ., simulated(300, seed = 2), learner_glm())
+  expect_refused(recalibrate(model, d), "are copies")
+})

@@ -88,7 +88,7 @@ test_that("no patient's value or identifier is in it, unless patients are asked 
     expect_no_match(page, value, fixed = TRUE)
   }
   rare <- transform(data, sex = replace(sex, 1, "Zebedee"))
-  expect_no_match(report_of(quick_study(rare, learner_knn(9), y ~ sex + x3)), "Zebedee")
+  expect_no_match(report_of(quick_study(rare, learner_knn(9), y ~ sex + x2)), "Zebedee")
   expect_no_match(page, "The hardest patients")
   expect_match(report_of(study, patients = TRUE), "The hardest patients")
   expect_refused(report_of(study, by = "id"), "identifies patients")

@@ -199,3 +199,10 @@ test_that("the core checks a damaged model even if its checksum is right", {
   })
   expect_setequal(endings, c("numbers", "refusal"))
 })
+
+test_that("a model that took a labelled code for a number goes on doing so", {
+  model <- fixtures[[1]]$models$glm.binary
+  patients <- transform(fixtures[[1]]$patients, x1 = 1)
+  asked <- replace(patients, "x1", list(labelled(patients$x1, c("Don't know" = 1))))
+  expect_identical(risks(model, asked), risks(model, patients))
+})

@@ -122,3 +122,25 @@ test_that("accented names and levels match in the C locale, marked or not", {
     }
   }
 })
+
+test_that("an outcome's comparison, or its sum, does not turn unknown into no", {
+  expected <- glm_risks(y ~ cigs, data[-(1:60), ], data)
+  for (text in c("Lost to FU", "pending", "-")) {
+    d <- transform(data, status = replace(status, 1:60, text))
+    expect_equal(fitted_risks(I(status != "alive") ~ cigs, d), expected)
+  }
+  d <- transform(data, died = replace(c("N", "Y")[y + 1], 1:60, "U"))
+  expect_equal(fitted_risks(I(died == "Y") ~ cigs, d), expected)
+  expect_equal(fitted_risks(died ~ cigs, d), expected)
+  d <- transform(data, infarct = replace(y, 1:60, NA), stroke = as.numeric(seq_along(y) == 1))
+  call <- quote(fit_model(pmax(infarct, stroke, na.rm = TRUE) ~ cigs, d, learner_glm()))
+  expect_equal(risks(follow_advice(call, d)$value, data), glm_risks(I(infarct | stroke) ~ cigs, d))
+})
+
+test_that("advice to make a term a column keeps unknown unknown", {
+  band <- function(x) ifelse(is.element(x, 0:9), "few", "many")
+  d <- transform(data, cigs = replace(cigs, 1:60, NA))
+  said <- conditionMessage(expect_error(fit_model(y ~ band(cigs), d, learner_glm())))
+  eval(str2lang(sub(".*`(d[$]new_term.*)`[.]$", "\\1", said)))
+  expect_equal(d$new_term, ifelse(d$cigs < 10, "few", "many"))
+})

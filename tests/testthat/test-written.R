@@ -5,6 +5,8 @@ test_that("one grammar reads numbers as they are written", {
   expect_equal(parse_numbers(c("1,234", "2,5")), c(1.234, 2.5))
   expect_equal(parse_numbers(c("1,234", "2.5")), c(1234, 2.5))
   expect_equal(parse_numbers(c("1.234", "2,5")), c(NA, 2.5))
+  expect_equal(parse_numbers(c("242", "3.502", "147")), c(242, NA, 147))
+  expect_equal(parse_numbers(c("7", "7.352")), c(7, 7.352))
   expect_equal(parse_numbers(c("<5", "> 90", "<=5", "\u226590")), c(4.995, 90.09, 5, 90))
   expect_true(all(is.na(parse_numbers(c("0x1A", "1,2,3", "12 mg", "-", ".", "1e", "Inf", NA)))))
 })
@@ -111,8 +113,11 @@ test_that("units and spans of time keep their meaning", {
   expect_equal(risks(model, data), glm_risks(y ~ ., data))
   expect_refused(
     predict(model, replace(data, 1, list(in_units(data$troponin, "ug")))),
-    "`troponin` is in ug/L, but training was in ng/L"
+    "`troponin` is in ug/L. Give it in ng/L"
   )
+  mixed <- replace(data, 1:2, list(in_units(data$troponin, "ng"), in_units(data$age, "ug")))
+  expect_refused(fit_model(y ~ I(troponin - age), mixed, learner_glm()), "ng/L and ug/L")
+  expect_refused(outcome_mcid(mixed$troponin, mixed$age, 5), "is in ug/L")
   days <- round(data$troponin)
   period <- asS4(structure(rep(30, 600), day = days, hour = 0 * days, class = "Period"))
   d <- structure(c(data, list(wait = period)), class = "data.frame", row.names = 1:600)

@@ -1,0 +1,66 @@
+# Leaks that a column's name suggests, and its values bear out.
+
+#' Find another outcome among the predictors, as any death is beside death in hospital
+#'
+#' Neither a name nor a pure subgroup is enough alone: a good marker has the second.
+#'
+#' @inherit audit_leaks params return
+#' @noRd
+audit_later_outcomes <- function(survey) {
+  names <- variable_names(survey$variables)
+  is_named <- has_words(names, "(deaths?|died|dead|deceased|mortality|alive|survived)[0-9]*")
+  suspects <- which(is_named & survey$profiles$has_few == 1 & survey$outcome$type != "numeric")
+  settled <- vapply(survey$columns[suspects], FUN.VALUE = 0, function(values) {
+    counts <- table(values, survey$values)
+    shares <- (colSums(counts) / sum(counts))[col(counts)]
+    sizes <- rowSums(counts)[row(counts)]
+    is_pure <- sizes - counts <= leak_errors[["numbers"]] * sizes * (1 - shares)
+    log_chance <- stats::pbinom(counts - 1, sizes, shares, lower.tail = FALSE, log.p = TRUE)
+    sum(counts[is_pure & log_chance < 2 * log(chance_level)])
+  })
+  names <- names[suspects[settled > 0]]
+  finding(
+    names,
+    "leak",
+    sprintf(
+      "Column `%s` is named like an outcome, and settles `%s` in %s rows.",
+      names,
+      survey$outcome$name,
+      format_count(settled[settled > 0])
+    ),
+    vapply(names, advise_dropping, "", cohort = survey)
+  )
+}
+
+#' Follow-up ends at the event, so its length is known only afterwards
+#'
+#' @inherit audit_leaks params return
+#' @noRd
+audit_follow_up <- function(survey) {
+  names <- variable_names(survey$variables)
+  span <- "(time|days?|weeks?|months?|years?|length|duration)"
+  until <- paste0(
+    "(fu|follow ?up|surv|survival|os|pfs|dfs|rfs|efs|event|death|d|censor(ing)?|obs|recurrence|",
+    "relapse|progression)"
+  )
+  pattern <- sprintf(
+    "^(time|fu|follow ?up|%2$s ?%1$s|%1$s (of |to )?%2$s)( %1$s)?$",
+    span,
+    until
+  )
+  is_leak <- grepl(pattern, name_words(names), perl = TRUE) &
+    survey$profiles$has_few == 0 &
+    survey$profiles$strength * survey$flow$patients > stats::qchisq(1 - chance_level, 1) &
+    survey$outcome$type != "numeric" &
+    survey$flow$patients > 0.9 * survey$flow$rows
+  finding(
+    names[is_leak],
+    "leak",
+    sprintf(
+      "Column `%s` seems to be the length of follow-up, which `%s` ends, so it is known too late.",
+      names[is_leak],
+      survey$outcome$name
+    ),
+    vapply(names[is_leak], advise_dropping, "", cohort = survey)
+  )
+}
