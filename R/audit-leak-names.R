@@ -14,7 +14,7 @@ audit_later_outcomes <- function(survey) {
     counts <- table(values, survey$values)
     shares <- (colSums(counts) / sum(counts))[col(counts)]
     sizes <- rowSums(counts)[row(counts)]
-    is_pure <- sizes - counts <= leak_errors[["numbers"]] * sizes * (1 - shares)
+    is_pure <- sizes - counts <= leak_errors$numbers[1] * sizes * (1 - shares)
     log_chance <- stats::pbinom(counts - 1, sizes, shares, lower.tail = FALSE, log.p = TRUE)
     sum(counts[is_pure & log_chance < 2 * log(chance_level)])
   })

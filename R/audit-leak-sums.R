@@ -18,19 +18,19 @@ audit_sums <- function(survey) {
     return(NULL)
   }
   names <- variable_names(survey$variables[at[signs != 0]])
-  # One part of a difference is often the baseline, which is known in time.
-  is_late <- signs[signs != 0] > 0
-  late <- if (any(is_late)) names[is_late] else names
   finding(
-    late,
+    names,
     "leak",
     sprintf(
-      "Column `%s` gives `%s`, which is the sum or difference of %s.",
-      late,
+      "Column `%s` helps to give `%s` exactly: that is the sum or difference of %s.",
+      names,
       survey$outcome$name,
       list_names(names)
     ),
-    vapply(late, advise_dropping, "", cohort = survey)
+    paste(
+      "Keep it only if it is known in time, as a baseline score is.",
+      vapply(names, advise_dropping, "", cohort = survey)
+    )
   )
 }
 

@@ -1,9 +1,10 @@
 # A pattern that is likelier than this to turn up by chance in some predictor is no evidence.
 chance_level <- 1e-3
 
-# A leak's rule errs in at most this share of the rows that guessing would. The best markers in
-# public cohorts err in a fifth; a flower's petals give its species, one of three, in all but 6%.
-leak_errors <- c(categories = 0.08, numbers = 0.05, several_classes = 0.04)
+# A leak's rule errs in at most this share of the rows that guessing would, for two classes and for
+# more. The best markers in public cohorts err in a fifth; in a sample of irises, the petals can
+# give the species in all but a fiftieth.
+leak_errors <- list(categories = c(0.08, 0.04), numbers = c(0.05, 0.01))
 
 #' @param survey A survey: see audit-run.R.
 #' @returns A data frame of findings, or `NULL`.
@@ -24,7 +25,7 @@ audit_leaks <- function(survey) {
     values <- survey$columns[[j]]
     is_category <- survey$variables[[j]]$kind == "nominal"
     fit <- if (!is_numeric) {
-      fit_classes(values[rows], classes[rows], is_category || profiles$has_few[j] == 1)
+      fit_classes(values[rows], classes[rows], is_category)
     } else if (!is_category || length(survey$variables[[j]]$levels) == 2) {
       fit_order(values[rows], survey$values[rows], profiles$strength[j])
     }
@@ -78,13 +79,15 @@ cross_count <- function(cell, classes) {
 
 #' @param values Double vector: a predictor's.
 #' @param classes Integer vector, from 0.
-#' @param has_few Flag: may each value have a class of its own, or only each range of them?
+#' @param is_category Flag. Each of a category's values, or of a few, may have a class of its own;
+#'   otherwise only each range of them.
 #' @returns `NULL` unless it nearly gives the classes. Otherwise a list: the `errors` of its best
 #'   rule, and the `log_chance` that a useless predictor would do as well.
 #' @noRd
-fit_classes <- function(values, classes, has_few) {
+fit_classes <- function(values, classes, is_category) {
   sizes <- tabulate(classes + 1)
   distinct <- sort(unique(values), na.last = TRUE)
+  has_few <- is_category || length(distinct) <= length(sizes) + 6
   counts <- cross_count(match(values, distinct), classes)
   # Missing is a value apart, and so is the commonest, which may be a 0 that stands for none.
   is_apart <- has_few | is.na(distinct) | seq_along(distinct) == which.max(rowSums(counts))
@@ -92,16 +95,10 @@ fit_classes <- function(values, classes, has_few) {
   errors <- sum(apart) -
     sum(apart[cbind(seq_len(nrow(apart)), max.col(apart, "first"))]) +
     errors_of_ranges(counts[!is_apart, , drop = FALSE])
-  kind <- if (length(sizes) > 2) {
-    "several_classes"
-  } else if (has_few) {
-    "categories"
-  } else {
-    "numbers"
-  }
+  limit <- leak_errors[[if (has_few) "categories" else "numbers"]][[1 + (length(sizes) > 2)]]
   # A test has false positives. A value such as "expired" has most of the rarer class, and none.
-  is_pure <- kind == "categories" && max(sizes) >= 100 && has_pure_value(counts)
-  if (errors > (if (is_pure) 0.25 else leak_errors[[kind]]) * (sum(sizes) - max(sizes))) {
+  is_pure <- has_few && length(sizes) == 2 && max(sizes) >= 100 && has_pure_value(counts)
+  if (errors > (if (is_pure) 0.25 else limit) * (sum(sizes) - max(sizes))) {
     return(NULL)
   }
   exact <- if (has_few) {
@@ -182,7 +179,7 @@ fit_order <- function(values, outcome, strength) {
   sorted <- if (coarse == 1) x[order(y)] else y[order(x)]
   errors <- sum(diff(sorted) < 0)
   expected <- length(sorted) * (1 - sum(shares[[coarse]]^2)) / 2
-  if (errors > leak_errors[["numbers"]] * expected) {
+  if (errors > leak_errors$numbers[1] * expected) {
     return(NULL)
   }
   n <- length(sorted)

@@ -29,7 +29,7 @@ note_columns <- function(survey) {
     finding(
       names[is_later],
       "follow-up",
-      "by its name it is known only after a stay, so the model is for use only then"
+      "by its name it may be known only later on; if so, the model is for use only then"
     )
   ))
 }

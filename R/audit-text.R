@@ -78,7 +78,7 @@ audit_written <- function(spec, cohort) {
   if (!is.null(found) && all(grepl("^[0-9]{5,}$", text$tidy))) {
     found$advice <- advise_dropping(cohort, spec$name)
   }
-  found
+  found %||% audit_mixed_dates(text, cohort)
 }
 
 #' @param text A list: the column's `name` and `code`; its distinct known values, `raw` and `tidy`;
@@ -109,6 +109,24 @@ audit_written_dates <- function(text) {
         formats
       ),
       collapse = " "
+    )
+  )
+}
+
+#' @inheritParams audit_text
+#' @inherit audit_written_dates params return
+#' @noRd
+audit_mixed_dates <- function(text, cohort) {
+  month <- "([0-9]{1,2}|\\p{L}{3,9})"
+  pattern <- sprintf("^([0-9]{1,4}[-/. ]%s[-/. ]|\\p{L}{3,9} [0-9]{1,2}, )[0-9]{2,4}\\b", month)
+  dates <- grep(pattern, text$tidy, value = TRUE, perl = TRUE)
+  finding(
+    text$name[length(dates) >= max(fewest_quantities, length(text$tidy) / 2)],
+    "dates as text",
+    sprintf("Column `%s` holds dates such as %s, as text.", text$name, code_for_values(dates[1])),
+    paste(
+      "Convert each of its forms with as.Date(), if it is needed.",
+      advise_dropping(cohort, text$name)
     )
   )
 }

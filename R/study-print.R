@@ -101,6 +101,7 @@ describe_flow <- function(outcome, flow, group) {
   events <- flow$classes[outcome$event]
   c(
     Patients = paste0(
+      if (identical(group, inferred_group) && flow$patients < flow$rows) "at least ",
       format_count(flow$patients),
       if (!is.null(group)) {
         sprintf(" with %s, kept together by %s", count_of(flow$rows, "row"), as_plain_text(group))

@@ -78,12 +78,13 @@ visits differ widely it splits some, so a true id is better.
 \section{Leaks}{
 
 A predictor is a leak if its best rule makes at most 8\% of the errors that guessing would (5\% if
-it has many values, and 4\% for over two classes), beyond chance; or if it puts a numeric outcome
-in order as nearly. So is one with a value that has three quarters of the rarer class and no
-other; one of several that add up to the outcome; one that is recorded, or missing, in half of a
-class and hardly otherwise; one that is named like a death and settles the outcome in some rows;
-and one that is named like the length of follow-up and goes with the outcome. No audit can know
-when any other column was measured, so leave out what is not known at the moment of prediction.
+it has many values, and less for over two classes), beyond chance; or if it puts a numeric
+outcome in order as nearly. So is one with a value that has three quarters of the rarer class and
+no other; one of several that add up to the outcome; one that is recorded, or missing, in half of
+a class and hardly otherwise; one that is named like a death and settles the outcome in some
+rows; and one that is named like the length of follow-up and goes with the outcome. No audit can
+know when any other column was measured, so leave out what is not known at the moment of
+prediction.
 }
 
 \section{Notes}{

@@ -109,10 +109,9 @@ static bool stands_apart(const ends *e, const tail *t, int n_codes, double other
   if (gap < 2 || (digits == 2 && 2 * coded > e->n_rows)) return false;
   /* Of two digits, any but 98 and 99 are seldom codes by themselves. */
   const bool is_usual = t->value[0] >= 98;
-  if (gap <
-          (is_usual && t->count[0] >= 3 ? 0.15 : 0.4) * (t->value[n_codes] - other_end) &&
-      !is_heap)
-    return false;
+  double least_gap = is_usual && t->count[0] >= 3 ? 0.15 : 0.4;
+  if (digits == 2 && coded == 1) least_gap = 1.25;
+  if (gap < least_gap * (t->value[n_codes] - other_end) && !is_heap) return false;
   const double landing = (is_usual ? 0.3 : 2) * pow(10, 1 - digits);
   return chance_of_gap(t, n_codes, e->is_whole) * pow(landing, coded) < 5e-4;
 }
@@ -207,10 +206,12 @@ static double find_wild_distance(const double *values, int n, const ends *e,
         (count_rows(&t, n_wild, t.n) < 10 && ratio < 200))
       continue;
     if (ratio < 20 && pow(ratio, -1 / tail_index(&t, n_wild)) > 1e-3) continue;
+    /* A slip of a digit or a unit is as large as the value. Others need more weight. */
+    const double others = ratio >= 8 || distance >= 0.8 * fabs(centre) ? 1 : 4;
     double balance = 0;
     for (int i = 0; i < n; i++) {
       const double own = fabs(values[i] - centre) / distance;
-      if (!isnan(own)) balance += own < 1 ? -own * own : own * own;
+      if (!isnan(own)) balance += own * own * (own < 1 ? -others : 1);
     }
     if (balance > 0) return distance;
   }

@@ -189,7 +189,7 @@ test_that("predictors that add up to the outcome are a leak, and so is a value o
   admitted <- as.Date("2020-01-01") + sample(900, 200)
   stays <- transform(data, y = rpois(200, 6), admitted = admitted)
   stays$left <- admitted + replace(stays$y, 1:3, 1)
-  expect_equal(errors_in(y ~ ., stays), "left")
+  expect_equal(errors_in(y ~ ., stays), c("admitted", "left"))
   heart <- data$y * rbinom(200, 1, 0.5)
   expect_equal(errors_in(y ~ ., cbind(data, heart, other = data$y - heart)), c("heart", "other"))
   large <- simulated(600)
@@ -197,4 +197,13 @@ test_that("predictors that add up to the outcome are a leak, and so is a value o
   expect_equal(errors_in(y ~ ., cbind(large, left = ifelse(expired, "expired", "home"))), "left")
   test <- rbinom(600, 1, c(0.04, 0.9)[large$y + 1])
   expect_length(errors_in(y ~ ., cbind(large, test)), 0)
+})
+
+test_that("parts of well-known tables raise no alarm", {
+  skip_if_not_installed("MASS")
+  withr::local_seed(1)
+  for (part in 1:10) {
+    expect_length(errors_in(type ~ ., MASS::Pima.tr2[-sample(300, 100), ]), 0)
+    expect_length(errors_in(Species ~ ., iris[-sample(150, 45), ]), 0)
+  }
 })

@@ -87,6 +87,10 @@ test_that("dates as text are read if the year comes first, and otherwise refused
     expect_length(followed$errors, as.integer(layout != "%Y-%m-%d"))
     expect_equal(risks(followed$value, dated), expected)
   }
+  serials <- replace(format(dated$seen, "%d/%m/%Y"), 1:9, 43831:43839)
+  for (text in list(serials, format(dated$seen, "%d-Jan-%Y"))) {
+    expect_refused(fitted_risks(y ~ ., transform(data, seen = text)), "`seen` holds dates")
+  }
 })
 
 test_that("integer64 is read as its numbers, and long ids stay apart", {
