@@ -9,7 +9,7 @@ options(cli.progress_show_after = Inf)
 job <- function(code) {
   code <- substitute(code)
   frame <- parent.frame()
-  function() suppressWarnings(eval(code, frame))
+  function() suppressMessages(suppressWarnings(eval(code, frame)))
 }
 
 learner_jobs <- function(learner, type) {
@@ -63,6 +63,7 @@ calls <- alist(
   sharded = fit_model(y ~ ., simulated(19000, 3), learner_gbdt(2, 3, 0.1, 5, 0.5), seed = 1),
   wide_lasso = fit_model(y ~ ., wide_noise(), learner_enet(1, 0.05), seed = 1),
   prepare = prepare_cohort(y ~ ., mixed, list(prep_impute("pmm", 2), prep_outliers()), seed = 1),
+  audit = tidy(audit_cohort(y ~ ., simulated_counts(200, 1))),
   describe = tidy(describe_cohort(y ~ ., mixed)),
   bootstrap = study_splits(quick_study(mixed, learner_lda(), design = design_bootstrap(2, 2))),
   assess = tidy(assess(
