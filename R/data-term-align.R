@@ -45,6 +45,10 @@ align_term <- function(expr, specs) {
   } else if (fun %in% c("as.numeric", "as.double", "as.integer")) {
     check_not_numerals(spec_of(parts[[2]], specs), fun)
   }
+  # Only that engine folds accented letters in every locale.
+  if (fun == "grepl" && isTRUE(parts$ignore.case)) {
+    parts$perl <- TRUE
+  }
   aligned <- as.call(parts)
   if (fun %in% names(membership_functions) && !has_literal_na(aligned)) {
     tested <- parts[[1 + membership_functions[[fun]]]]

@@ -6,8 +6,8 @@ rowwise_functions <- lapply(
     ( I + - * / ^ %% %/% == != < > <= >= ! & | xor %in% ifelse is.na is.finite is.nan pmin pmax abs
     sign sqrt exp expm1 log log2 log10 log1p logb sin cos tan sinpi cospi asin acos atan atan2 sinh
     cosh tanh asinh acosh atanh gamma lgamma factorial lfactorial round signif floor ceiling trunc
-    findInterval as.numeric as.double as.integer as.logical as.character difftime tolower toupper
-    trimws nchar substr substring startsWith endsWith grepl is.element",
+    findInterval as.numeric as.double as.integer as.logical as.character difftime trimws
+    nchar substr substring startsWith endsWith grepl is.element",
     stats = "qlogis plogis qnorm pnorm"
   ),
   function(names) scan(text = names, what = "", quiet = TRUE)

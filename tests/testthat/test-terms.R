@@ -110,7 +110,10 @@ test_that("accented names and levels match in the C locale, marked or not", {
   text <- unmarked("y ~ . + abs(`\u00e2ge`)")
   file <- withr::local_tempfile()
   saveRDS(fit_model(as.formula(text), marked, learner_glm()), file)
+  wards <- setNames(marked, c("y", "x", "ward"))
+  folded <- fit_model(y ~ x + grepl("f\u00e9", ward, ignore.case = TRUE), wards, learner_glm())
   withr::local_locale(c(LC_CTYPE = "C", LC_COLLATE = "C"))
+  expect_equal(risks(folded, wards), glm_risks(y ~ x + I(cigs > 0), data))
   for (table in list(marked, raw)) {
     models <- list(
       suppressWarnings(readRDS(file)),
