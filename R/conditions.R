@@ -16,7 +16,7 @@ stop_prognos <- function(message, .envir = parent.frame()) {
 #' @noRd
 stop_with_lines <- function(lines, class = NULL) {
   rlang::abort(
-    lines,
+    explain_stand_in(lines),
     class = c(class, "prognos_error"),
     lines = lines,
     call = user_call(),

@@ -56,12 +56,32 @@ code_to_replace <- function(column, values, by = "NA") {
 }
 
 #' @param arg String: an argument of the function that the user called.
-#' @returns A string: the variable that they gave for it, or else the argument's own name.
+#' @returns A string: the variable that they gave for it, or else a stand-in such as `my_data`.
 #' @noRd
 code_for_argument <- function(arg) {
-  given <- do.call(substitute, list(as.symbol(arg), user_call() %||% emptyenv()))
+  given <- argument_of(arg)
   is_variable <- is.symbol(given) || rlang::is_call(given, c("$", "[["))
-  if (is_variable) deparse1(given, backtick = TRUE) else arg
+  if (is_variable) deparse1(given, backtick = TRUE) else paste0("my_", arg)
+}
+
+#' @param lines Character vector: an error's bullets.
+#' @returns It, with a last bullet if its code uses a stand-in.
+#' @noRd
+explain_stand_in <- function(lines) {
+  pattern <- "(?<=`)my_([a-z_]+)(?=[$[ ].*<-)"
+  name <- unlist(regmatches(lines, regexpr(pattern, lines, perl = TRUE)))[1]
+  arg <- sub("my_", "", name)
+  if (is.na(name) || is.symbol(argument_of(arg))) {
+    return(lines)
+  }
+  c(lines, i = sprintf("First save what you gave as `%s` in %s, and then give that.", arg, name))
+}
+
+#' @inheritParams code_for_argument
+#' @returns The expression that was given for it.
+#' @noRd
+argument_of <- function(arg) {
+  do.call(substitute, list(as.symbol(arg), user_call() %||% emptyenv()))
 }
 
 #' @param name String: a column of the user's `data`, or else an argument.

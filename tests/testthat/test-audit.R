@@ -207,3 +207,10 @@ test_that("parts of well-known tables raise no alarm", {
     expect_length(errors_in(Species ~ ., iris[-sample(150, 45), ]), 0)
   }
 })
+
+test_that("advice on a table that has no name says so, and spares the user's other tables", {
+  expect_match(tidy(audit_cohort(y ~ ., rbind(data, data)))$detail, "`my_data <- my_data")
+  expect_refused(run_study(y ~ ., rbind(data, data)), "what you gave as `data` in my_data")
+  my_data <- rbind(data, data)
+  expect_no_match(conditionMessage(expect_error(run_study(y ~ ., my_data))), "First save")
+})

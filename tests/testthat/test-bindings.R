@@ -29,37 +29,12 @@ test_that("the bindings survive a collection at every allocation", {
 })
 
 test_that("the core refuses a call that is not what it expects", {
-  entries <- c(
-    "run_plan",
-    "predict",
-    "assign_folds",
-    "draw_patients",
-    "profile",
-    "extremes",
-    "duplicates",
-    "likeness",
-    "nearest_rows",
-    "prepare",
-    "evaluate",
-    "bootstrap",
-    "roc",
-    "sweep",
-    "share_within",
-    "hardness",
-    "vicinity",
-    "rank_correlations",
-    "marginals",
-    "shapley",
-    "lime",
-    "combine_masses",
-    "discount_masses",
-    "support",
-    "tde",
-    "evidence",
-    "embed_rules",
-    "match_pairs",
-    "unknown"
-  )
+  code <- vapply(Filter(is.function, as.list(asNamespace("prognos"))), deparse1, "")
+  called <- unlist(regmatches(code, gregexpr("(?<=call_core\\(\")\\w+", code, perl = TRUE)))
+  # These have no argument that they need.
+  entries <- setdiff(called, c("checksum", "ranges", "use_isa"))
+  expect_true(all(c("run_plan", "predict", "likeness") %in% entries))
+  expect_error(call_core("unknown", list()), "no entry called unknown")
   for (entry in entries) {
     for (arguments in list(NULL, list(), list(x = 1, y = list(values = "a")), list(sum))) {
       expect_refused(call_core(entry, arguments), "damaged")

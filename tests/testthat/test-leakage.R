@@ -23,6 +23,22 @@ test_that("changing a held-out row leaves its fold's model unchanged", {
   expect_false(identical(after$rest, before$rest))
 })
 
+test_that("so does changing a held-out class or number, with steps that read the outcome", {
+  fold <- rep(1:3, 40)
+  steps <- list(prep_impute("pmm"), select_screen(0.5, permutations = 20))
+  for (type in c("multiclass", "numeric")) {
+    data <- table_for(NULL, type, 120)
+    changed <- data
+    changed$y[1] <- data$y[data$y != data$y[1]][1]
+    held_out <- lapply(list(data, changed), function(table) {
+      predicted <- augment(quick_study(table, prep = steps, design = design_custom(fold)))
+      split(predicted[names(predicted) != ".truth"], predicted$.fold == 1)
+    })
+    expect_identical(held_out[[1]][["TRUE"]], held_out[[2]][["TRUE"]])
+    expect_false(identical(held_out[[1]][["FALSE"]], held_out[[2]][["FALSE"]]))
+  }
+})
+
 test_that("on pure noise every learner's mean AUC is 0.5, with SMOTE too", {
   for (prep in list(list(), list(prep_smote()))) {
     aucs <- sapply(1:50, function(seed) {

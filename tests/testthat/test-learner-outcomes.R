@@ -5,7 +5,7 @@ mean_of_rows <- learner_custom(
   },
   function(model, x) proportions(exp(3 * tcrossprod(as.matrix(x), model$x) / 4), 1) %*% model$y
 )
-every_learner <- list(
+cases <- list(
   list(learner_glm(), "bmn"),
   list(learner_glm("binomial"), "b"),
   list(learner_glm("poisson"), "n"),
@@ -35,13 +35,18 @@ every_learner <- list(
   list(learner_forest(60, prep = prep_smote()), "bm")
 )
 
+test_that("every learner is among the cases", {
+  labels <- function(learners) vapply(learners, `[[`, "", "label")
+  expect_setequal(labels(lapply(cases, `[[`, 1)), labels(every_learner()))
+})
+
 test_that("each learner predicts each outcome better than its mean, or is refused before fitting", {
   cohorts <- list(
     b = simulated(300, 4),
     m = simulated_classes(300),
     n = transform(simulated_numbers(300), y = pmax(round((y - 35) / 4), 0))
   )
-  for (case in every_learner) {
+  for (case in cases) {
     for (type in names(cohorts)) {
       data <- cohorts[[type]]
       if (!grepl(type, case[[2]])) {

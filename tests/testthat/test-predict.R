@@ -89,7 +89,8 @@ test_that("a model is plain data, and holds rows only if it says so", {
   says_so <- grepl("holds patients' rows", vapply(models, printed, ""))
   expect_equal(names(models)[says_so], c("svm", "knn"))
   for (model in models[!says_so]) {
-    expect_lte(length(model$fit$members[[1]]$fit$rows), 7)
+    # Scaled rows would hide from the search below, but not from a count.
+    expect_false(any(rapply(model$fit, length) %in% (333 * c(1, 7))))
     expect_length(
       intersect(
         rapply(model, identity, "numeric"),

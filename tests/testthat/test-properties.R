@@ -125,6 +125,7 @@ test_that("the catalogues hold every learner, step and design", {
 test_that("an awkward table gives a valid study or an error of ours", {
   n_cases <- as.integer(Sys.getenv("PROGNOS_CASES", 100))
   n_studies <- 0
+  worked <- list()
   for (seed in seq_len(n_cases)) {
     withr::local_seed(seed)
     study <- random_study(seed)
@@ -169,9 +170,21 @@ test_that("an awkward table gives a valid study or an error of ours", {
       discover_rules(y ~ ., data, keep = names(data))
     )
     for (use in sample(uses, 3)) {
-      expect_no_nan(eval(call("attempt", use, seed)), seed)
+      result <- eval(call("attempt", use, seed))
+      expect_no_nan(result, seed)
+      if (type == "binary") {
+        worked[[deparse1(use)]] <- c(worked[[deparse1(use)]], !is.null(result))
+      }
     }
   }
+  # With two classes a refusal cannot be the only answer. Two uses are for one kind of learner.
+  shares <- vapply(worked[lengths(worked) >= 4], mean, 0)
+  never <- names(shares)[shares == 0]
+  expect_identical(
+    grep("explain_(rules|evidence)", never, value = TRUE, invert = TRUE),
+    character()
+  )
+  expect_gt(mean(unlist(worked)), 0.5)
   expect_gt(n_studies, n_cases / 3)
 })
 

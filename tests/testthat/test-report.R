@@ -1,10 +1,3 @@
-report_of <- function(study, ...) {
-  file <- withr::local_tempfile(fileext = ".html")
-  write_report(study, file, ...)
-  gsub("base64,[^\"]*", "", paste(readLines(file, encoding = "UTF-8"), collapse = "\n"))
-}
-words_of <- function(page) gsub("\\s+", " ", gsub("<[^>]*>", " ", page))
-
 data <- hostile_cohort()
 study <- quick_study(
   data,
@@ -55,30 +48,30 @@ test_that("a report says what was run and found, and leaves the author's items o
 test_that("every outcome and design has a report", {
   cohorts <- list(simulated(150, 3), simulated_classes(150), simulated_numbers(150))
   designs <- list(
-    design_bootstrap(20),
-    design_by_site("place"),
-    design_holdout(inner = 3, inner_repeats = 1),
-    design_temporal("place"),
-    design_nested(repeats = 1)
+    "20 bootstrap resamples" = design_bootstrap(20),
+    "each of 5 sites in place held out in turn" = design_by_site("place"),
+    "holdout of 30%" = design_holdout(inner = 3, inner_repeats = 1),
+    "30 rows held out, with place from 5" = design_temporal("place", 0.2),
+    "1 repeat of 5 stratified outer folds" = design_nested(repeats = 1),
+    "3 outer splits of your own" = design_custom(rep(1:3, each = 50))
   )
+  kinds <- vapply(designs, function(design) sub("prognos_", "", class(design)[1]), "")
+  expect_setequal(kinds, names(every_design(3)))
   learners <- list(
     learner_lda(),
     learner_ncarbs(polish = 20),
     learner_rulefit(10),
     learner_glm(prep = select_rfe(2, 20)),
-    learner_vote(list(learner_glm(), learner_knn(9)))
+    learner_vote(list(learner_glm(), learner_knn(9))),
+    learner_enet(1, 0.1)
   )
   for (k in seq_along(designs)) {
     table <- cbind(cohorts[[(k - 1) %% 3 + 1]], place = rep(1:5, 30))
     own <- quick_study(table, learners[[k]], y ~ . - place, design = designs[[k]])
     text <- words_of(report_of(own))
-    expect_match(text, describe_outer(designs[[k]], own$splits), fixed = TRUE)
-    expect_match(
-      text,
-      estimate_in(subset(tidy(own), learner == "selected"), tidy(own)$metric[1])$text,
-      fixed = TRUE
-    )
-    expect_no_match(text, "\\bNA\\b|NULL|NaN")
+    expect_match(text, names(designs)[k], fixed = TRUE)
+    expect_match(text, sprintf("%.3f (", headline(own)), fixed = TRUE)
+    expect_no_match(text, "Not available|\\bNA\\b|NULL|NaN")
   }
 })
 

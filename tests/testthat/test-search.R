@@ -24,6 +24,7 @@ test_that("random trials are uniform over ranges, whole numbers and choices", {
     0.001
   )
   expect_gt(chisq.test(table(tried$trees))$p.value, 0.001)
+  expect_gt(binom.test(sum(tried$depth == 1), 800)$p.value, 0.001)
   expect_gt(ks.test(log10(tried$rate), "punif", -3, 0)$p.value, 0.001)
   expect_gt(ks.test(tried$l2, "punif", 2, 6)$p.value, 0.001)
 })
