@@ -223,7 +223,7 @@ static pg_status measure_key(const pg_context *context, void *shared, int key,
   PG_TRY(read_key(context->arena, first->values, second->values, x->n_rows, &sample));
   pg_likeness *out = &job->out[key];
   *out = (pg_likeness){.n_values = sample.n_values, .n_tied = sample.n_tied};
-  if (sample.n_tied < FEWEST_TIED) return PG_OK;
+  if (pg_min(sample.n_values, sample.n_tied) < FEWEST_TIED) return PG_OK;
 
   int n = pg_min(sample.n, MOST_PAIRS), n_compared = 0;
   triple *triples = PG_NEW(context->arena, triple, n);
