@@ -14,7 +14,12 @@ errors_of <- function(data) {
   setdiff(found$problem[found$severity == "error"], "too few patients")
 }
 
-alarms <- lapply(settings[2] + seq_len(settings[1]), function(seed) errors_of(clean_table(seed)))
+# A small table can happen to have no event, and is then not counted.
+alarms <- lapply(settings[2] + seq_len(settings[1]), function(seed) {
+  data <- clean_table(seed)
+  if (length(unique(data$y)) > 1) errors_of(data)
+})
+alarms <- Filter(Negate(is.null), alarms)
 cat(sprintf("False alarms: %d of %d clean tables\n", sum(lengths(alarms) > 0), length(alarms)))
 print(table(unlist(alarms)))
 
